@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint lock system-packages
+
+# Options for the demo go in ARGS, as in: make demo ARGS="--port 9000"
+demo: $(VENV)/.run
+	@$(BIN)/wondertable demo $(ARGS)
+
+test: system-packages lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: $(VENV)/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+system-packages:
+	@sh .ci/install-system-packages
+
+lock:
+	{ head -n 1 requirements.lock; uv pip compile --quiet --universal --python-version 3.11 \
+		--no-annotate --no-header --extra test pyproject.toml; } > requirements.new
+	mv requirements.new requirements.lock
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: name one with PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml requirements.lock | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
+	@touch $@
+
+$(VENV)/.test: pyproject.toml requirements.lock | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[test]'
+	@touch $@ $(VENV)/.run
+
+include $(wildcard */*.mk)

@@ -1,0 +1,1 @@
+"""Wonder Table. Every module here is internal: docs/api.md lists what programs may rely on."""
