@@ -1,0 +1,194 @@
+"""The desk joins stakes and camera readings into proposals, and lists where the map is wrong.
+
+The journal is the truth. Only a change that the camera watched, and that neither a chore nor an older
+sticker beneath explains, can be a move.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.games.attunement import laws
+from pi_app.games.attunement.state import Stake, State
+
+UNSURE = "?"
+Reading = Mapping[str, str | None]
+
+
+class Sighting(Struct, frozen=True):
+    """A sticker that the camera saw arrive."""
+
+    id: str
+    city: str
+    concept: str
+
+
+class Watch(Struct, frozen=True):
+    """The camera's memory. `piles` has the stickers seen on each city, with the top one last."""
+
+    piles: dict[str, tuple[str, ...]] = {}
+    sightings: tuple[Sighting, ...] = ()
+
+
+class Choice(Struct, frozen=True):
+    city: str
+    concept: str
+    by: str | None
+    price: int
+
+
+class Proposal(Struct, frozen=True):
+    """A move that waits for the ref. With a `doubt`, the ref must pick one of the `choices`."""
+
+    id: str
+    choices: tuple[Choice, ...]
+    doubt: Literal["two_stakes", "two_stickers", "differs"] | None = None
+    sighting: Sighting | None = None
+    seat: int | None = None
+
+
+class Chore(Struct, frozen=True):
+    """A city that shows `seen` and should show `wanted`. None is bare."""
+
+    city: str
+    seen: str | None
+    wanted: str | None
+
+
+def observe(watch: Watch, state: State, reading: Reading, reading_id: str) -> Watch:
+    """Take in a settled reading. `reading_id` must never have been used before."""
+    piles = dict(watch.piles)
+    sightings = {sighting.city: sighting for sighting in watch.sightings}
+    for number, city in enumerate(state.board.cities):
+        seen = reading.get(city, UNSURE)
+        if seen is not None and seen not in state.board.concepts:
+            continue
+        pile = piles.get(city)
+        if pile is not None and seen == _top(pile):
+            continue
+        sightings.pop(city, None)
+        if seen is None:
+            piles[city] = ()
+        elif pile is None:
+            piles[city] = (seen,)
+        elif seen in pile:
+            piles[city] = pile[: pile.index(seen) + 1]
+        else:
+            piles[city] = (*pile, seen)
+            if seen != state.attunements.get(city):
+                sightings[city] = Sighting(f"sighting-{reading_id}-{number}", city, seen)
+    return Watch(piles, tuple(sightings.values()))
+
+
+def settle(watch: Watch, cities: Iterable[str]) -> Watch:
+    """Stop proposing the stickers on these cities. Any that are wrong become chores."""
+    settled = set(cities)
+    return replace(watch, sightings=tuple(each for each in watch.sightings if each.city not in settled))
+
+
+def promote(watch: Watch, city: str, sighting_id: str) -> Watch:
+    """Treat the sticker on a city as a move after all."""
+    concept = _top(watch.piles.get(city, ()))
+    if concept is None:
+        return watch
+    return replace(watch, sightings=(*settle(watch, [city]).sightings, Sighting(sighting_id, city, concept)))
+
+
+def chores(watch: Watch, state: State) -> list[Chore]:
+    proposed = {sighting.city for sighting in _sightings(watch, state)}
+    return [
+        Chore(city, _top(pile), state.attunements.get(city))
+        for city, pile in sorted(watch.piles.items())
+        if city in state.board.cities and city not in proposed and _top(pile) != state.attunements.get(city)
+    ]
+
+
+def proposals(watch: Watch, state: State) -> list[Proposal]:
+    stakes = dict(sorted(state.live_stakes().items(), key=lambda item: item[1].seq))
+    sightings = _sightings(watch, state)
+    found = []
+
+    # A stake that names the very city and concept is the plainest match, so those pair off first.
+    for sighting in list(sightings):
+        exact = [seat for seat, stake in stakes.items() if _names(stake, sighting)]
+        if len(exact) == 1:
+            found.append(_plain(state, exact[0], stakes.pop(exact[0]), sighting.city, sighting))
+            sightings.remove(sighting)
+
+    involved: set[int] = set()
+    for sighting in sightings:
+        candidates = _candidates(stakes, sighting, sightings)
+        involved.update(candidates)
+        found.append(_for_sighting(state, sighting, candidates, sightings))
+
+    found += [
+        _plain(state, seat, stake, stake.city) for seat, stake in stakes.items() if stake.city and seat not in involved
+    ]
+    return found
+
+
+def _top(pile: tuple[str, ...]) -> str | None:
+    return pile[-1] if pile else None
+
+
+def _sightings(watch: Watch, state: State) -> list[Sighting]:
+    if state.wheel_started:
+        return []
+    return [
+        each
+        for each in watch.sightings
+        if each.city in state.board.cities and each.concept != state.attunements.get(each.city)
+    ]
+
+
+def _names(stake: Stake, sighting: Sighting) -> bool:
+    return (stake.city, stake.concept) == (sighting.city, sighting.concept)
+
+
+def _candidates(stakes: dict[int, Stake], sighting: Sighting, sightings: list[Sighting]) -> dict[int, Stake]:
+    """The stakes that this sticker may belong to."""
+    alike = {
+        seat: stake
+        for seat, stake in stakes.items()
+        if stake.concept == sighting.concept or stake.city == sighting.city
+    }
+    concepts_seen = {each.concept for each in sightings}
+    return alike or {
+        seat: stake for seat, stake in stakes.items() if stake.city is None and stake.concept not in concepts_seen
+    }
+
+
+def _for_sighting(state: State, sighting: Sighting, stakes: dict[int, Stake], sightings: list[Sighting]) -> Proposal:
+    city, concept = sighting.city, sighting.concept
+    unclaimed = _choice(state, city, concept, None)
+    if not stakes:
+        return Proposal(sighting.id, (unclaimed,), sighting=sighting)
+
+    if all(stake.concept == concept and stake.city in (None, city) for stake in stakes.values()):
+        choices = [_choice(state, city, concept, stake.character) for stake in stakes.values()]
+        if len(stakes) > 1:
+            return Proposal(sighting.id, tuple(choices), "two_stakes", sighting)
+        if sum(each.concept == concept for each in sightings) > 1:
+            return Proposal(sighting.id, (*choices, unclaimed), "two_stickers", sighting)
+        [(seat, stake)] = stakes.items()
+        return _plain(state, seat, stake, city, sighting)
+
+    choices = []
+    for stake in stakes.values():
+        choices.append(_choice(state, stake.city or city, stake.concept, stake.character))
+        if concept in state.concepts_of(stake.character):
+            choices.append(_choice(state, city, concept, stake.character))
+    return Proposal(sighting.id, tuple(dict.fromkeys([*choices, unclaimed])), "differs", sighting)
+
+
+def _plain(state: State, seat: int, stake: Stake, city: str, sighting: Sighting | None = None) -> Proposal:
+    choice = _choice(state, city, stake.concept, stake.character)
+    return Proposal(f"stake-{stake.seq}", (choice,), sighting=sighting, seat=seat)
+
+
+def _choice(state: State, city: str, concept: str, by: str | None) -> Choice:
+    return Choice(city, concept, by, laws.attune_cost(state.attunements, city))

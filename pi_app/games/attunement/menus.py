@@ -1,0 +1,83 @@
+"""What a seat shows: pick a concept, dial a city if you like, declare, and read the verdict."""
+
+from __future__ import annotations
+
+from pi_app.games.attunement.commands import Declare, Withdraw
+from pi_app.games.attunement.player_view import PlayerView, SeenMove, Sitter
+from pi_app.games.interface import Result
+from pi_app.games.names import name_key
+from pi_app.games.screen import MenuPath, Option, Screen, back
+
+
+def screen(view: PlayerView, path: MenuPath) -> Screen | None:
+    seat, sitter = view.seat, view.sitter
+    if view.wheel_started:
+        return None if path else Screen(("The Wheel of Fire", "has started."), over=True, idle=True)
+    if seat is None or sitter is None:
+        return None if path else Screen((f"Seat {seat}", "Ask a ref to seat you."), idle=True)
+
+    match path:
+        case ():
+            return _staked(seat, sitter) or _choose_concept(sitter)
+        case ("sensation",) if sitter.last_move:
+            felt = (sitter.concepts.get(concept, "") for concept in sitter.last_move.concepts)
+            return Screen(tuple(filter(None, felt)), (back(path),))
+        case ("concept", concept, *rest) if concept in sitter.concepts:
+            return _declare(view, seat, concept, tuple(rest))
+    return None
+
+
+def _choose_concept(sitter: Sitter) -> Screen:
+    options = [Option(concept, concept, goto=("concept", concept)) for concept in sitter.concepts]
+    move = sitter.last_move
+    if move is None:
+        lines = [sitter.name, "Choose a concept." if options else "You cannot attune yet."]
+    else:
+        lines = _verdict(move)
+        if any(sitter.concepts.get(concept) for concept in move.concepts):
+            options.append(Option("sensation", "What do I feel?", goto=("sensation",), meta=True))
+    if sitter.credit:
+        lines.append(f"Credit: {sitter.credit} drachma")
+    return Screen(tuple(lines), tuple(options), idle=True)
+
+
+def _verdict(move: SeenMove) -> list[str]:
+    word = "Failure" if move.result is Result.FAILURE else "Success"
+    subject = move.cities[0] if move.kind == "attune" else move.kind
+    gain = ", ".join(f"{amount} {element}" for element, amount in move.reward.items())
+    return [f"{word}: {subject}", f"Paid {move.cost}." + (f" Gain {gain}" if gain else "")]
+
+
+def _staked(seat: int, sitter: Sitter) -> Screen | None:
+    stake = sitter.stake
+    if stake is None:
+        return None
+    options = [Option("withdraw", "Take it back", Withdraw(seat), meta=True)]
+    if stake.city:
+        return Screen((f"{stake.concept} on", stake.city, "Pay the ref."), tuple(options), lamp=True)
+    options.insert(0, Option("dial", "Dial the city", goto=("concept", stake.concept, "city")))
+    return Screen((f"Declared {stake.concept}", "Place your sticker."), tuple(options), lamp=True)
+
+
+def _declare(view: PlayerView, seat: int, concept: str, rest: MenuPath) -> Screen | None:
+    here = ("concept", concept, *rest)
+    match rest:
+        case ():
+            options = [
+                Option("declare", "Declare", Declare(seat, concept)),
+                Option("dial", "Dial the city", goto=(*here, "city")),
+            ]
+            return Screen((concept, f"Sticker: {view.looks[concept].sticker}"), (*options, back(here[:-1])))
+        case ("city",):
+            letters = sorted({_initial(city) for city in view.cities})
+            options = [Option(letter, letter, goto=(*here, letter)) for letter in letters]
+            return Screen((f"{concept} on...", "First letter?"), (*options, back(here)))
+        case ("city", letter):
+            cities = sorted((city for city in view.cities if _initial(city) == letter), key=name_key)
+            options = [Option(f"city:{city}", city, Declare(seat, concept, city)) for city in cities]
+            return Screen((f"Declare {concept} on",), (*options, back(here)))
+    return None
+
+
+def _initial(city: str) -> str:
+    return name_key(city)[:1].upper()

@@ -1,0 +1,101 @@
+"""What players may know. It is built from an allow-list: a field that is not copied here cannot leak."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from pi_app.games.attunement.board import Board, Status
+from pi_app.games.attunement.state import Marvel, Move, Stake, State
+from pi_app.games.attunement.zodiac import golden_arcs
+from pi_app.games.interface import Result
+
+
+class Look(Struct, frozen=True):
+    """How a concept appears on the map."""
+
+    sticker: str
+    colour: str
+    glyph: str
+
+
+class Dial(Struct, frozen=True):
+    city: str | None
+    status: Status
+    sign: str | None
+
+
+class SeenMove(Struct, frozen=True):
+    """A move as the tent saw it: whether it worked and what it cost and paid, but never why."""
+
+    at: float
+    kind: str
+    result: Result
+    cities: tuple[str, ...]
+    concepts: tuple[str, ...]
+    cost: int
+    reward: dict[str, int]
+
+
+class Sitter(Struct, frozen=True):
+    """`concepts` gives the sensation of each concept that the character has, as their slips do."""
+
+    name: str
+    concepts: dict[str, str]
+    credit: int
+    stake: Stake | None
+    last_move: SeenMove | None
+
+
+class PlayerView(Struct, frozen=True):
+    seat: int | None
+    cities: tuple[str, ...]
+    attunements: dict[str, str]
+    looks: dict[str, Look]
+    dials: dict[str, Dial]
+    golden_arcs: tuple[str, ...]
+    wheel_started: bool
+    last_move: SeenMove | None
+    marvel: Marvel | None
+    sitter: Sitter | None
+
+
+def player_view(state: State, seat: int | None) -> PlayerView:
+    board = state.board
+    return PlayerView(
+        seat=seat,
+        cities=tuple(board.cities),
+        attunements=state.attunements,
+        looks=looks(board),
+        dials={name: Dial(wonder.city, wonder.status, wonder.sign) for name, wonder in board.wonders.items()},
+        golden_arcs=golden_arcs(board),
+        wheel_started=state.wheel_started,
+        last_move=_seen(state.recent_moves[-1] if state.recent_moves else None),
+        marvel=state.marvel,
+        sitter=None if seat is None else _sitter(state, seat),
+    )
+
+
+def looks(board: Board) -> dict[str, Look]:
+    return {name: Look(each.sticker, each.colour, each.glyph) for name, each in board.concepts.items()}
+
+
+def _sitter(state: State, seat: int) -> Sitter | None:
+    name = state.seated.get(seat)
+    if name not in state.characters and name not in state.board.roster:
+        return None
+    return Sitter(
+        name=name,
+        concepts={concept: state.board.texts.concepts.get(concept, "") for concept in state.concepts_of(name)},
+        credit=state.character(name).credit,
+        stake=state.live_stakes().get(seat),
+        last_move=_seen(next((move for move in reversed(state.recent_moves) if move.by == name), None)),
+    )
+
+
+def _seen(move: Move | None) -> SeenMove | None:
+    if move is None or move.quiet:
+        return None
+    reward: dict[str, int] = {}
+    for payout in move.payouts:
+        reward[payout.element] = reward.get(payout.element, 0) + payout.amount
+    return SeenMove(move.at, move.kind, move.result, move.cities, move.concepts, move.cost, reward)

@@ -1,0 +1,62 @@
+"""What refs and GameOps know of the play. The board changes seldom, so pages fetch it apart."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from pi_app.games.attunement import laws
+from pi_app.games.attunement.cards import Card
+from pi_app.games.attunement.laws import Consequence
+from pi_app.games.attunement.state import Boost, Character, HouseRules, Move, Stake, State
+from pi_app.games.attunement.zodiac import String, golden_arcs, golden_strings
+
+OVERUSE_SECONDS = 10 * 60
+
+
+class RefView(Struct, frozen=True):
+    """`characters` has the most recent movers first, and `overuse` counts their moves in ten minutes."""
+
+    attunements: dict[str, str]
+    streak: int
+    next_failure: tuple[Consequence, ...]
+    times_paid: dict[str, int]
+    house_rules: HouseRules
+    characters: dict[str, Character]
+    overuse: dict[str, int]
+    boosts: tuple[Boost, ...]
+    claims: dict[str, str]
+    golden_strings: tuple[String, ...]
+    golden_arcs: tuple[str, ...]
+    wheel_started: bool
+    seated: dict[int, str]
+    stakes: dict[int, Stake]
+    last_move: Move | None
+    cards: tuple[Card, ...]
+
+
+def ref_view(state: State, now: float) -> RefView:
+    moves = [(move.by, move) for move in reversed(state.recent_moves) if move.by]
+    overuse: dict[str, int] = {}
+    for name, move in moves:
+        if not move.quiet and now - move.at < OVERUSE_SECONDS:
+            overuse[name] = overuse.get(name, 0) + 1
+    recent_first = [*(name for name, _ in moves), *reversed(state.characters)]
+    characters = {name: state.character(name) for name in recent_first}
+    return RefView(
+        attunements=state.attunements,
+        streak=state.streak,
+        next_failure=laws.consequences(state.streak + 1),
+        times_paid=state.times_paid,
+        house_rules=state.house_rules,
+        characters=characters,
+        overuse=overuse,
+        boosts=tuple(boost for boost in state.boosts if boost.in_force(now)),
+        claims=state.claims,
+        golden_strings=golden_strings(state.board),
+        golden_arcs=golden_arcs(state.board),
+        wheel_started=state.wheel_started,
+        seated={seat: name for seat, name in state.seated.items() if name in characters or name in state.board.roster},
+        stakes=state.live_stakes(),
+        last_move=state.recent_moves[-1] if state.recent_moves else None,
+        cards=state.cards,
+    )

@@ -1,0 +1,95 @@
+"""Characters: their skills, the Opening of the Channels, and their credit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pi_app.games.attunement.board import ELEMENT_NAMES
+from pi_app.games.attunement.commands import Grant, MakeAvailable, OpenChannels, Prepay, Revoke
+from pi_app.games.attunement.events import AvailabilitySet
+from pi_app.games.attunement.ruling import Ruling
+from pi_app.games.attunement.state import MASTER_BUILDER_SKILLS
+from pi_app.games.interface import Refusal
+from pi_app.games.names import Names, name_key, tidy_name
+
+
+def known_or_new(ruling: Ruling, typed: str) -> str:
+    return ruling.state.character_names.get(typed) or tidy_name(typed)
+
+
+def grant(ruling: Ruling, command: Grant) -> None:
+    name = known_or_new(ruling, command.character)
+    skills = _skills(ruling, command.skills)
+    _teach(ruling, name, skills)
+    ruling.summary = f"{name} gained {', '.join(skills) or 'no skills'}"
+
+
+def revoke(ruling: Ruling, command: Revoke) -> None:
+    name = ruling.state.character_names.find(command.character)
+    lost = _skills(ruling, command.skills)
+    kept = tuple(skill for skill in ruling.state.character(name).skills if skill not in lost)
+    ruling.change_character(name, skills=kept)
+    ruling.summary = f"{name} lost {', '.join(lost) or 'no skills'}"
+
+
+def open_channels(ruling: Ruling, command: OpenChannels) -> None:
+    ruling.require_open_map()
+    caster, target = known_or_new(ruling, command.caster), known_or_new(ruling, command.target)
+    if name_key(caster) == name_key(target):
+        raise Refusal("cast_on_self", "Nobody can open their own channels. Someone else must cast it.")
+    if not command.same_blood:
+        raise Refusal("different_blood", "The caster and the target must be of the same blood.")
+
+    skills = ruling.state.character(target).channelled
+    if skills is None:
+        skills = _concepts_for(ruling, target, command)
+        skills += MASTER_BUILDER_SKILLS if command.master_builder else ()
+        ruling.change_character(target, channelled=skills)
+    else:
+        ruling.reminders.append("Their channels were already open, so the result is the same as before.")
+    _teach(ruling, target, skills)
+    ruling.summary = f"{caster} opened the channels of {target}"
+    ruling.reminders += [f"Take 1 blood from {caster}.", f"Give {target} the slips for {', '.join(skills)}."]
+
+
+def make_available(ruling: Ruling, command: MakeAvailable) -> None:
+    concept = ruling.board.concept_names.find(command.concept)
+    ruling.emit(AvailabilitySet(concept, command.available))
+    ruling.summary = f"{concept} {'can' if command.available else 'cannot'} be drawn"
+
+
+def prepay(ruling: Ruling, command: Prepay) -> None:
+    name = ruling.by = ruling.state.character_names.find(command.character)
+    credit = ruling.state.character(name).credit
+    if credit + command.drachma < 0:
+        raise Refusal("no_credit", f"{name} has only {credit} drachma of credit.")
+    ruling.change_character(name, credit=credit + command.drachma)
+    ruling.take, ruling.refund = max(command.drachma, 0), max(-command.drachma, 0)
+    ruling.summary = f"{name} has {credit + command.drachma} drachma of credit"
+
+
+def _skills(ruling: Ruling, typed: Iterable[str]) -> tuple[str, ...]:
+    names = Names("skill", [*ruling.board.concepts, *MASTER_BUILDER_SKILLS])
+    return tuple(dict.fromkeys(map(names.find, typed)))
+
+
+def _teach(ruling: Ruling, name: str, skills: tuple[str, ...]) -> None:
+    ruling.change_character(name, skills=tuple(dict.fromkeys(ruling.state.character(name).skills + skills)))
+
+
+def _concepts_for(ruling: Ruling, target: str, command: OpenChannels) -> tuple[str, ...]:
+    entry = None if command.ignore_roster else ruling.board.roster.get(target)
+    # Everyone on the roster can apply an element, unless the ref says that they have none.
+    if entry and command.elements != ():
+        return entry.concepts
+    if not command.elements:
+        raise Refusal("no_elements", f"{target} must be able to apply an element. Say which they can apply.")
+    elements = dict.fromkeys(map(ELEMENT_NAMES.find, command.elements))
+    return tuple(_draw(ruling, element) for element in elements)
+
+
+def _draw(ruling: Ruling, element: str) -> str:
+    pool = [name for name, each in ruling.board.concepts.items() if each.element == element and each.available]
+    if not pool:
+        raise Refusal("nothing_to_draw", f"No concept of {element} can be drawn. Make one available.")
+    return ruling.occasion.rng.choice(pool)

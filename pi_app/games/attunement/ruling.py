@@ -1,0 +1,127 @@
+"""A ruling in the making: rules add events to it, and it works out the verdict and the card."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from pi_app.games.attunement import laws
+from pi_app.games.attunement.board import Board
+from pi_app.games.attunement.cards import Card, Effect, Listener, Notice, NoticeKind, Payout, Verdict
+from pi_app.games.attunement.events import CardRaised, CharacterSet, CitiesSet, MapEvent, StakeSet
+from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.games.attunement.state import State
+from pi_app.games.interface import Decision, Occasion, Refusal, Result
+
+MASS_CLEARING = 10
+
+
+class Ruling:
+    """`state` is the game as it stands after the events so far, and `before` is how it began."""
+
+    def __init__(self, state: State, occasion: Occasion, *, quiet: bool = False) -> None:
+        self.before = self.state = state
+        self.occasion = occasion
+        self.quiet = quiet
+        self.events: list[MapEvent] = []
+        self.summary = ""
+        self.result = Result.DONE
+        self.by: str | None = None
+        self.cost = 0
+        self.take = 0
+        self.refund = 0
+        self.faults: tuple[Fault, ...] = ()
+        self.consequences: tuple[Consequence, ...] = ()
+        self.failed_targets: set[str] = set()
+        self.payouts: list[Payout] = []
+        self.effects: list[Effect] = []
+        self.reminders: list[str] = []
+        self.notices: list[Notice] = []
+
+    @property
+    def board(self) -> Board:
+        return self.state.board
+
+    @property
+    def now(self) -> float:
+        return self.occasion.now
+
+    def emit(self, event: MapEvent) -> None:
+        self.events.append(event)
+        self.state = event.apply(self.state)
+
+    def require_open_map(self) -> None:
+        if self.state.wheel_started:
+            raise Refusal("wheel_started", "The Wheel of Fire has started, so the map is closed.")
+
+    def change_character(self, name: str, **changes: object) -> None:
+        self.emit(CharacterSet(name, replace(self.state.character(name), **changes)))
+
+    def withdraw_stakes(self, seats: Iterable[int]) -> None:
+        for seat in [seat for seat in seats if seat in self.state.stakes]:
+            self.emit(StakeSet(seat, None))
+
+    def feel(self, listener: Listener, sensations: Iterable[str]) -> None:
+        self.effects += [Effect(listener, str(sensation)) for sensation in sensations]
+
+    def tell_gameops(self, kind: NoticeKind, text: str) -> None:
+        self.notices.append(Notice(kind, text))
+
+    def make_bare(self, cities: Iterable[str]) -> None:
+        if attuned := sorted(city for city in cities if city in self.state.attunements):
+            self.emit(CitiesSet(dict.fromkeys(attuned)))
+
+    def repair(self) -> tuple[Fault, ...]:
+        """End any bad state, and return the faults that were found."""
+        fall = self.state.house_rules.stranded_cities_fall
+        repair = laws.repair(self.board, self.state.attunements, stranded_cities_fall=fall)
+        self.make_bare(repair.cleared)
+        return repair.faults
+
+    def repair_before_the_tent(self) -> None:
+        """A repair that is nobody's failure is felt by everyone."""
+        self.feel("tent", self.repair())
+
+    def decision(self, *, undoable: bool = True) -> Decision:
+        was, now = self.before.attunements, self.state.attunements
+        cleared = tuple(sorted((was.keys() | self.failed_targets) - now.keys()))
+        if len(cleared) > MASS_CLEARING:
+            self.tell_gameops(NoticeKind.MASS_CLEARING, f"{len(cleared)} cities were cleared at once.")
+        verdict = Verdict(
+            result=self.result,
+            summary=self.summary,
+            streak=self.state.streak,
+            cost=self.cost,
+            faults=self.faults,
+            cleared=cleared,
+            payouts=tuple(sorted(self.payouts, key=lambda payout: payout.city or "")),
+            consequences=self.consequences,
+            notices=() if self.quiet else tuple(self.notices),
+        )
+        card = self._card(verdict)
+        if card is None:
+            return Decision(self.events, verdict, undoable)
+        return Decision([*self.events, CardRaised(card)], replace(verdict, card=card), undoable)
+
+    def _card(self, verdict: Verdict) -> Card | None:
+        """A card, unless the ref has nothing to do."""
+        blank = Card(self.occasion.seq, self.result, self.summary, self.by)
+        card = replace(
+            blank,
+            take=self.take,
+            refund=self.refund,
+            hand_out=() if self.quiet else verdict.payouts,
+            read=tuple(self.effects),
+            place=stickers_to_place(self.before, self.state),
+            peel=verdict.cleared,
+            faults=verdict.faults,
+            consequences=verdict.consequences,
+            reminders=tuple(self.reminders),
+            notices=verdict.notices,
+        )
+        return None if card == blank else card
+
+
+def stickers_to_place(was: State, now: State) -> dict[str, str]:
+    return dict(sorted(now.attunements.items() - was.attunements.items()))

@@ -1,0 +1,124 @@
+"""All that is true of a game of Attunement at one moment."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pi_app.games.attunement.board import Board
+from pi_app.games.attunement.cards import Card, Payout
+from pi_app.games.interface import Result
+from pi_app.games.names import Names
+
+OSCILLATE = "oscillate"
+ROAD = "road"
+MASTER_BUILDER_SKILLS = (OSCILLATE, ROAD)
+
+Mode = Literal["confirm", "auto"]
+
+
+class Character(Struct, frozen=True):
+    """`channelled` is what Open the Channels gave, once it has been cast on them."""
+
+    skills: tuple[str, ...] = ()
+    channelled: tuple[str, ...] | None = None
+    credit: int = 0
+    rests_until: float = 0
+    built_road: bool = False
+
+
+class Boost(Struct, frozen=True):
+    """On a city, on a character or, with neither, on the whole table."""
+
+    level: int
+    city: str | None = None
+    character: str | None = None
+    until: float | None = None
+
+    def in_force(self, now: float) -> bool:
+        return self.until is None or now < self.until
+
+
+class HouseRules(Struct, frozen=True):
+    stranded_cities_fall: bool = True
+    large_reward: int = 21
+    mode: Mode = "confirm"
+
+
+class Stake(Struct, frozen=True):
+    seq: int
+    character: str
+    concept: str
+    city: str | None = None
+
+
+class Move(Struct, frozen=True, omit_defaults=True):
+    """A player's paid move, as they saw it. `cities` is the target, the chain or a road's ends."""
+
+    seq: int
+    at: float
+    kind: Literal["attune", "oscillate", "road"]
+    result: Result
+    cost: int
+    cities: tuple[str, ...]
+    concepts: tuple[str, ...] = ()
+    by: str | None = None
+    payouts: tuple[Payout, ...] = ()
+    quiet: bool = False
+
+
+class Marvel(Struct, frozen=True):
+    """Something that happened among the Wonders, for the lights to mark."""
+
+    at: float
+    kind: Literal["link", "links_shown", "wheel"]
+    wonders: tuple[str, ...] = ()
+
+
+class State(Struct, frozen=True):
+    """`printed` is the board as it was adopted, and `board` is that board as play has changed it."""
+
+    printed: Board = Board()
+    board: Board = Board()
+    house_rules: HouseRules = HouseRules()
+    attunements: dict[str, str] = {}
+    times_paid: dict[str, int] = {}
+    streak: int = 0
+    characters: dict[str, Character] = {}
+    boosts: tuple[Boost, ...] = ()
+    chains: frozenset[frozenset[str]] = frozenset()
+    claims: dict[str, str] = {}
+    wheel_started: bool = False
+    seated: dict[int, str] = {}
+    stakes: dict[int, Stake] = {}
+    recent_moves: tuple[Move, ...] = ()
+    marvel: Marvel | None = None
+    cards: tuple[Card, ...] = ()
+
+    @property
+    def character_names(self) -> Names:
+        """Everyone with skills, and everyone on the roster."""
+        return Names("character", [*self.board.roster, *self.characters])
+
+    def character(self, name: str) -> Character:
+        return self.characters.get(name, Character())
+
+    def concepts_of(self, name: str) -> tuple[str, ...]:
+        return tuple(skill for skill in self.character(name).skills if skill in self.board.concepts)
+
+    def boost_level(self, city: str, by: str | None, now: float) -> int:
+        return sum(
+            boost.level
+            for boost in self.boosts
+            if boost.in_force(now) and boost.city in (None, city) and boost.character in (None, by)
+        )
+
+    def live_stakes(self) -> dict[int, Stake]:
+        """The stakes that can still be played. An undo may have taken away a stake's skill or city."""
+        return {
+            seat: stake
+            for seat, stake in self.stakes.items()
+            if stake.concept in self.concepts_of(stake.character)
+            and (stake.city is None or stake.city in self.board.cities)
+        }

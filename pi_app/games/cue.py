@@ -1,0 +1,56 @@
+"""What to light, as a game hands it to the lights."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+def city_place(city: str) -> str:
+    return f"city:{city}"
+
+
+def dial_place(sign: str) -> str:
+    return f"dial:{sign}"
+
+
+def arc_place(sign: str) -> str:
+    """The arc from `sign` to the next sign of the zodiac."""
+    return f"arc:{sign}"
+
+
+class Glow(Struct, frozen=True):
+    """A lasting light. `colour` is "#rrggbb"."""
+
+    colour: str
+
+
+class FlourishKind(StrEnum):
+    SUCCESS = "success"
+    PAYOUT = "payout"
+    FAILURE = "failure"
+    RIPPLE = "ripple"
+    LINK = "link"
+    FINALE = "finale"
+
+
+class Flourish(Struct, frozen=True):
+    """A short show that began at table time `at`. With no `places`, it fills the whole map."""
+
+    kind: FlourishKind
+    at: float
+    places: tuple[str, ...] = ()
+
+
+class Gauge(Struct, frozen=True):
+    """A share, from 0 to 1, shown round the ring."""
+
+    share: float
+    colour: str
+
+
+class Cue(Struct, frozen=True):
+    glows: dict[str, Glow] = {}
+    gauge: Gauge | None = None
+    flourish: Flourish | None = None
