@@ -1,0 +1,125 @@
+"""Each seat's place in its menus. A box and a phone at the same seat share it."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pi_app.games.interface import SEATS, Actor, AnyGame, Refusal, Role
+from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.screen import MenuPath, Option, Screen
+from pi_app.table.requests import Request
+from pi_app.table.table import Snapshot, Table
+
+LONGEST_TEXT = 500
+VISIT = "game:"
+LEAVE = Option("leave-menu", "Back", meta=True)
+
+
+class Page(NamedTuple):
+    """A screen, and the game that its commands go to."""
+
+    game: AnyGame
+    screen: Screen
+
+
+class Seat:
+    def __init__(self, table: Table, number: int) -> None:
+        self._table = table
+        self._number = number
+        self._lock = threading.Lock()
+        self._holder: AnyGame | None = None
+        self._visiting: AnyGame | None = None
+        self._path: MenuPath = ()
+        self._page: Page | None = None
+        # A random start, so that a press on a screen from before a restart is stale.
+        self._revision = secrets.randbelow(2**30)
+
+    def shown(self) -> Shown:
+        with self._lock:
+            screen = self._refresh(self._table.snapshot).screen
+            options = tuple(ShownOption(each.id, each.label, each.meta, each.prompt) for each in screen.options)
+            return Shown(self._revision, screen.over, screen.lines, options, screen.lamp)
+
+    def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> Shown:
+        with self._table.turn() as snapshot, self._lock:
+            game, screen = self._refresh(snapshot)
+            if revision != self._revision:
+                raise Refusal("stale_screen", "The screen changed. Look again.")
+            option = next((option for option in screen.options if option.id == option_id), None)
+            if option is None:
+                raise Refusal("no_such_option", "That is not one of the choices.")
+            if text and (option.prompt is None or len(text) > LONGEST_TEXT):
+                raise Refusal("bad_text", f"This choice takes {LONGEST_TEXT if option.prompt else 'no'} characters.")
+            if option.command is not None:
+                command = replace(option.command, text=text) if text else option.command
+                self._table.submit(Request(game.name, command), actor)
+            self._follow(option)
+        self._table.changes.ring()
+        return self.shown()
+
+    def _follow(self, option: Option) -> None:
+        self._path = option.goto
+        if option is LEAVE:
+            self._visiting = None
+        elif option.id.startswith(VISIT):
+            self._visiting = self._table.games[option.id.removeprefix(VISIT)]
+        # Even if the next screen looks the same, it is a new one: a repeated press must not count twice.
+        self._page = None
+
+    def _refresh(self, snapshot: Snapshot) -> Page:
+        page = self._compose(snapshot)
+        if page != self._page:
+            self._page = page
+            self._revision += 1
+        return page
+
+    def _compose(self, snapshot: Snapshot) -> Page:
+        holder = self._table.on_stage(snapshot, self._number)
+        if holder is not self._holder:
+            self._holder, self._visiting, self._path = holder, None, ()
+        game = self._visiting or holder
+        view = self._view(snapshot, game)
+        while (screen := game.screen(view, self._path)) is None:
+            assert self._path, f"{game.name} has no first screen"
+            self._path = self._path[:-1]
+        if self._visiting and not self._path:
+            screen = replace(screen, options=(*screen.options, LEAVE))
+        elif screen.idle:
+            screen = replace(screen, options=(*screen.options, *self._invitations(snapshot, game)))
+        return Page(game, screen)
+
+    def _invitations(self, snapshot: Snapshot, playing: AnyGame) -> list[Option]:
+        others = (game for game in self._table.games.values() if game is not playing)
+        labels = ((game, game.invitation(self._view(snapshot, game))) for game in others)
+        return [Option(VISIT + game.name, label, meta=True) for game, label in labels if label]
+
+    def _view(self, snapshot: Snapshot, game: AnyGame) -> object:
+        return game.player_view(snapshot.state(game), self._number, self._table.clock.now())
+
+
+@dataclass(frozen=True)
+class BoundSeat:
+    """A `SeatPort`: one seat's screen in, and one actor's presses out."""
+
+    _seat: Seat
+    _actor: Actor
+
+    def shown(self) -> Shown:
+        return self._seat.shown()
+
+    def press(self, revision: int, option: str, text: str | None = None) -> Shown:
+        return self._seat.press(self._actor, revision, option, text)
+
+
+class Seats:
+    def __init__(self, table: Table) -> None:
+        self._seats = {number: Seat(table, number) for number in SEATS}
+
+    def port(self, number: int, via: str) -> BoundSeat:
+        """`via` is "box", "phone" or "ref", for the history."""
+        return BoundSeat(self._seats[number], Actor(Role.SEAT, number, via))
