@@ -1,0 +1,1 @@
+"""Board folders: reading, checking, writing and drawing them, and the board that ships."""

@@ -1,0 +1,70 @@
+"""Whether a board that reads cleanly can also be played to the end."""
+
+from __future__ import annotations
+
+from pi_app.games.attunement import laws
+from pi_app.games.attunement.board import Board
+
+MOST_GUESSES = 20_000
+
+
+class SearchTooLong(Exception):
+    pass
+
+
+def warnings(board: Board) -> list[str]:
+    found = []
+    first = next(iter(board.cities))
+    if cut_off := board.cities.keys() - laws.joined_to([first], board, within=board.cities):
+        found.append(f"The board is disconnected: no routes lead from {first} to {_some(cut_off)}.")
+
+    open_cities = {city: "" for city in board.cities if board.allowed(city)}
+    if closed := board.cities.keys() - open_cities.keys():
+        found.append(f"No concept is allowed in {_some(closed)}, so the board cannot be wholly attuned.")
+    if stranded := open_cities.keys() - laws.anchored(board, open_cities):
+        found.append(f"No Wonder can anchor {_some(stranded)}, so the board cannot be wholly attuned.")
+    try:
+        if full_attunement(board) is None:
+            found.append("Some neighbours must share a concept, so the board cannot be wholly attuned.")
+    except SearchTooLong:
+        found.append("No way was found to attune every city at once, though there may be one.")
+    return found
+
+
+def full_attunement(board: Board) -> dict[str, str] | None:
+    """A concept for each city that allows any, with no clash, or None if there can be none."""
+    options = {city: set(board.allowed(city)) for city in board.cities if board.allowed(city)}
+
+    # A city with more concepts than undecided neighbours can always be left until last.
+    hard, easy = set(options), []
+    while free := sorted(city for city in hard if len(options[city]) > len(board.neighbours[city] & hard)):
+        hard.difference_update(free)
+        easy += free
+
+    chosen = _search(board, {city: options[city] for city in hard})
+    if chosen is not None:
+        for city in reversed(easy):
+            chosen[city] = min(options[city] - {chosen.get(other) for other in board.neighbours[city]})
+    return chosen
+
+
+def _search(board: Board, options: dict[str, set[str]]) -> dict[str, str] | None:
+    """Depth first, always guessing at the city with the fewest concepts left."""
+    stack: list[tuple[dict[str, str], dict[str, set[str]]]] = [({}, options)]
+    for _ in range(MOST_GUESSES):
+        if not stack:
+            return None
+        chosen, left = stack.pop()
+        if not left:
+            return chosen
+        city = min(left, key=lambda each: (len(left[each]), each))
+        for concept in sorted(left[city]):
+            narrowed = left | {other: left[other] - {concept} for other in board.neighbours[city] if other in left}
+            del narrowed[city]
+            stack.append((chosen | {city: concept}, narrowed))
+    raise SearchTooLong
+
+
+def _some(cities: set[str]) -> str:
+    names = sorted(cities)
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
