@@ -1,0 +1,3 @@
+from pi_app.cli import main
+
+main(prog_name="wondertable")

@@ -1,0 +1,15 @@
+"""The lowest layers that have no path or address, which a simulator must therefore be handed in place of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """`spi` makes an object like `spidev.SpiDev`, and `pins` is a gpiozero pin factory. None is the Pi's own."""
+
+    spi: Callable[[], Any] | None = None
+    pins: Any = None

@@ -1,0 +1,61 @@
+"""Opening a journal as a table, on the right board."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from pi_app.boards.folder import SHIPPED, read_board
+from pi_app.boards.soundness import warnings
+from pi_app.games.attunement.events import BoardAdopted
+from pi_app.games.attunement.game import GAME
+from pi_app.games.catalogue import all_games
+from pi_app.games.ports import NotStored
+from pi_app.problem import Problem
+from pi_app.table.clock import Clock
+from pi_app.table.journal import Journal
+from pi_app.table.table import Table
+
+log = logging.getLogger(__name__)
+
+
+def open_table(journal: Journal, board: Path | None, clock: Clock | None = None, rng: Random | None = None) -> Table:
+    """A new game begins on `board`, or the shipped one. A stored game keeps its own."""
+    if journal.opening(GAME.name) is None:
+        _begin(journal, board or SHIPPED)
+        return Table(journal, all_games(), clock, rng)
+    table = Table(journal, all_games(), clock, rng)
+    if board:
+        _warn_if_different(table, board)
+    return table
+
+
+def _begin(journal: Journal, path: Path) -> None:
+    folder = read_board(path)
+    for warning in warnings(folder.board):
+        log.warning("%s", warning)
+    try:
+        for data in folder.files.values():
+            journal.keep(data)
+        journal.open_game(GAME.name, msgspec.json.encode([BoardAdopted(folder.board)]).decode())
+    except NotStored as error:
+        raise Problem(str(error)) from error
+
+
+def _warn_if_different(table: Table, path: Path) -> None:
+    stored = table.snapshot.state(GAME).printed
+    try:
+        if read_board(path).board == stored:
+            return
+        difference = "differs from it"
+    except Problem as problem:
+        difference = f"cannot be read ({problem})"
+    log.warning(
+        'The stored game keeps its own board, "%s". The board in %s %s; a ref can adopt another from their page.',
+        stored.name,
+        path,
+        difference,
+    )

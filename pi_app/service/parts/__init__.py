@@ -1,0 +1,1 @@
+"""Each module here joins one optional part to the service, with `attach(service)`."""

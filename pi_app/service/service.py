@@ -1,0 +1,113 @@
+"""A running table: the writer, the pages and whichever devices are there."""
+
+from __future__ import annotations
+
+import logging
+import pkgutil
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+
+from flask import Flask
+
+from pi_app.ref_desk import RefDesk
+from pi_app.service import parts
+from pi_app.service.hardware import Hardware
+from pi_app.service.opening import open_table
+from pi_app.service.settings import Settings
+from pi_app.table import data_folder
+from pi_app.table.clock import Clock
+from pi_app.table.journal import Journal
+from pi_app.table.seats import Seats
+from pi_app.table.stage import Stage
+from pi_app.table.table import Table
+from pi_app.web.app import create_app
+from pi_app.web.charts import Charts
+from pi_app.web.keys import Keys, load_keys
+from pi_app.web.pin_tries import PinTries
+from pi_app.web.server import listen, serving
+from pi_app.web.site import Site
+from pi_app.web.streams import Streams
+
+RESTART_SECONDS = 1.0
+STOP_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Service:
+    """What a part is given. Whatever it puts on `cleanup` is closed, last first, when the table stops."""
+
+    settings: Settings
+    hardware: Hardware
+    site: Site
+    app: Flask
+    port: int
+    cleanup: ExitStack
+
+    @property
+    def table(self) -> Table:
+        return self.site.table
+
+    def run_in_background(self, name: str, work: Callable[[threading.Event], None]) -> None:
+        """Run `work(stopping)` on its own thread until `stopping` is set. If it raises, it is run again."""
+        stopping = threading.Event()
+
+        def keep_running() -> None:
+            while not stopping.is_set():
+                try:
+                    work(stopping)
+                    return
+                except Exception:
+                    log.exception("The %s failed, and will be restarted.", name)
+                    stopping.wait(RESTART_SECONDS)
+
+        def stop() -> None:
+            stopping.set()
+            self.table.changes.ring()
+            thread.join(STOP_SECONDS)
+
+        thread = threading.Thread(target=keep_running, name=name, daemon=True)
+        thread.start()
+        self.cleanup.callback(stop)
+
+
+@contextmanager
+def running(
+    settings: Settings,
+    hardware: Hardware | None = None,
+    clock: Clock | None = None,
+    extra: Callable[[Service], None] | None = None,
+) -> Iterator[Service]:
+    """Serve until the block ends. `extra` is attached like a part, after the others."""
+    with ExitStack() as cleanup:
+        cleanup.enter_context(data_folder.locked(settings.data))
+        listener: socket.socket = cleanup.enter_context(listen(settings.host, settings.port))
+        journal = cleanup.enter_context(closing(Journal.open(settings.data / data_folder.JOURNAL)))
+        site = _site(open_table(journal, settings.board, clock), load_keys(settings.data, settings.ref_token))
+        port = listener.getsockname()[1]
+        service = Service(settings, hardware or Hardware(), site, create_app(site), port, cleanup)
+        for part in pkgutil.iter_modules(parts.__path__):
+            import_module(f"{parts.__name__}.{part.name}").attach(service)
+        if extra:
+            extra(service)
+        cleanup.enter_context(serving(service.app, listener))
+        cleanup.callback(site.streams.close)
+        yield service
+
+
+def _site(table: Table, keys: Keys) -> Site:
+    return Site(
+        table=table,
+        seats=Seats(table),
+        stage=Stage(table),
+        desk=RefDesk(table),
+        keys=keys,
+        charts=Charts(table),
+        streams=Streams(table),
+        pin_tries=PinTries(table.clock.now),
+    )

@@ -1,0 +1,28 @@
+"""The address at which other devices can reach this one."""
+
+from __future__ import annotations
+
+import fcntl
+import socket
+import struct
+
+SIOCGIFADDR = 0x8915
+
+
+def base_url(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):
+        host = next(iter(own_addresses()), "127.0.0.1")
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def own_addresses() -> list[str]:
+    """IPv4 addresses, Wi-Fi first. It asks each interface, because a hotspot has no route to ask by."""
+    addresses = []
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        for _, name in sorted(socket.if_nameindex(), key=lambda interface: not interface[1].startswith("wl")):
+            try:
+                answer = fcntl.ioctl(probe, SIOCGIFADDR, struct.pack("256s", name.encode()))
+            except OSError:
+                continue
+            addresses.append(socket.inet_ntoa(answer[20:24]))
+    return [address for address in addresses if not address.startswith("127.")]

@@ -1,0 +1,79 @@
+"""The API for scripts: commands in, state and events out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from flask import Blueprint, Response, request
+
+from pi_app.games.interface import Refusal, Role
+from pi_app.table import requests
+from pi_app.table.journal import Entry
+from pi_app.web.access import allow, caller
+from pi_app.web.replies import json_reply, outcome_reply
+from pi_app.web.site import Site, site
+from pi_app.web.streams import message
+
+blueprint = Blueprint("api", __name__)
+
+
+@blueprint.get("/healthz")
+@allow(Role.PUBLIC)
+def healthz() -> Response:
+    return json_reply({"ok": True})
+
+
+@blueprint.post("/api/commands")
+@allow(Role.REF)
+def command() -> Response:
+    return outcome_reply(site().table.answer(request.get_data(), caller()))
+
+
+@blueprint.post("/api/preview")
+@allow(Role.REF)
+def preview() -> Response:
+    return outcome_reply(site().table.answer(request.get_data(), caller(), preview=True))
+
+
+@blueprint.get("/api/state")
+@allow(Role.REF, Role.GAMEOPS)
+def state() -> Response:
+    table = site().table
+    game, snapshot = requests.game_of(request.args, table.games), table.snapshot
+    view = game.ref_view(snapshot.state(game), table.clock.now())
+    return json_reply(msgspec.to_builtins(view) | {"seq": snapshot.seq})
+
+
+@blueprint.get("/api/events")
+@allow(Role.REF, Role.GAMEOPS)
+def events() -> Response:
+    seen = seq_from(request.headers.get("Last-Event-ID"), "Last-Event-ID")
+    latest = site().table.snapshot.seq
+    return site().streams.respond(_entries(site(), latest if seen is None else min(seen, latest)), staff=True)
+
+
+def seq_from(text: str | None, what: str) -> int | None:
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 18):
+        raise Refusal("bad_command", f"{what} must be the seq of an entry, such as 12.")
+    return int(text)
+
+
+def described(entry: Entry) -> dict[str, Any]:
+    """An entry as the API gives it."""
+    fields = {"seq": entry.seq, "game": entry.game, "id": entry.id, "time": entry.time, "wall": entry.wall}
+    stored = {"actor": entry.actor, "command": entry.command, "outcome": entry.outcome}
+    return fields | {key: msgspec.Raw(text) for key, text in stored.items()} | {"undoes": entry.undoes}
+
+
+def _entries(site: Site, seen: int) -> Iterator[bytes]:
+    for _ in site.streams.ticks():
+        if site.table.snapshot.seq == seen:
+            yield b": beat\n\n"
+            continue
+        for entry in site.table.journal.after(seen):
+            yield message(msgspec.json.encode(described(entry)), event_id=entry.seq)
+            seen = entry.seq

@@ -1,0 +1,54 @@
+"""Running a WSGI application under waitress, on a thread of the process that owns the hardware."""
+
+from __future__ import annotations
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flask import Flask
+from waitress import wasyncore
+from waitress.server import create_server
+
+from pi_app.problem import Problem
+from pi_app.web.streams import MOST_PLAYER_STREAMS, MOST_STAFF_STREAMS
+
+THREADS_FOR_REQUESTS = 20
+LARGEST_UPLOAD = 40 * 1024 * 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Problem(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+        ) from error
+
+
+@contextmanager
+def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
+    channels: dict[int, Any] = {}
+    server: Any = create_server(
+        app,
+        map=channels,
+        sockets=[listener],
+        threads=MOST_STAFF_STREAMS + MOST_PLAYER_STREAMS + THREADS_FOR_REQUESTS,
+        connection_limit=300,
+        channel_request_lookahead=1,
+        max_request_body_size=LARGEST_UPLOAD,
+        # A stalled stream waits at this size, instead of spilling to the disk.
+        outbuf_high_watermark=512 * 1024,
+        asyncore_use_poll=True,
+        ident="wondertable",
+    )
+    thread = threading.Thread(target=server.run, name="http", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown(timeout=2)
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        thread.join(timeout=2)

@@ -1,0 +1,49 @@
+"""What routes can reach, and what devices add to the ref's page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast
+
+from flask import current_app
+from msgspec import Struct
+
+from pi_app.health import Health
+from pi_app.ref_desk import RefDesk
+from pi_app.table.seats import Seats
+from pi_app.table.stage import Stage
+from pi_app.table.table import Table
+from pi_app.web.charts import Charts
+from pi_app.web.keys import Keys
+from pi_app.web.pin_tries import PinTries
+from pi_app.web.streams import Streams
+
+
+class Tool(Struct, frozen=True):
+    """A page that the ref's page links to."""
+
+    title: str
+    href: str
+    purpose: str
+
+
+@dataclass
+class Site:
+    """`reports` become keys of the ref's live document. Like `health`, they must be quick."""
+
+    table: Table
+    seats: Seats
+    stage: Stage
+    desk: RefDesk
+    keys: Keys
+    charts: Charts
+    streams: Streams
+    pin_tries: PinTries
+    tools: list[Tool] = field(default_factory=list)
+    health: list[Callable[[], Health]] = field(default_factory=list)
+    reports: dict[str, Callable[[], object]] = field(default_factory=dict)
+
+
+def site() -> Site:
+    return cast(Site, current_app.extensions["wondertable"])

@@ -1,0 +1,34 @@
+// Requests to the table. A failure is an Error whose message can be shown as it is.
+const PATIENCE_MS = 8000;
+
+export class Refused extends Error {
+  constructor(answer, status) {
+    super(answer.error ?? `The table answered ${status}.`);
+    this.code = answer.code;
+    this.status = status;
+  }
+}
+
+async function ask(url, options) {
+  let response, answer;
+  try {
+    response = await fetch(url, { signal: AbortSignal.timeout(options.patience ?? PATIENCE_MS), ...options });
+    answer = await response.json();
+  } catch {
+    throw new Refused({ code: "no_answer", error: "The table did not answer. Try again." }, response?.status);
+  }
+  if (!response.ok) throw new Refused(answer, response.status);
+  return answer;
+}
+
+export const get = (url) => ask(url, {});
+
+// `body` is sent as JSON, unless it is a file or a form.
+export function post(url, body = {}, { patience } = {}) {
+  const raw = body instanceof Blob || body instanceof FormData;
+  const headers = { "X-Wondertable": "1", ...(raw ? {} : { "Content-Type": "application/json" }) };
+  return ask(url, { method: "POST", headers, body: raw ? body : JSON.stringify(body), patience });
+}
+
+// crypto.randomUUID needs HTTPS, which a tent does not have.
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

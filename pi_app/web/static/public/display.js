@@ -1,0 +1,13 @@
+// The public display. It shows whichever game is out on the table.
+import { useGameModule } from "./game-module.js";
+import { StaleBanner, useLive } from "./live.js";
+import { html, mount } from "./ui.js";
+
+function Display() {
+  const { data, stale, now } = useLive("/public/live");
+  const View = useGameModule(data && `/static/public/${data.game}/display.js`);
+  return html`<${StaleBanner} stale=${stale} />
+    ${View && html`<${View} view=${data.view} title=${data.title} chartVersion=${data.chart} now=${now} />`}`;
+}
+
+mount(Display);

@@ -1,0 +1,88 @@
+// Following a live document: it says when the table is lost, and catches up when a phone wakes.
+import { get } from "./api.js";
+import { html, useEffect, useState } from "./ui.js";
+
+const SILENCE_MS = 2500;
+
+function follow(url, onData, onStale, clock) {
+  let source, watchdog;
+
+  function heard() {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(lost, SILENCE_MS);
+  }
+
+  function lost() {
+    onStale(true);
+    open();
+    leaveIfSignedOut(url);
+  }
+
+  function close() {
+    clearTimeout(watchdog);
+    source?.close();
+  }
+
+  function open() {
+    close();
+    source = new EventSource(url);
+    source.addEventListener("beat", (event) => {
+      clock.offset = Number(event.data) - performance.now() / 1000;
+      heard();
+    });
+    source.onmessage = (event) => {
+      onData(JSON.parse(event.data));
+      onStale(false);
+    };
+    source.onerror = () => {
+      source.close();
+      onStale(true);
+    };
+    heard();
+  }
+
+  // A browser allows six connections to a host, so a hidden tab gives its own up.
+  const onVisibility = () => (document.hidden && !clock.whileHidden ? close() : open());
+  document.addEventListener("visibilitychange", onVisibility);
+  addEventListener("online", onVisibility);
+  open();
+  return () => {
+    close();
+    document.removeEventListener("visibilitychange", onVisibility);
+    removeEventListener("online", onVisibility);
+  };
+}
+
+async function leaveIfSignedOut(url) {
+  const response = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(2000) }).catch(() => null);
+  if (response?.status === 401) location.assign(`/signin?next=${location.pathname}`);
+}
+
+// `data` is null until the first document arrives. `now()` is the table time.
+export function useLive(url, { whileHidden = false } = {}) {
+  const [data, setData] = useState(null);
+  const [stale, setStale] = useState(false);
+  const [clock] = useState({ offset: 0, whileHidden });
+  useEffect(() => follow(url, setData, setStale, clock), [url]);
+  return { data, stale, now: () => performance.now() / 1000 + clock.offset };
+}
+
+// A document that changes seldom: it is fetched again whenever `version` does, until it arrives.
+export function useFetched(url, version) {
+  const [data, setData] = useState(null);
+  useEffect(() => {
+    if (version == null) return;
+    let wanted = true;
+    const load = () =>
+      get(url).then(
+        (answer) => wanted && setData(answer),
+        () => wanted && setTimeout(load, 1000),
+      );
+    load();
+    return () => (wanted = false);
+  }, [url, version]);
+  return data;
+}
+
+export const StaleBanner = ({ stale }) =>
+  stale && html`<div class="banner" role="alert">Lost the table. This page may be out of date. Reconnecting…</div>`;

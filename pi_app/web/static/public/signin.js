@@ -1,0 +1,33 @@
+import { post } from "./api.js";
+import { html, mount, pageData, useState } from "./ui.js";
+
+function SignIn() {
+  const [error, setError] = useState(pageData.error);
+
+  async function submit(event) {
+    event.preventDefault();
+    const field = event.target.elements.pin;
+    try {
+      location.assign((await post(`/signin${location.search}`, { pin: field.value })).next);
+    } catch (refusal) {
+      setError(refusal.message);
+      field.select();
+    }
+  }
+
+  return html`<main class="narrow stack welcome">
+    <img src="/static/public/icon.svg" alt="" width="72" height="72" />
+    <h1>Wonder Table</h1>
+    <a class="button" href="/display">See the table</a>
+    <form class="stack panel" onSubmit=${submit}>
+      <label>Refs and GameOps: your PIN
+        <input name="pin" type="password" inputmode="numeric" autocomplete="current-password" required />
+      </label>
+      <button class="primary">Sign in</button>
+      <p class="error" role="alert">${error}</p>
+    </form>
+    <p class="quiet">Or scan a QR code from a ref's phone. Players scan the code for their seat.</p>
+  </main>`;
+}
+
+mount(SignIn);

@@ -1,0 +1,87 @@
+// Panning and zooming an SVG by drag, pinch and wheel, and telling a tap from a drag.
+const TAP_SLOP_PX = 8;
+const CLOSEST = 1 / 12;
+
+export class Viewport {
+  constructor(svg, box, onTap) {
+    this.svg = svg;
+    this.whole = box;
+    this.onTap = onTap;
+    this.pointers = new Map();
+    this.show(box);
+    svg.onpointerdown = (event) => this.down(event);
+    svg.onpointermove = (event) => this.move(event);
+    svg.onpointerup = svg.onpointercancel = (event) => this.up(event);
+    svg.onwheel = (event) => {
+      event.preventDefault();
+      this.zoom(Math.exp(-event.deltaY / 400), this.toMap(event));
+    };
+  }
+
+  get pixelsPerUnit() {
+    return this.svg.getScreenCTM().a;
+  }
+
+  toMap({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  }
+
+  // The middle of the view never leaves the map, and the view is never wider than it.
+  show([x, y, width, height]) {
+    const [left, top, wholeWidth, wholeHeight] = this.whole;
+    const { clientWidth, clientHeight } = this.svg;
+    const scale = Math.min(clientWidth / width, clientHeight / height) || 1;
+    const keepIn = (start, size, seen, least, span) => {
+      const reach = Math.max(0, (span - seen) / 2);
+      const middle = least + span / 2;
+      return Math.min(middle + reach, Math.max(middle - reach, start + size / 2)) - size / 2;
+    };
+    this.view = [
+      keepIn(x, width, clientWidth / scale || width, left, wholeWidth),
+      keepIn(y, height, clientHeight / scale || height, top, wholeHeight),
+      width,
+      height,
+    ];
+    this.svg.setAttribute("viewBox", this.view.join(" "));
+  }
+
+  zoom(factor, about = { x: this.view[0] + this.view[2] / 2, y: this.view[1] + this.view[3] / 2 }) {
+    const [x, y, width, height] = this.view;
+    const shrink = Math.min(this.whole[2], Math.max(this.whole[2] * CLOSEST, width / factor)) / width;
+    this.show([about.x - (about.x - x) * shrink, about.y - (about.y - y) * shrink, width * shrink, height * shrink]);
+  }
+
+  // Centre on a point, zooming in if need be so that a map unit is at least `pixelsPerUnit` wide.
+  centre({ x, y }, pixelsPerUnit = 0) {
+    this.zoom(Math.max(1, pixelsPerUnit / this.pixelsPerUnit));
+    const [, , width, height] = this.view;
+    this.show([x - width / 2, y - height / 2, width, height]);
+  }
+
+  down(event) {
+    this.svg.setPointerCapture(event.pointerId);
+    this.pointers.set(event.pointerId, event);
+    this.tap = this.pointers.size === 1 ? event : null;
+  }
+
+  move(event) {
+    const last = this.pointers.get(event.pointerId);
+    if (!last || (this.tap && distance(this.tap, event) < TAP_SLOP_PX)) return;
+    this.tap = null;
+    this.pointers.set(event.pointerId, event);
+    const other = [...this.pointers.values()].find((each) => each !== event);
+    if (other) this.zoom(distance(event, other) / distance(last, other) || 1, this.toMap(other));
+    else {
+      const [from, to, [x, y, width, height]] = [this.toMap(last), this.toMap(event), this.view];
+      this.show([x + from.x - to.x, y + from.y - to.y, width, height]);
+    }
+  }
+
+  up(event) {
+    this.pointers.delete(event.pointerId);
+    if (this.tap && event.type === "pointerup") this.onTap(this.toMap(event));
+    this.tap = null;
+  }
+}
+
+const distance = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);

@@ -1,0 +1,79 @@
+"""Server-sent events. Each stream holds a server thread, so their number is capped."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import msgspec
+from flask import Response, abort
+
+from pi_app.table.table import Table
+
+HEARTBEAT_SECONDS = 1.0
+# Those who sign in as staff have their own share, so players cannot crowd them out.
+MOST_STAFF_STREAMS = 90
+MOST_PLAYER_STREAMS = 40
+
+
+def message(data: bytes, *, event_id: int | None = None) -> bytes:
+    return (b"" if event_id is None else b"id: %d\n" % event_id) + b"data: " + data + b"\n\n"
+
+
+class Streams:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._closed = False
+        self._shares = {
+            True: threading.BoundedSemaphore(MOST_STAFF_STREAMS),
+            False: threading.BoundedSemaphore(MOST_PLAYER_STREAMS),
+        }
+        self._documents: dict[str, tuple[tuple[int, int], bytes]] = {}
+        self._rendering: dict[str, threading.Lock] = {}
+
+    def close(self) -> None:
+        self._closed = True
+        self._table.changes.ring()
+
+    def ticks(self) -> Iterator[None]:
+        """Yields at once, then at each change and at least once a heartbeat, until the service stops."""
+        seen = self._table.changes.count
+        while not self._closed:
+            yield
+            seen = self._table.changes.wait(seen, HEARTBEAT_SECONDS)
+
+    def respond(self, messages: Iterator[bytes], *, staff: bool) -> Response:
+        share = self._shares[staff]
+        if not share.acquire(blocking=False):
+            abort(503, "Too many pages are open on this table. Close one.")
+        response = Response(messages, mimetype="text/event-stream")
+        response.call_on_close(share.release)
+        return response
+
+    def live(self, name: str, render: Callable[[], object], *, staff: bool) -> Response:
+        """Stream a JSON document whenever it changes, with beats that carry the table time.
+
+        Streams with one `name` share one rendering. `render` runs outside any request.
+        """
+        return self.respond(self._follow(partial(self._document, name, render)), staff=staff)
+
+    def _follow(self, document: Callable[[], bytes]) -> Iterator[bytes]:
+        sent, last_beat = None, float("-inf")
+        for _ in self.ticks():
+            now, latest = self._table.clock.now(), document()
+            beat = b"event: beat\ndata: %.3f\n\n" % now
+            if latest != sent:
+                sent, last_beat = latest, now
+                yield beat + message(latest)
+            elif now - last_beat >= HEARTBEAT_SECONDS / 2:
+                last_beat = now
+                yield beat
+
+    def _document(self, name: str, render: Callable[[], object]) -> bytes:
+        with self._rendering.setdefault(name, threading.Lock()):
+            moment = (self._table.changes.count, int(self._table.clock.now()))
+            cached = self._documents.get(name)
+            if cached is None or cached[0] != moment:
+                cached = self._documents[name] = (moment, msgspec.json.encode(render()))
+            return cached[1]

@@ -1,0 +1,52 @@
+"""Chromium, as a phone or a laptop. A script error or a request that leaves the table fails the test."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 800}}
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 30_000
+
+
+def launch(playwright):
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "Install Chromium, or give its path in CHROMIUM."
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url, PHONE)` opens a page in a browser of its own, with no cookies."""
+    contexts, complaints = [], []
+
+    def open_page(url, device=PHONE):
+        contexts.append(context := browser.new_context(**device))
+        page = context.new_page()
+        page.on("pageerror", lambda error: complaints.append(error.stack))
+        own = ("http://127.0.0.1:", "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert complaints == []
