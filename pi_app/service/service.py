@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from flask import Flask
 
@@ -32,6 +33,10 @@ from pi_app.web.server import listen, serving
 from pi_app.web.site import Site
 from pi_app.web.streams import Streams
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 
@@ -40,7 +45,10 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Service:
-    """What a part is given. Whatever it puts on `cleanup` is closed, last first, when the table stops."""
+    """What a part is given. Whatever it puts on `cleanup` is closed, last first, when the table stops.
+
+    `look` gives the camera's next frame, warped to the board picture's pixels, or None if it has none.
+    """
 
     settings: Settings
     hardware: Hardware
@@ -48,6 +56,7 @@ class Service:
     app: Flask
     port: int
     cleanup: ExitStack
+    look: Callable[[], NDArray[np.uint8] | None] = lambda: None
 
     @property
     def table(self) -> Table:
