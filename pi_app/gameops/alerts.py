@@ -1,0 +1,138 @@
+"""Alerts. The journal says which there are; a file beside it says how far each has got."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from pi_app.gameops import stored
+from pi_app.games.attunement.cards import Notice, NoticeKind
+from pi_app.games.attunement.game import GAME
+from pi_app.games.ports import NotStored
+from pi_app.table.journal import Entry
+from pi_app.table.table import Table
+
+FILE = "alerts.json"
+LONGEST_NOTE = 200
+
+Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
+Stage = Literal["sent", "received", "acknowledged", "retracted"]
+
+
+class Alert(Struct, frozen=True):
+    """All the notices of one command. `at` is when it was raised, and `settled` when it stopped sounding.
+
+    An alert is `received` once a GameOps page has shown it. Times are table times.
+    """
+
+    key: str
+    seq: int
+    at: float
+    call: bool
+    text: str
+    cause: str
+    stage: Stage = "sent"
+    note: str = ""
+    settled: float | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.stage in ("sent", "received")
+
+
+class Acknowledgement(Struct, frozen=True):
+    at: float
+    note: str
+
+
+class Answered(stored.Versioned, frozen=True):
+    received: frozenset[str] = frozenset()
+    acknowledged: dict[str, Acknowledgement] = field(default_factory=dict)
+
+
+class _Outcome(Struct):
+    summary: str
+    notices: tuple[Notice, ...] = ()
+
+
+class Alerts:
+    def __init__(self, table: Table, folder: Path) -> None:
+        self._table = table
+        self._path = folder / FILE
+        self._answered = stored.load(self._path, Answered)
+        self._by_seq: dict[int, Alert] = {}
+        self._cursor = 0
+        self._lock = threading.Lock()
+        # Held across a sync to disk, which readers need not wait for.
+        self._answering = threading.Lock()
+
+    def all(self) -> list[Alert]:
+        """Every alert so far, oldest first."""
+        with self._lock:
+            if self._cursor < (latest := self._table.snapshot.seq):
+                for entry in self._table.journal.after(self._cursor, GAME.name):
+                    self._read(entry)
+                    self._cursor = entry.seq
+                self._cursor = max(self._cursor, latest)
+            return list(self._by_seq.values())
+
+    def on_cards(self) -> dict[int, Alert]:
+        """The alerts of the cards that refs have open, by seq."""
+        cards = {card.seq for card in self._table.snapshot.state(GAME).cards}
+        return {alert.seq: alert for alert in self.all() if alert.seq in cards}
+
+    def receive(self, keys: Iterable[str]) -> None:
+        wanted = set(keys)
+        # A receipt is offered again for as long as the alert lacks one.
+        with self._answering, suppress(NotStored):
+            if fresh := {alert.key for alert in self.all() if alert.key in wanted and alert.stage == "sent"}:
+                self._record(replace(self._answered, received=self._answered.received | fresh))
+
+    def acknowledge(self, notes: Mapping[str, str]) -> None:
+        """The first answer to an alert stands, so one that arrives twice does no harm."""
+        with self._answering:
+            now = self._table.clock.now()
+            keys = [alert.key for alert in self.all() if alert.open and alert.key in notes]
+            if fresh := {key: Acknowledgement(now, notes[key]) for key in keys}:
+                received = self._answered.received - fresh.keys()
+                self._record(Answered(received, self._answered.acknowledged | fresh))
+
+    def _record(self, answered: Answered) -> None:
+        stored.save(self._path, answered)
+        with self._lock:
+            self._answered = answered
+            self._by_seq = {seq: self._staged(alert) if alert.open else alert for seq, alert in self._by_seq.items()}
+        self._table.changes.ring()
+
+    def _read(self, entry: Entry) -> None:
+        if entry.undoes is not None and (undone := self._by_seq.get(entry.undoes)):
+            self._by_seq[undone.seq] = replace(undone, stage="retracted", settled=entry.time)
+        outcome = msgspec.json.decode(entry.outcome, type=_Outcome)
+        if outcome.notices:
+            alert = Alert(
+                key=_key(entry),
+                seq=entry.seq,
+                at=entry.time,
+                call=any(notice.kind is NoticeKind.STREAK_CALL for notice in outcome.notices),
+                text=" ".join(notice.text for notice in outcome.notices),
+                cause=outcome.summary,
+            )
+            self._by_seq[entry.seq] = self._staged(alert)
+
+    def _staged(self, alert: Alert) -> Alert:
+        if answer := self._answered.acknowledged.get(alert.key):
+            return replace(alert, stage="acknowledged", note=answer.note, settled=answer.at)
+        return replace(alert, stage="received") if alert.key in self._answered.received else alert
+
+
+def _key(entry: Entry) -> str:
+    """A seq alone would not do: a new game or a restored backup uses it again, and an old answer would silence it."""
+    return hashlib.sha256(msgspec.json.encode([entry.seq, entry.id, entry.time])).hexdigest()[:16]
