@@ -5,14 +5,12 @@ from __future__ import annotations
 import difflib
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from pi_app.games.interface import Refusal
 
 LONGEST_NAME = 80
 
 
-@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(filter(str.isalnum, letters)) or "".join(letters.split())

@@ -27,7 +27,7 @@ from pi_app.table.stage import Stage
 from pi_app.table.table import Table
 from pi_app.web.app import create_app
 from pi_app.web.charts import Charts
-from pi_app.web.keys import Keys, load_keys
+from pi_app.web.keys import load_keys
 from pi_app.web.pin_tries import PinTries
 from pi_app.web.server import listen, serving
 from pi_app.web.site import Site
@@ -97,7 +97,7 @@ def running(
         cleanup.enter_context(data_folder.locked(settings.data))
         listener: socket.socket = cleanup.enter_context(listen(settings.host, settings.port))
         journal = cleanup.enter_context(closing(Journal.open(settings.data / data_folder.JOURNAL)))
-        site = _site(open_table(journal, settings.board, clock), load_keys(settings.data, settings.ref_token))
+        site = _site(settings, open_table(journal, settings.board, clock))
         port = listener.getsockname()[1]
         service = Service(settings, hardware or Hardware(), site, create_app(site), port, cleanup)
         for part in pkgutil.iter_modules(parts.__path__):
@@ -109,13 +109,14 @@ def running(
         yield service
 
 
-def _site(table: Table, keys: Keys) -> Site:
+def _site(settings: Settings, table: Table) -> Site:
     return Site(
+        host=settings.host,
         table=table,
         seats=Seats(table),
         stage=Stage(table),
         desk=RefDesk(table),
-        keys=keys,
+        keys=load_keys(settings.data, settings.ref_token),
         charts=Charts(table),
         streams=Streams(table),
         pin_tries=PinTries(table.clock.now),

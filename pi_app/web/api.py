@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from flask import Blueprint, Response, request
+from msgspec import Meta, Struct
 
 from pi_app.games.interface import Refusal, Role
 from pi_app.table import requests
 from pi_app.table.journal import Entry
 from pi_app.web.access import allow, caller
-from pi_app.web.replies import json_reply, outcome_reply
+from pi_app.web.replies import body, json_reply, outcome_reply
 from pi_app.web.site import Site, site
 from pi_app.web.streams import message
 
 blueprint = Blueprint("api", __name__)
+
+
+class PhoneTime(Struct):
+    """Seconds since 1970. A phone that thinks it is before 2024 or after 2100 has lost the time itself."""
+
+    wall: Annotated[float, Meta(ge=1.7e9, le=4.1e9)]
 
 
 @blueprint.get("/healthz")
@@ -35,6 +42,13 @@ def command() -> Response:
 @allow(Role.REF)
 def preview() -> Response:
     return outcome_reply(site().table.answer(request.get_data(), caller(), preview=True))
+
+
+@blueprint.post("/ref/clock")
+@allow(Role.REF)
+def tell_the_time() -> Response:
+    site().table.clock.hear_phone(body(PhoneTime).wall)
+    return json_reply({"wall": site().table.clock.wall()})
 
 
 @blueprint.get("/api/state")

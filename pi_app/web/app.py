@@ -11,7 +11,7 @@ from flask import Flask, Response, request, send_from_directory
 
 from pi_app.games.interface import Role
 from pi_app.table.requests import LARGEST_COMMAND
-from pi_app.web import api, display, seat, signin
+from pi_app.web import api, codes, display, history, seat, signin
 from pi_app.web.access import allow, guard
 from pi_app.web.errors import handle_errors
 from pi_app.web.site import Site
@@ -45,7 +45,7 @@ def create_app(site: Site) -> Flask:
     handle_errors(app)
     for audience, roles in AUDIENCES.items():
         serve_files(app, audience, STATIC / audience, *roles)
-    for module in (api, display, seat, signin):
+    for module in (api, codes, display, history, seat, signin):
         app.register_blueprint(module.blueprint)
     for game in site.table.games:
         if find_spec(name := f"pi_app.web.games.{game}"):

@@ -32,6 +32,7 @@ class Tool(Struct, frozen=True):
 class Site:
     """`reports` become keys of the ref's live document. Like `health`, they must be quick."""
 
+    host: str
     table: Table
     seats: Seats
     stage: Stage

@@ -1,0 +1,36 @@
+"""The QR codes with which a ref signs others in."""
+
+from __future__ import annotations
+
+from urllib.parse import quote, urlsplit
+
+import segno
+from flask import Blueprint, Response, abort, request
+
+from pi_app.games.interface import Role
+from pi_app.web.access import allow
+from pi_app.web.addresses import base_url
+from pi_app.web.keys import HOLDERS
+from pi_app.web.replies import json_reply
+from pi_app.web.site import site
+
+blueprint = Blueprint("codes", __name__)
+
+
+@blueprint.get("/ref/codes/<holder>")
+@allow(Role.REF)
+def code(holder: str) -> Response:
+    keys = site().keys
+    if holder != "display" and holder not in HOLDERS:
+        abort(404, f"Codes are for display, {', '.join(HOLDERS)}.")
+    link = _address() + ("/display" if holder == "display" else f"/signin?key={quote(keys.tokens[holder], safe='')}")
+    picture = segno.make(link, error="m").svg_data_uri(light="white", omitsize=True)
+    return json_reply({"address": _address(), "link": link, "picture": picture, "pin": keys.pins.get(holder)})
+
+
+def _address() -> str:
+    """The address that this ref uses, unless it means something only on this computer."""
+    asked = urlsplit(request.host_url)
+    if asked.hostname in ("localhost", "127.0.0.1", "::1") and asked.port:
+        return base_url(site().host, asked.port)
+    return request.host_url.rstrip("/")

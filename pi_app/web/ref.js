@@ -1,0 +1,70 @@
+// The ref's page: the streak and undo above, the map in the middle, and one tab's work under the thumb.
+import { post } from "../public/api.js";
+import { StaleBanner, useFetched, useLive } from "../public/live.js";
+import { useChart } from "../public/map.js";
+import { html, mount, useEffect, useState } from "../public/ui.js";
+import { useActions } from "./actions.js";
+import { Ref } from "./context.js";
+import { Dialog } from "./dialog.js";
+import { RefMap } from "./ref-map.js";
+import { Play } from "./play/play.js";
+import { MapTools } from "./tabs/map-tools.js";
+import { More } from "./tabs/more.js";
+import { People } from "./tabs/people.js";
+import { Wonders } from "./tabs/wonders.js";
+import { TopBar } from "./top-bar.js";
+
+const TABS = {
+  Play: { Panel: Play, usesMap: true },
+  Map: { Panel: MapTools, usesMap: true },
+  People: { Panel: People },
+  Wonders: { Panel: Wonders },
+  More: { Panel: More },
+};
+
+function TabBar({ tab, onOpen, doc }) {
+  const badges = {
+    Play: doc.view.cards.length + doc.proposals.length,
+    More: doc.health.filter((device) => device.status === "trouble").length,
+  };
+  return html`<nav class="tabs">
+    ${Object.keys(TABS).map(
+      (name) => html`<button aria-current=${name === tab} data-tab=${name} onClick=${() => onOpen(name)}>
+        ${name} ${badges[name] > 0 && html`<span class="badge">${badges[name]}</span>`}
+      </button>`,
+    )}
+  </nav>`;
+}
+
+function RefPage() {
+  const { data: doc, stale, now } = useLive("/ref/live");
+  const chart = useChart(doc?.chart);
+  const board = useFetched("/api/board", doc?.board);
+  // `visit` rises with each tap on a tab, which takes that tab back to its start.
+  const [{ tab, visit }, setPlace] = useState({ tab: "Play", visit: 0 });
+  const [mapUse, setMapUse] = useState({});
+  const { toast, question, ...actions } = useActions();
+  const open = (name) => setPlace({ tab: name, visit: visit + 1 });
+
+  // The Pi has no clock of its own, and may have restarted while it was lost.
+  useEffect(() => {
+    if (!stale) post("/ref/clock", { wall: Date.now() / 1000 }).catch(() => {});
+  }, [stale]);
+
+  if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
+  const { Panel, usesMap } = TABS[tab];
+  const context = { ...actions, busy: actions.busy || stale, doc, view: doc.view, board, chart, now, setMapUse, open };
+  return html`<${Ref.Provider} value=${context}>
+    <${StaleBanner} stale=${stale} />
+    <div class="ref ${usesMap ? "with-map" : ""}">
+      <${TopBar} />
+      <${RefMap} ...${mapUse} />
+      <main class="dock"><${Panel} key=${visit} /></main>
+      <${TabBar} tab=${tab} onOpen=${open} doc=${doc} />
+    </div>
+    ${toast && html`<p class="toast ${toast.kind}" role="alert">${toast.text}</p>`}
+    ${question && html`<${Dialog} ...${question} />`}
+  <//>`;
+}
+
+mount(RefPage);

@@ -1,0 +1,30 @@
+// The game's terms, as a ref reads them.
+export const FAULTS = {
+  clash: "Clash: a neighbour has the same concept",
+  disconnected: "Disconnected: no path to a Wonder",
+  forbidden: "Forbidden in that Magisterium",
+};
+
+export const CONSEQUENCES = {
+  tent_effect: { short: "the tent feels it", order: "Everyone in the tent feels the effect." },
+  mass_strikedown: { short: "Mass Strikedown", order: "Call Mass Strikedown: 1 damage to everyone." },
+  bead_pull: { short: "a bead pull", order: "The mover takes a bead pull." },
+  healing_bead_pull: { short: "bead pulls to heal", order: "Healing from incapacitated needs a bead pull." },
+  call_gameops: { short: "GameOps is called", order: "GameOps is called." },
+};
+
+export const BUILDER_SKILLS = { oscillate: "Oscillate", road: "Road" };
+export const ELEMENTS = ["Air", "Earth", "Fire", "Water"];
+export const SEATS = [1, 2, 3, 4, 5, 6, 7, 8];
+export const SIGNS =
+  "Aries Taurus Gemini Cancer Leo Virgo Libra Scorpio Sagittarius Capricorn Aquarius Pisces".split(" ");
+
+export function quintessence(payouts) {
+  const totals = new Map();
+  for (const { element, amount } of payouts) totals.set(element, (totals.get(element) ?? 0) + amount);
+  return [...totals]
+    .map(([element, amount]) => `${amount.toLocaleString("en")} ${element === "Any" ? "of any element" : element}`)
+    .join(" + ");
+}
+
+export const minutesUntil = (time, now) => Math.max(0, Math.ceil((time - now) / 60));
