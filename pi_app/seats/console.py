@@ -1,0 +1,121 @@
+"""One box's display and controls: where its dial stands, and what a press on that picture means."""
+
+from __future__ import annotations
+
+import math
+import secrets
+from dataclasses import dataclass
+
+from pi_app.games.ports import Shown, ShownOption
+from pi_app.seats.layout import Stop, lay_out
+from pi_app.seats.lettering import to_cells
+from pi_app.seats.link import Picture
+from pi_app.seats.messages import Control, Input
+
+STALE = "The screen changed. Look again."
+BRIEF_SECONDS = 2.0
+STEPS = {Control.UP: -1, Control.DOWN: 1}
+
+
+@dataclass
+class Reel:
+    """Stops, and the dial's place among them."""
+
+    stops: list[Stop]
+    place: int = 0
+
+    @property
+    def stop(self) -> Stop:
+        return self.stops[self.place]
+
+    def move(self, steps: int) -> bool:
+        before, self.place = self.place, max(0, min(self.place + steps, len(self.stops) - 1))
+        return self.place != before
+
+
+class Console:
+    """Every picture has a revision of its own, and a choice counts only on the picture that is current."""
+
+    def __init__(self) -> None:
+        self.shown = Shown(0, False, (), (), False)
+        self.refused = 0
+        self._menu = Reel(lay_out((), ()))
+        self._notice: Reel | None = None
+        self._notice_ends = math.inf
+        self._chose = False
+        # A random start, so that a press meant for another box or an earlier connection is stale.
+        self._revision = self._first_revision = 1 + secrets.randbelow(2**31)
+
+    def picture(self, now: float) -> Picture:
+        if now >= self._notice_ends:
+            self._dismiss()
+        return Picture(self._revision, self.shown.lamp, to_cells((self._notice or self._menu).stop.rows))
+
+    def show(self, shown: Shown) -> None:
+        if shown == self.shown:
+            return
+        menu = Reel(lay_out(shown.lines, [option.label for option in shown.options]))
+        if not self._chose and shown.options == self.shown.options:
+            # News from elsewhere leaves the dial where it was, if it can all be read from there.
+            same = (place for place, stop in enumerate(menu.stops) if stop.choice == self._menu.stop.choice)
+            menu.place = next((place for place in same if menu.stops[place].whole), 0)
+        self.shown, self._menu, self._chose = shown, menu, False
+        if self._notice_ends == math.inf:
+            self._dismiss()
+
+    def tell(self, words: str, until: float = math.inf) -> None:
+        """Cover the menu until that time or, with none, until the player or the table moves on."""
+        self._notice, self._notice_ends = Reel(lay_out([words], ["OK"])), until
+        self._begin_afresh()
+
+    def refuse(self, words: str, until: float = math.inf) -> None:
+        self.refused += 1
+        self._chose = False
+        self.tell(words, until)
+
+    def take(self, given: Input, now: float) -> ShownOption | None:
+        """Act on an input, and return the option that it picks, if any."""
+        control = Control(given.control)
+        steps = given.detents if control is Control.TURN else STEPS.get(control)
+        # The dial may run ahead of the display, but not into another menu. A choice may do neither.
+        oldest = self._revision if steps is None else self._first_revision
+        if not oldest <= given.revision <= self._revision:
+            if control is not Control.TURN:
+                self.refuse(STALE, now + BRIEF_SECONDS)
+        elif steps is not None:
+            self._move(steps)
+        elif self._notice:
+            self._dismiss()
+        else:
+            option = self._way_back() if control is Control.BACK else self._under_cursor()
+            self._chose = option is not None
+            return option
+        return None
+
+    def _move(self, steps: int) -> None:
+        if (self._notice or self._menu).move(steps):
+            self._revision += 1
+        elif self._notice and (steps < 0 or len(self._notice.stops) == 1):
+            self._dismiss()
+
+    def _under_cursor(self) -> ShownOption | None:
+        choice = self._menu.stop.choice
+        if choice is None:
+            self._move(1)
+            return None
+        return self.shown.options[choice]
+
+    def _way_back(self) -> ShownOption | None:
+        ways = (option for option in self.shown.options if option.id == "back" or option.label == "Back")
+        way = next((option for option in ways if option.meta), None)
+        if way is None:
+            self._move(-self._menu.place)
+        return way
+
+    def _dismiss(self) -> None:
+        self._notice, self._notice_ends = None, math.inf
+        self._begin_afresh()
+
+    def _begin_afresh(self) -> None:
+        self._revision += 1
+        self._first_revision = self._revision

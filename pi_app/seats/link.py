@@ -1,0 +1,113 @@
+"""The Pi's end of one cable, without I/O: each input comes out once, and each screen is sent until it arrives."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from pi_app.seats import messages
+from pi_app.seats.frames import Deframer, frame
+from pi_app.seats.messages import SEQUENCES, Assign, Control, Input, Paint, Status
+
+RESEND_SECONDS = 0.1
+HEARTBEAT_SECONDS = 1.0
+SILENT_SECONDS = 3.0
+
+
+class Picture(NamedTuple):
+    revision: int
+    lamp: bool
+    cells: bytes
+
+
+class Met(NamedTuple):
+    """There is a new box on the cable, or the same one has `restarted`."""
+
+    restarted: bool
+
+
+class Overflowed(NamedTuple):
+    """The box had no room to keep a press."""
+
+
+class Link:
+    """It says nothing until a box has spoken, so any other device on the port is never sent a byte."""
+
+    def __init__(self) -> None:
+        self.status: Status | None = None
+        self.other_version: int | None = None
+        self.heard_at = -math.inf
+        self.resent = 0
+        self.restarts = 0
+        self._deframer = Deframer()
+        self._acknowledged = 0
+        self._new_seat: int | None = None
+        self._sent: Paint | Assign | None = None
+        self._sent_at = -math.inf
+
+    @property
+    def damaged(self) -> int:
+        return self._deframer.damaged
+
+    def alive(self, now: float) -> bool:
+        return now - self.heard_at < SILENT_SECONDS
+
+    def hang_up(self) -> None:
+        """The port has closed. The box is remembered, so that a press that it repeats later is known again."""
+        self.heard_at = -math.inf
+
+    def assign(self, seat: int) -> None:
+        if self.status and self.status.seat != seat:
+            self._new_seat = seat
+
+    def receive(self, data: bytes, now: float) -> list[Met | Overflowed | Input]:
+        news: list[Met | Overflowed | Input] = []
+        for payload in self._deframer.feed(data):
+            message = messages.decode(payload)
+            if payload[0] != messages.VERSION:
+                self.status, self.other_version, self.heard_at = None, payload[0], now
+            elif isinstance(message, Status):
+                self.other_version, self.heard_at = None, now
+                news += self._note(message)
+            elif isinstance(message, Input) and self._is_from_our_box(message) and message.control <= Control.TURN:
+                self.heard_at = now
+                news += self._accept(message)
+        return news
+
+    def send(self, picture: Picture, now: float) -> bytes:
+        """Whatever is due. Call it after acting on the inputs, since it acknowledges them."""
+        if self.status is None or not self.alive(now):
+            return b""
+        seat, boot = self.status.seat, self.status.boot
+        message: Paint | Assign = Paint(seat, boot, self._acknowledged, *picture)
+        if self._new_seat is not None:
+            message = Assign(seat, boot, self._new_seat)
+        if message == self._sent:
+            arrived = isinstance(message, Paint) and message.revision == self.status.revision
+            if now - self._sent_at < (HEARTBEAT_SECONDS if arrived else RESEND_SECONDS):
+                return b""
+            self.resent += not arrived
+        self._sent, self._sent_at = message, now
+        return frame(messages.encode(message))
+
+    def _is_from_our_box(self, message: Status | Input) -> bool:
+        return self.status is not None and (message.seat, message.boot) == (self.status.seat, self.status.boot)
+
+    def _note(self, status: Status) -> list[Met | Overflowed]:
+        before, known = self.status, self._is_from_our_box(status)
+        self.status = status
+        if before and known:
+            return [Overflowed()] if status.overflowed != before.overflowed else []
+        restarted = before is not None and before.seat == status.seat
+        self.restarts += restarted
+        self._acknowledged, self._new_seat, self._sent = 0, None, None
+        return [Met(restarted)]
+
+    def _accept(self, given: Input) -> list[Input]:
+        # Even a repeat needs an answer: it means that the last one was lost.
+        self._sent = None
+        ahead = (given.sequence - self._acknowledged) % SEQUENCES
+        if self._acknowledged and not 0 < ahead < SEQUENCES // 2:
+            return []
+        self._acknowledged = given.sequence
+        return [given]
