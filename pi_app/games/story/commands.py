@@ -1,0 +1,71 @@
+"""What players may ask of any story game."""
+
+from __future__ import annotations
+
+from pi_app.games.interface import Command
+
+
+class Move(Command, frozen=True, kw_only=True):
+    """A move of a game's own, by the player of `seat`. A phone may add typed words."""
+
+    seat: int
+    text: str | None = None
+
+
+class Gather(Command, frozen=True, tag="gather"):
+    """Say who is waiting to start. With no seats, nobody is."""
+
+    seats: tuple[int, ...]
+
+
+class Start(Command, frozen=True, tag="start"):
+    """Play goes round in the order of the seats' numbers, from the first one listed. `names` match `seats`."""
+
+    seats: tuple[int, ...]
+    names: tuple[str, ...] = ()
+
+
+class Join(Command, frozen=True, tag="join"):
+    seat: int
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    seat: int
+
+
+class Skip(Command, frozen=True, tag="skip"):
+    seat: int
+
+
+class Rename(Command, frozen=True, tag="name"):
+    seat: int
+    text: str | None = None
+
+
+class Write(Command, frozen=True, tag="write"):
+    """Give words to a label such as "Page 7"."""
+
+    label: str
+    text: str | None = None
+
+
+class PassBox(Command, frozen=True, tag="pass_box"):
+    """Let one seat act for whoever is up or, with no seat, stop."""
+
+    seat: int | None = None
+
+
+class AskUndo(Command, frozen=True, tag="ask_undo"):
+    """Ask for a second seat to agree to an undo or, with no seat, drop the question."""
+
+    seat: int | None = None
+
+
+class PutAway(Command, frozen=True, tag="put_away"):
+    pass
+
+
+class Resume(Command, frozen=True, tag="resume"):
+    """Bring out the game of this number or, with none, the latest that is unfinished."""
+
+    number: int | None = None

@@ -1,0 +1,32 @@
+"""What the players keep of a tale, as data that a page and a PDF both lay out."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+
+class Passage(Struct, frozen=True):
+    """A paragraph that opens with `lead` in bold. An `aside` is a detail of the one before, set in and smaller."""
+
+    text: str
+    lead: str = ""
+    aside: bool = False
+
+
+class Tally(Struct, frozen=True):
+    """A table, such as an itemised score."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Chapter(Struct, frozen=True):
+    heading: str
+    parts: tuple[Passage | Tally, ...]
+
+
+class Keepsake(Struct, frozen=True):
+    title: str
+    subtitle: str
+    chapters: tuple[Chapter, ...]
+    credit: str

@@ -1,0 +1,92 @@
+"""A decision in the making: each event that it records takes effect at once."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic
+
+from pi_app.games.interface import Decision, Event, Occasion, Outcome, Refusal
+from pi_app.games.story.shelf import Labelled, PlayT, Shelf, Tale
+
+if TYPE_CHECKING:
+    from pi_app.games.story.kit import StoryGame
+
+LONGEST_TEXT = 500
+
+
+class Telling(Generic[PlayT]):
+    """A rule sets `summary`, which names the move in the history and in the question of an undo."""
+
+    def __init__(self, game: StoryGame[PlayT, Any], shelf: Shelf[PlayT], occasion: Occasion) -> None:
+        self.game = game
+        self.shelf = shelf
+        self.occasion = occasion
+        self.now = occasion.now
+        self.rng = occasion.rng
+        self.summary = ""
+        self._events: list[Event] = []
+
+    @property
+    def tale(self) -> Tale[PlayT]:
+        if (tale := self.shelf.tale) is None:
+            raise Refusal("no_game", f"No game of {self.game.title} is on the table. Start or resume one.")
+        return tale
+
+    @property
+    def play(self) -> PlayT:
+        return self.tale.play
+
+    def name(self, seat: int) -> str:
+        return self.tale.name(seat)
+
+    def say(self, label: str) -> str:
+        return self.tale.say(label)
+
+    def record(self, *events: Event) -> None:
+        self._events += events
+        self.shelf = self.game.fold(self.shelf, events)
+
+    def label(self, kind: str, text: str | None = None, seat: int | None = None) -> str:
+        """A new label such as "Page 7", with any words typed for it. `seat` says whose the thing is."""
+        count = sum(label.rpartition(" ")[0] == kind for label in self.tale.words)
+        label = f"{kind} {count + 1}"
+        self.record(Labelled(self.tale.number, label, self.words_for(label, text), seat))
+        return label
+
+    def words_for(self, label: str, text: str | None) -> str:
+        words = one_line(text)
+        if len(words) > LONGEST_TEXT:
+            raise Refusal("bad_text", f"Write at most {LONGEST_TEXT} characters.")
+        self.game.check_words(label, words)
+        return words
+
+    def require_playing(self, seat: int) -> None:
+        if seat not in self.tale.present:
+            raise Refusal("not_playing", f"Nobody is playing at seat {seat}.")
+
+    def require_unfinished(self) -> None:
+        if self.game.over(self.play):
+            raise Refusal("game_over", "This game has ended.")
+
+    def require_up(self, seat: int) -> None:
+        if seat not in (up := self.game.up(self.play)):
+            raise Refusal("out_of_turn", f"It is not {self.name(seat)}'s turn. {listed(map(self.name, up))} must go.")
+
+    def decision(self, *, undoable: bool) -> Decision:
+        return Decision(tuple(self._events), Outcome(summary=self.summary), undoable)
+
+
+def one_line(text: str | None) -> str:
+    return " ".join("".join(" " if unicodedata.category(each) == "Cc" else each for each in text or "").split())
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names as they are spoken: "Ana, Ben and Cy"."""
+    *most, last = [*names] or ["Nobody"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def clockwise(seats: Iterable[int], first: int) -> tuple[int, ...]:
+    """The seats in order round the table, from `first` or the next one after it."""
+    return tuple(sorted(seats, key=lambda seat: (seat < first, seat)))

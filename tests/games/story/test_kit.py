@@ -1,0 +1,286 @@
+"""The kit, under the smallest game that uses all of it: players take turns to tell six lines."""
+
+import json
+from random import Random
+
+import pytest
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.games.attunement.game import GAME as MAP
+from pi_app.games.cue import Cue, Gauge
+from pi_app.games.interface import Actor, Refusal, Role
+from pi_app.games.screen import Option, Screen
+from pi_app.games.story.commands import Move
+from pi_app.games.story.keepsake import Keepsake
+from pi_app.games.story.kit import StoryGame
+from pi_app.games.story.shelf import PlayEvent
+from pi_app.games.story.telling import clockwise
+from pi_app.table.journal import Journal
+from pi_app.table.seats import Seats
+from pi_app.table.stage import Stage
+from pi_app.table.table import Table
+from tests.support.tables import command
+
+
+class Yarn(Struct, frozen=True):
+    up: int = 0
+    lines: tuple[str, ...] = ()
+    undos: int = 0
+
+
+class Tell(Move, frozen=True, tag="tell"):
+    pass
+
+
+class Told(PlayEvent[Yarn], frozen=True, tag="told"):
+    up: int
+    lines: tuple[str, ...] = ()
+
+    def apply(self, play):
+        return replace(play, up=self.up, lines=play.lines + self.lines)
+
+
+class Unravelled(PlayEvent[Yarn], frozen=True, tag="unravelled"):
+    def apply(self, play):
+        return replace(play, undos=play.undos + 1)
+
+
+def hand_on(telling, seat, *lines):
+    telling.record(Told(clockwise(telling.tale.present, seat + 1)[0], lines))
+
+
+def tell(telling, move):
+    telling.require_up(move.seat)
+    hand_on(telling, move.seat, telling.label("Line", move.text, move.seat))
+    telling.summary = f"{telling.name(move.seat)} tells"
+
+
+class YarnGame(StoryGame[Yarn, Yarn]):
+    name, title, short_title, sizes = "yarn", "A Long Yarn", "Yarn", range(2, 5)
+    rules = {Tell: tell}  # noqa: RUF012
+    play_events = (Told, Unravelled)
+
+    def blank(self):
+        return Yarn()
+
+    def begin(self, telling, seats, start):
+        telling.record(Told(seats[0]))
+
+    def up(self, play):
+        return (play.up,)
+
+    def over(self, play):
+        return len(play.lines) == 6
+
+    def join(self, telling, seat):
+        pass
+
+    def leave(self, telling, seat):
+        if telling.play.up == seat:
+            hand_on(telling, seat)
+
+    def skip(self, telling, seat):
+        hand_on(telling, seat)
+
+    def taken_back(self, telling, before, undone):
+        telling.record(Unravelled())
+
+    def play_view(self, play, player):
+        return play
+
+    def menu(self, view, player, path):
+        options = (Option("tell", "Tell", Tell(seat=player), prompt="Line"),) if player in view.up else ()
+        return None if path else Screen(tuple(map(view.say, view.play.lines)), options)
+
+    def lights(self, view):
+        return Cue(gauge=Gauge(len(view.play.lines) / 6, "#ffffff"))
+
+    def keepsake(self, tale):
+        return Keepsake(self.title, "", (), "")
+
+
+YARN = YarnGame()
+
+
+class Tent:
+    def __init__(self):
+        self.journal = Journal.in_memory()
+        self.restart()
+
+    def restart(self):
+        self.table = Table(self.journal, [MAP, YARN], rng=Random(0))
+        self.seats = Seats(self.table)
+
+    def do(self, do, **fields):
+        return command(self.table, do, game="yarn", **fields)
+
+    def shown(self, seat):
+        return self.seats.port(seat, "box").shown()
+
+    def ids(self, seat):
+        return [option.id for option in self.shown(seat).options]
+
+    def press(self, seat, *options, text=None):
+        for option in options:
+            typed = text if option == options[-1] else None
+            self.seats.port(seat, "box").press(self.shown(seat).revision, option, typed)
+
+    @property
+    def shelf(self):
+        return self.table.snapshot.state(YARN)
+
+    def lamps(self):
+        return [seat for seat in range(1, 9) if self.shown(seat).lamp]
+
+
+@pytest.fixture
+def tent():
+    tent = Tent()
+    assert tent.do("start", seats=[1, 2, 3], names=["Ana", "Player 2", "Player 3"])["result"] == "done"
+    return tent
+
+
+def test_idle_seats_gather_and_begin():
+    tent = Tent()
+    tent.press(4, "game:yarn", "sit")
+    assert "begin" not in tent.ids(4)
+    assert "Join Yarn" in [option.label for option in tent.shown(2).options]
+
+    tent.press(2, "game:yarn", "sit", "add:7", "begin")
+
+    assert tent.shelf.tale.present == (2, 4, 7)
+    assert tent.lamps() == [4]
+
+
+@pytest.mark.parametrize("seats", [[], [1], [1, 1], [1, 9], [0, 1], [1, 2, 3, 4, 5]])
+def test_a_start_needs_real_seats_and_the_right_number(seats):
+    assert Tent().do("start", seats=seats)["code"] == "bad_seats"
+
+
+def test_a_second_start_does_not_sweep_away_a_game(tent):
+    assert tent.do("start", seats=[4, 5])["code"] == "game_under_way"
+
+
+def test_a_move_out_of_turn_or_for_another_is_refused(tent):
+    assert tent.do("tell", seat=2)["error"] == "It is not Player 2's turn. Ana must go."
+    assert tent.do("tell", seat=5)["code"] == "not_playing"
+    told = json.dumps({"game": "yarn", "do": "tell", "seat": 1})
+    assert tent.table.answer(told, Actor(Role.SEAT, 2))["code"] == "out_of_turn"
+    assert tent.table.snapshot.seq == 1
+
+
+def test_words_are_optional_and_any_phone_may_add_them(tent):
+    tent.press(1, "tell")
+    tent.press(2, "tell", text="  It was\na dark night ")
+    assert tent.shown(1).lines == ("Line 1", "It was a dark night")
+
+    tent.press(3, "table", "table:words", "write:Line 1", text="Once")
+
+    assert tent.shown(1).lines == ("Once", "It was a dark night")
+
+
+def test_a_box_that_sends_no_words_wipes_none(tent):
+    tent.press(1, "tell", text="Once")
+    with pytest.raises(Refusal, match="Type the words"):
+        tent.press(3, "table", "table:words", "write:Line 1")
+    assert tent.shown(1).lines == ("Once",)
+
+
+def test_two_players_cannot_share_a_name(tent):
+    tent.press(1, "table", "table:names", "name:2", text="Ben")
+    assert tent.shelf.tale.name(2) == "Ben"
+    assert tent.do("name", seat=3, text="ben")["code"] == "name_taken"
+    assert tent.do("name", seat=3, text="x" * 21)["code"] == "bad_text"
+
+
+def test_an_undo_waits_for_a_second_seat(tent):
+    tent.press(1, "tell", "table", "table:undo")
+    assert "table:agree" not in tent.ids(1)
+    undo = json.dumps({"game": "yarn", "do": "undo"})
+    for seat in (1, 5):
+        assert tent.table.answer(undo, Actor(Role.SEAT, seat))["code"] == "undo_not_agreed"
+
+    tent.press(3, "table:agree")
+
+    tent.restart()
+    assert tent.shelf.tale.play == Yarn(up=1, undos=1)
+    assert "table:agree" not in tent.ids(2)
+
+
+def test_the_next_move_drops_the_question_of_an_undo_for_good(tent):
+    tent.press(1, "tell", "table", "table:undo")
+    tent.press(2, "tell")
+    assert "table:agree" not in tent.ids(3)
+    tent.do("undo")
+    assert "table:agree" not in tent.ids(3)
+
+
+def test_words_for_an_undone_thing_do_not_stick_to_the_next(tent):
+    tent.press(1, "tell")
+    tent.do("write", label="Line 1", text="Once")
+    tent.do("undo")
+    tent.press(1, "tell")
+    assert tent.shown(1).lines == ("Line 1",)
+
+
+def test_one_box_passed_round_plays_the_whole_game(tent):
+    tent.press(2, "table", "table:box")
+    assert tent.shown(2).lines == ("> Ana",)
+    tent.press(2, "tell", "table", "table:undo", "table:agree")
+    tent.press(2, "table", "table:leave", "table:leave:2")
+
+    tent.press(2, *["tell"] * 6)
+
+    assert tent.shown(2).over
+    assert all(option.meta for option in tent.shown(2).options)
+
+
+def test_players_are_skipped_leave_and_come_back(tent):
+    tent.press(2, "table", "table:skip:1")
+    assert tent.lamps() == [2]
+    tent.press(1, "table", "table:leave", "table:leave:2")
+    assert tent.lamps() == [3]
+    assert tent.do("leave", seat=1)["code"] == "too_few"
+
+    tent.press(2, "game:yarn", "join")
+    tent.press(1, "table", "table:join", "table:join:8")
+
+    assert tent.shelf.tale.present == (1, 2, 3, 8)
+    assert tent.do("join", seat=5)["code"] == "no_room"
+
+
+def test_two_groups_put_their_games_away_and_resume_them(tent):
+    tent.press(1, "tell", "table", "table:put-away")
+    assert Stage(tent.table).view()[0] is MAP
+    tent.do("start", seats=[5, 6])
+    tent.do("put_away")
+    tent.restart()
+
+    tent.press(3, "game:yarn", "resume:1")
+
+    assert tent.lamps() == [2]
+    assert Stage(tent.table).cue().gauge.share == 1 / 6
+    assert tent.do("undo")["code"] == "nothing_to_undo"
+
+
+def test_undoing_a_start_leaves_the_earlier_game_as_it_was(tent):
+    tent.do("put_away")
+    before = tent.shelf.tales
+    tent.do("start", seats=[1, 2])
+    tent.do("name", seat=1, text="Zed")
+    tent.do("undo")
+    assert (tent.shelf.tales, tent.shelf.out) == (before, None)
+
+
+def test_a_new_game_keeps_the_old_one(tent):
+    for seat in (1, 2, 3) * 2:
+        tent.press(seat, "tell")
+    assert tent.lamps() == []
+    assert tent.do("tell", seat=1)["code"] == "game_over"
+
+    tent.press(2, "table:again", "begin")
+
+    assert [len(tale.play.lines) for tale in tent.shelf.tales] == [6, 0]
+    assert not tent.shown(1).over
+    assert tent.shelf.tale.name(1) == "Ana"
