@@ -20,10 +20,23 @@ def arc_place(sign: str) -> str:
     return f"arc:{sign}"
 
 
+def on_ring(place: str) -> bool:
+    return place.startswith((dial_place(""), arc_place("")))
+
+
+class Rhythm(StrEnum):
+    STEADY = "steady"
+    SHIMMER = "shimmer"
+    TWINKLE = "twinkle"
+    SMOULDER = "smoulder"
+    FLAME = "flame"
+
+
 class Glow(Struct, frozen=True):
     """A lasting light. `colour` is "#rrggbb"."""
 
     colour: str
+    rhythm: Rhythm = Rhythm.STEADY
 
 
 class FlourishKind(StrEnum):
@@ -32,11 +45,15 @@ class FlourishKind(StrEnum):
     FAILURE = "failure"
     RIPPLE = "ripple"
     LINK = "link"
+    SPOTLIGHT = "spotlight"
     FINALE = "finale"
 
 
 class Flourish(Struct, frozen=True):
-    """A short show that began at table time `at`. With no `places`, it fills the whole map."""
+    """A short show that began at table time `at`. With no `places`, it fills the whole map.
+
+    A ripple or a link runs through its places in their order.
+    """
 
     kind: FlourishKind
     at: float
@@ -51,6 +68,9 @@ class Gauge(Struct, frozen=True):
 
 
 class Cue(Struct, frozen=True):
+    """The places that are `beckoning` pulse slowly, because someone has work to do there."""
+
     glows: dict[str, Glow] = {}
     gauge: Gauge | None = None
     flourish: Flourish | None = None
+    beckoning: frozenset[str] = frozenset()

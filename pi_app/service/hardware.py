@@ -9,7 +9,11 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Hardware:
-    """`spi` makes an object like `spidev.SpiDev`, and `pins` is a gpiozero pin factory. None is the Pi's own."""
+    """`spi` makes an object like `spidev.SpiDev`, and `pins` is a gpiozero pin factory. None is the Pi's own.
+
+    With `pins` given, the shut-down button calls `power_off`, if there is one, and never stops this computer.
+    """
 
     spi: Callable[[], Any] | None = None
     pins: Any = None
+    power_off: Callable[[], None] | None = None

@@ -1,0 +1,102 @@
+"""WS2812 and SK6812 LEDs, with their waveform drawn on SPI0's MOSI pin."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pi_app.lights.canvas import Pixels
+from pi_app.problem import Problem
+
+# One byte on the bus is one bit to the LEDs: high for 312 ns for a zero, and 625 ns for a one.
+# Tighter packings break on a Pi 4, which pauses between bytes.
+HERTZ = 6_400_000
+ZERO, ONE = 0xC0, 0xF0
+RESET = bytes(250)
+BYTE_WAVES = np.where(np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1), ONE, ZERO).astype(np.uint8)
+
+BUFFER_SIZE = "sys/module/spidev/parameters/bufsiz"
+MODEL = "proc/device-tree/model"
+CONFIG = "boot/firmware/config.txt"
+STEADY_CLOCK = re.compile(r"^\s*(core_freq_min=5[05]0|force_turbo=1)\b", re.MULTILINE)
+
+
+def waveform(pixels: Pixels, order: str) -> bytes:
+    if "W" in order:
+        white = pixels.min(axis=1, keepdims=True)
+        pixels = np.hstack([pixels - white, white])
+    channels = pixels[:, ["RGBW".index(letter) for letter in order]]
+    return RESET + BYTE_WAVES.take(channels.ravel(), axis=0).tobytes()
+
+
+class SpiDriver:
+    """`device` makes a stand-in for `spidev.SpiDev`. `system` is the root of the Pi's files, if the bus is its own."""
+
+    name = "SPI"
+
+    def __init__(self, order: str, device: Callable[[], Any] | None = None, system: Path | None = None) -> None:
+        self.warning: str | None = None
+        self._order = order.upper()
+        self._make_device = device or _spidev
+        self._system = system
+        self._bus: Any = None
+        self._largest_write: int | None = None
+
+    def send(self, pixels: Pixels) -> None:
+        data = waveform(pixels, self._order)
+        try:
+            if self._bus is None:
+                self._open()
+            # spidev would split a longer frame without a word, and the gap would garble it.
+            if self._largest_write and len(data) > self._largest_write:
+                raise Problem(
+                    f"{len(pixels)} LEDs need an SPI buffer of {len(data):,} bytes, and it holds "
+                    f"{self._largest_write:,}. Add spidev.bufsiz=32768 to /boot/firmware/cmdline.txt and reboot."
+                )
+            self._bus.writebytes2(data)
+        except FileNotFoundError as error:
+            raise Problem(
+                f"SPI is off: /dev/spidev0.0 is missing. Add dtparam=spi=on to /{CONFIG} and reboot."
+            ) from error
+        except PermissionError as error:
+            raise Problem("The table may not open /dev/spidev0.0. Add its user to the group spi and reboot.") from error
+        except OSError as error:
+            raise Problem(f"SPI failed ({error.strerror or error}). Check that nothing else uses SPI0.") from error
+
+    def close(self) -> None:
+        bus, self._bus = self._bus, None
+        if bus is not None:
+            bus.close()
+
+    def _open(self) -> None:
+        self._bus = self._make_device()
+        self._bus.open(0, 0)
+        self._bus.mode = 0
+        self._bus.max_speed_hz = HERTZ
+        self._largest_write = int(self._read(BUFFER_SIZE) or 0)
+        if re.search("Pi 4|Compute Module 4", self._read(MODEL)) and not STEADY_CLOCK.search(self._read(CONFIG)):
+            self.warning = (
+                "This Pi 4 changes its SPI clock with its load, which garbles the colours. "
+                f"Add core_freq=500 and core_freq_min=500 to /{CONFIG} and reboot."
+            )
+
+    def _read(self, name: str) -> str:
+        try:
+            return (self._system / name).read_text(errors="replace") if self._system else ""
+        except OSError:
+            return ""
+
+
+def _spidev() -> Any:
+    try:
+        import spidev
+    except ImportError as error:
+        raise Problem(
+            "Python's spidev is missing. Install python3-spidev with apt, "
+            "and make the table's virtual environment with --system-site-packages."
+        ) from error
+    return spidev.SpiDev()

@@ -1,0 +1,103 @@
+"""The string of LEDs: each frame is laid along it, made safe and sent."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from pi_app.health import Health
+from pi_app.lights.canvas import Frame, Rows
+from pi_app.lights.controls import Controls, Layout
+from pi_app.lights.driver import Driver
+from pi_app.lights.flashes import FlashGuard
+from pi_app.lights.power import Supply
+from pi_app.lights.show import Moment, Show
+from pi_app.lights.spots import Ground
+from pi_app.problem import Problem
+
+FRAME_SECONDS = 1 / 60
+# A still frame is sent again and again: WLED gives up after 2.5 s, and a string may be plugged in at any time.
+STILL_SECONDS = 0.1
+RETRY_SECONDS = 1.0
+# A refused UDP packet is only reported by the next send, so one good frame proves nothing.
+FRAMES_TO_RECOVER = 3
+
+log = logging.getLogger(__name__)
+
+
+class Strand:
+    """One thread calls `run`. It only reads the table, so a slow or dead driver holds up nothing else."""
+
+    def __init__(self, show: Show, controls: Controls, supply: Supply, driver: Driver) -> None:
+        self.supply = supply
+        self.milliamps = 0.0
+        self._show = show
+        self._controls = controls
+        self._driver = driver
+        self._guard = FlashGuard(0)
+        self._laid: tuple[Ground, Layout, Rows] | None = None
+        self._trouble: str | None = None
+        self._good_frames = 0
+
+    def health(self) -> Health:
+        if trouble := self._trouble or self._driver.warning or self._controls.trouble:
+            return Health("Lights", "trouble", trouble)
+        mapped = "" if self._controls.layout.value.leds else ", not yet mapped"
+        return Health("Lights", "ok", f"{self._guard.lights} LEDs on {self._driver.name}{mapped}.")
+
+    def run(self, stopping: threading.Event) -> None:
+        changes = self._show.changes
+        try:
+            while not stopping.is_set():
+                seen, began = changes.count, time.monotonic()
+                pause = self.step()
+                if self._good_frames:
+                    changes.wait(seen, began + pause - time.monotonic())
+                else:
+                    stopping.wait(pause)
+        finally:
+            with suppress(Problem):
+                self._driver.send(np.zeros((self._guard.lights, 3), np.uint8))
+            self._driver.close()
+
+    def step(self) -> float:
+        """Send one frame, and return the seconds until the next is due."""
+        moment = self._show.moment()
+        try:
+            self._send(self._along_string(moment), moment.now)
+        except Problem as problem:
+            self._fail(str(problem))
+            return RETRY_SECONDS
+        self._good_frames += 1
+        if self._good_frames >= FRAMES_TO_RECOVER:
+            self._trouble = None
+        return FRAME_SECONDS if moment.moving else STILL_SECONDS
+
+    def _along_string(self, moment: Moment) -> Frame:
+        ground, layout = moment.ground, self._controls.layout.value
+        if self._laid is None or self._laid[0] is not ground or self._laid[1] is not layout:
+            rows = {spot.address: row for row, spot in enumerate(ground.spots)}
+            self._laid = ground, layout, np.array([rows.get(led, -1) if led else -1 for led in layout.on(ground)])
+        with_dark_row: Frame = np.vstack([moment.frame, np.zeros(3)])
+        return with_dark_row.take(self._laid[2], axis=0) * self._controls.dimmer.value.brightness
+
+    def _send(self, frame: Frame, now: float) -> None:
+        if len(frame) < self._guard.lights:
+            # LEDs beyond the new end would keep their last colours, and draw current that nobody counts.
+            self._driver.send(np.zeros((self._guard.lights, 3), np.uint8))
+        if len(frame) != self._guard.lights:
+            self._guard = FlashGuard(len(frame))
+        self.supply.require_enough_for(len(frame))
+        pixels = self.supply.pixels(self._guard.admit(self.supply.afford(frame.clip(0, 1)), now))
+        self._driver.send(pixels)
+        self.milliamps = self.supply.milliamps(pixels)
+
+    def _fail(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            log.warning("%s", trouble)
+        self._trouble, self._good_frames = trouble, 0
+        self._driver.close()

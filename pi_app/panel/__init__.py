@@ -1,0 +1,1 @@
+"""The ref's buttons and lamps on the Pi's GPIO pins."""

@@ -1,0 +1,83 @@
+"""The lights: frames for the pages and, with --lights, for a string of LEDs."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pi_app.boards import drawing
+from pi_app.games.attunement.board import Board
+from pi_app.games.attunement.game import GAME
+from pi_app.games.cue import Cue, city_place
+from pi_app.health import Health
+from pi_app.lights.controls import Controls
+from pi_app.lights.settings import LightSettings
+from pi_app.lights.spots import Ground
+from pi_app.web.site import Site
+
+if TYPE_CHECKING:
+    from pi_app.lights.driver import Driver
+    from pi_app.lights.show import Show
+    from pi_app.lights.strand import Strand
+    from pi_app.service.service import Service
+
+
+def attach(service: Service) -> None:
+    site, settings = service.site, service.settings.section("lights", LightSettings)
+    controls, room, since = Controls(service.settings.data), Room(site), site.stage.now()
+
+    # NumPy is slow to load, so a table with no LEDs makes no show until a page asks for one.
+    @cache
+    def show() -> Show:
+        from pi_app.lights.show import Show
+
+        return Show(room, site.table.changes, room.ground, controls, since)
+
+    if service.settings.lights is None:
+        site.health.append(lambda: Health("Lights", "absent", "Start the table with --lights to use LEDs."))
+    else:
+        strand = _strand(service, settings, show(), controls)
+        site.health.append(strand.health)
+        service.run_in_background("lights", strand.run)
+
+
+class Room:
+    """A `StagePort` that adds the stickers to be placed or peeled to the map's own cue."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._surveyed: tuple[Board, Ground] | None = None
+
+    def now(self) -> float:
+        return self._site.stage.now()
+
+    def cue(self) -> Cue:
+        game, view = self._site.stage.view()
+        chores = self._site.desk.agenda().chores if game is GAME else []
+        return replace(game.cue(view), beckoning=frozenset(city_place(chore.city) for chore in chores))
+
+    def ground(self) -> Ground:
+        board = self._site.table.snapshot.state(GAME).printed
+        if self._surveyed is None or self._surveyed[0] is not board:
+            self._surveyed = board, Ground.of(drawing.places(board), reach=board.artwork.sticker_diameter)
+        return self._surveyed[1]
+
+
+def _strand(service: Service, settings: LightSettings, show: Show, controls: Controls) -> Strand:
+    from pi_app.lights.power import Supply
+    from pi_app.lights.strand import Strand
+
+    return Strand(show, controls, Supply(settings), _driver(service, settings))
+
+
+def _driver(service: Service, settings: LightSettings) -> Driver:
+    from pi_app.lights.ddp import DdpDriver, address_of
+    from pi_app.lights.spi import SpiDriver
+
+    target, device = str(service.settings.lights).strip(), service.hardware.spi
+    if target.lower() == "spi":
+        return SpiDriver(settings.order, device, None if device else Path("/"))
+    return DdpDriver(*address_of(target))
