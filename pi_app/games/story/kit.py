@@ -14,7 +14,7 @@ from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.games.story import hosting, menus
 from pi_app.games.story.commands import Move, Start
 from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.shelf import SHELF_EVENTS, Moved, PlayEvent, PlayT, Shelf, ShelfEvent, Started, Tale
+from pi_app.games.story.shelf import SHELF_EVENTS, Moved, PlayEvent, PlayT, Shelf, ShelfEvent, Started, Tale, UndoAsked
 from pi_app.games.story.telling import Telling
 from pi_app.games.story.views import PlayViewT, StoryView, TaleView, Unfinished
 
@@ -126,6 +126,8 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
         if actor.role is not Role.REF and not (move.asked_by and seconded):
             raise Refusal("undo_not_agreed", "One seat asks for an undo, and a second agrees.")
         telling = Telling(self, after, occasion)
+        if after.last_move and after.last_move.asked_by:
+            telling.record(UndoAsked(after.last_move.seq, None))
         if after.out == before.out:
             self.taken_back(telling, tale.play, undone)
         telling.summary = f"Undone: {undone.summary}"
