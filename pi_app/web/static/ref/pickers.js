@@ -61,3 +61,13 @@ export function CharacterPicker({ onPick, skill }) {
     </div>
   </div>`;
 }
+
+// A name for a form. It suggests everyone known, and takes a new name too.
+export function NameField({ name, label, ...props }) {
+  const { view, board } = useTable();
+  const everyone = new Set([...Object.keys(view.characters), ...Object.keys(board.roster)]);
+  return html`<label class="grow">${label}
+    <input name=${name} list="names-${name}" maxlength="80" autocomplete="off" required ...${props} />
+    <datalist id="names-${name}">${[...everyone].map((each) => html`<option value=${each} />`)}</datalist>
+  </label>`;
+}

@@ -1,0 +1,37 @@
+// Casting Open the Channels of Fate on a character.
+import { html, useState } from "../../public/ui.js";
+import { useTable } from "../context.js";
+import { Check, Choices, Group, Send, toggled } from "../controls.js";
+import { NameField } from "../pickers.js";
+import { ELEMENTS } from "../words.js";
+
+const BLANK = { caster: "", same_blood: false, master_builder: false, ignore_roster: false, elements: [] };
+
+export function Channels({ target }) {
+  const { view, board, act, open } = useTable();
+  const [form, setForm] = useState(BLANK);
+  const set = (key) => (value) => setForm((current) => ({ ...current, [key]: value }));
+  const again = Boolean(view.characters[target]?.channelled);
+  const listed = board.roster[target]?.concepts;
+  const drawing = !again && (!listed || form.ignore_roster);
+  const ready = form.caster.trim() && form.same_blood && (!drawing || form.elements.length > 0);
+  const cast = async () =>
+    (await act({ do: "open_channels", target, ...form, elements: drawing ? form.elements : null })) && open("Play");
+
+  const check = (key, label) => html`<${Check} checked=${form[key]} onChange=${set(key)}>${label}<//>`;
+  return html`<div>
+      <${NameField} name="caster" label="Who casts it, for 1 blood?" value=${form.caster}
+        onInput=${(event) => set("caster")(event.target.value)} />
+    </div>
+    ${check("same_blood", "They are of the same blood")}
+    ${again
+      ? html`<p class="quiet">It was cast on ${target} before, and will give the same result.</p>`
+      : check("master_builder", `${target} is a Master Builder`)}
+    ${!again && listed && check("ignore_roster", `The roster's entry (${listed.join(", ")}) is wrong`)}
+    ${drawing &&
+    html`<${Group} title="Elements that they can apply">
+      <${Choices} narrow options=${ELEMENTS} chosen=${form.elements}
+        onChoose=${(element) => set("elements")(toggled(form.elements, element))} />
+    <//>`}
+    <div class="row foot"><${Send} class="primary grow" disabled=${!ready} onClick=${cast}>Open the channels<//></div>`;
+}

@@ -1,0 +1,43 @@
+// One city: its claim, and the corrections and changes that a ref can make to it.
+import { html, plural } from "../../public/ui.js";
+import { useMap, useTable } from "../context.js";
+import { Choices, Concept, ConceptChoices, Group, NumberField, Send } from "../controls.js";
+import { NameField } from "../pickers.js";
+import { Boost } from "./boost.js";
+
+function Claim({ city }) {
+  const { view, act, open } = useTable();
+  async function submit(event) {
+    event.preventDefault();
+    if (await act({ do: "claim", city, by: event.target.elements.by.value })) open("Play");
+  }
+  return html`<${Group} title="Claim">
+    ${view.claims[city]
+      ? html`<p>Claimed by ${view.claims[city]}.</p>`
+      : html`<form class="row field" onSubmit=${submit}><${NameField} name="by" label="Claimant" /><${Send}>Claim<//></form>`}
+  <//>`;
+}
+
+export function CitySheet({ city, onCity }) {
+  const { view, board, change } = useTable();
+  useMap({ onTap: onCity, ring: [city], focus: city });
+  if (!board.cities[city]) return null;
+  const { magisterium, element, claimable } = board.cities[city];
+  const concept = view.attunements[city];
+  const routes = board.routes.filter((route) => route.includes(city)).length;
+  const correct = (changes) => change({ do: "correct", ...changes });
+  return html`<p>${concept ? html`<${Concept} name=${concept} />` : "Bare"} · ${element} · ${plural(routes, "route")}</p>
+    ${claimable && html`<${Claim} city=${city} />`}
+    <${Group} title="Correct its concept, with no cost or payout">
+      <${ConceptChoices} options=${[null, ...Object.keys(board.concepts)]} chosen=${concept ?? null}
+        label=${(name) => html`<${Concept} name=${name ?? "Bare"} />`}
+        onChoose=${(chosen) => correct({ cities: { [city]: chosen } })} />
+    <//>
+    <${NumberField} label="Times that it has paid" value=${view.times_paid[city] ?? 0}
+      onSet=${(times) => correct({ times_paid: { [city]: times } })} />
+    <${Boost} city=${city} />
+    <${Group} title="Magisterium">
+      <${Choices} options=${[...Object.keys(board.magisteria), null]} chosen=${magisterium}
+        label=${(name) => name ?? "None"} onChoose=${(chosen) => change({ do: "annex", city, magisterium: chosen })} />
+    <//>`;
+}

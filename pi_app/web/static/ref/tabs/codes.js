@@ -1,0 +1,31 @@
+// QR codes. Only one shows at a time, since whoever scans a ref's code learns everything.
+import { useFetched } from "../../public/live.js";
+import { html, useState } from "../../public/ui.js";
+import { Choices } from "../controls.js";
+import { SEATS } from "../words.js";
+
+const HOLDERS = {
+  ...Object.fromEntries(SEATS.map((seat) => [`seat${seat}`, `Seat ${seat}`])),
+  display: "Display",
+  gameops: "GameOps",
+  ref: "Ref",
+};
+
+function Code({ holder }) {
+  const code = useFetched(`/ref/codes/${holder}`, holder);
+  return code && html`<figure class="code stack">
+    ${code.pin && html`<p class="caution">Keep this from players' eyes and cameras.</p>`}
+    <img src=${code.picture} alt="QR code for ${HOLDERS[holder]}" />
+    <figcaption>
+      Join the table's Wi-Fi, turn mobile data off, then scan.
+      ${code.pin && html` Or open ${code.address} and type <strong>${code.pin}</strong>.`}
+    </figcaption>
+  </figure>`;
+}
+
+export function Codes() {
+  const [holder, setHolder] = useState(null);
+  return html`<${Choices} narrow options=${Object.keys(HOLDERS)} chosen=${holder} label=${(each) => HOLDERS[each]}
+      onChoose=${(chosen) => setHolder(chosen === holder ? null : chosen)} />
+    ${holder && html`<${Code} key=${holder} holder=${holder} />`}`;
+}

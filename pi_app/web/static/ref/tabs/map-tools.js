@@ -1,0 +1,37 @@
+// The Map tab: the rarer moves, and everything about one city.
+import { html, useState } from "../../public/ui.js";
+import { useMap, useTable } from "../context.js";
+import { Heading, Item } from "../controls.js";
+import { CityPicker } from "../pickers.js";
+import { Chain } from "./chain.js";
+import { CitySheet } from "./city.js";
+import { Paper } from "./paper.js";
+import { Road, RouteChange } from "./routes.js";
+
+const TOOLS = {
+  "Oscillate a chain": { Tool: Chain, detail: "Swap two concepts along it" },
+  "Build or break a road": { Tool: Road, detail: "A Master Builder's move" },
+  "Change a route": { Tool: RouteChange, detail: "An outside change, by land or sea" },
+  "Moves from paper": { Tool: Paper, detail: "Catch up quietly after a power cut" },
+};
+
+function Menu({ onTool, onCity }) {
+  useMap({ onTap: onCity });
+  return html`<${CityPicker} label="Correct, boost or claim: type or tap a city" onPick=${onCity} />
+    ${Object.entries(TOOLS).map(
+      ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onTool(title)} />`,
+    )}`;
+}
+
+export function MapTools() {
+  const { act, open } = useTable();
+  const [tool, setTool] = useState(null);
+  const [city, setCity] = useState(null);
+  const submit = async (command) => (await act(command)) && open("Play");
+  return html`<div class="sheet stack" key=${tool ?? city}>
+    ${(tool || city) && html`<${Heading} onBack=${() => (setTool(null), setCity(null))}>${tool ?? city}<//>`}
+    ${tool && html`<${TOOLS[tool].Tool} onMove=${submit} />`}
+    ${city && html`<${CitySheet} city=${city} onCity=${setCity} />`}
+    ${!tool && !city && html`<${Menu} onTool=${setTool} onCity=${setCity} />`}
+  </div>`;
+}

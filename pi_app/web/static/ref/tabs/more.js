@@ -1,0 +1,42 @@
+// The More tab: everything that a ref needs only now and then.
+import { post } from "../../public/api.js";
+import { html, useState } from "../../public/ui.js";
+import { useTable } from "../context.js";
+import { Group, Heading, Item } from "../controls.js";
+import { Codes } from "./codes.js";
+import { History } from "./history.js";
+import { HouseRules, Magisteria } from "./rules.js";
+
+const PAGES = {
+  History: { Page: History, detail: "Search all that has happened" },
+  "House rules": { Page: HouseRules, detail: "Auto mode, the streak, the table's boost" },
+  Magisteria: { Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
+  "Sign-in codes": { Page: Codes, detail: "For seats, GameOps, the display and other refs" },
+};
+const HEALTH = { ok: "working", absent: "not in use", trouble: "needs help" };
+
+function Menu({ onOpen }) {
+  const { doc } = useTable();
+  const signOut = async () => location.assign((await post("/signout")).next);
+  return html`${Object.entries(PAGES).map(
+      ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
+    )}
+    ${doc.tools.map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
+    <${Group} title="Devices">
+      ${doc.health.map(
+        ({ name, status, detail }) => html`<p class="device ${status}">
+          <strong>${name}: ${HEALTH[status]}. </strong><span class="quiet">${detail}</span>
+        </p>`,
+      )}
+    <//>
+    <button class="plain" onClick=${signOut}>Sign out</button>`;
+}
+
+export function More() {
+  const [title, setTitle] = useState(null);
+  return html`<div class="sheet stack" key=${title}>
+    ${title
+      ? html`<${Heading} onBack=${() => setTitle(null)}>${title}<//><${PAGES[title].Page} />`
+      : html`<${Menu} onOpen=${setTitle} />`}
+  </div>`;
+}

@@ -1,0 +1,51 @@
+// The People tab: everyone with skills, then the rest of the roster.
+import { html, plural, useState } from "../../public/ui.js";
+import { useTable } from "../context.js";
+import { Group, Heading, Item } from "../controls.js";
+import { SearchField } from "../pickers.js";
+import { sameName, search } from "../search.js";
+import { BUILDER_SKILLS } from "../words.js";
+import { Channels } from "./channels.js";
+import { CharacterSheet, seatOf } from "./character.js";
+
+const joined = (facts) => facts.filter(Boolean).join(" · ");
+
+function summary(view, name) {
+  const { skills, credit } = view.characters[name];
+  const seat = seatOf(view, name);
+  return joined([
+    seat && `Seat ${seat}`,
+    skills.map((skill) => BUILDER_SKILLS[skill] ?? skill).join(", ") || "No skills",
+    view.overuse[name] && `${plural(view.overuse[name], "move")} in 10 min`,
+    credit && `${credit} in credit`,
+  ]);
+}
+
+function List({ onOpen }) {
+  const { view, board } = useTable();
+  const [text, setText] = useState("");
+  const found = (names) => search(text, names.sort((one, other) => one.localeCompare(other)));
+  const skilled = found(Object.keys(view.characters));
+  const waiting = found(Object.keys(board.roster).filter((name) => !view.characters[name]));
+  const isNew = text.trim() && ![...skilled, ...waiting].some((name) => sameName(name, text));
+  const item = (name, detail) => html`<${Item} key=${name} title=${name} detail=${detail} onClick=${() => onOpen(name)} />`;
+  return html`<${SearchField} label="Find or add a character" text=${text} onText=${setText} />
+    ${skilled.map((name) => item(name, summary(view, name)))}
+    ${waiting.length > 0 &&
+    html`<${Group} title="On the roster, channels not yet open">
+      ${waiting.map((name) => item(name, joined([board.roster[name].nation, board.roster[name].group])))}
+    <//>`}
+    ${isNew && item(text.trim().replace(/\s+/g, " "), "Add as a new character")}`;
+}
+
+export function People() {
+  const [name, setName] = useState(null);
+  const [opening, setOpening] = useState(false);
+  if (!name) return html`<div class="sheet stack"><${List} onOpen=${setName} /></div>`;
+  return html`<div class="sheet stack" key="${name} ${opening}">
+    <${Heading} onBack=${() => (opening ? setOpening(false) : setName(null))}>${name}<//>
+    ${opening
+      ? html`<${Channels} target=${name} />`
+      : html`<${CharacterSheet} name=${name} onChannels=${() => setOpening(true)} />`}
+  </div>`;
+}
