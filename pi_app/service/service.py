@@ -118,6 +118,6 @@ def _site(settings: Settings, table: Table) -> Site:
         desk=RefDesk(table),
         keys=load_keys(settings.data, settings.ref_token),
         charts=Charts(table),
-        streams=Streams(table),
+        streams=Streams(table.changes, table.clock),
         pin_tries=PinTries(table.clock.now),
     )

@@ -10,7 +10,7 @@ from flask import abort, current_app, g, request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from pi_app.games.interface import Actor, Role
-from pi_app.web.site import site
+from pi_app.web.site import gate
 
 CSRF_HEADER = "X-Wondertable"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -30,7 +30,7 @@ def allow(*roles: Role) -> Callable[[View], View]:
 
 
 def cookie_name(holder: str) -> str:
-    return f"wondertable-{site().keys.table}-{holder}"
+    return f"wondertable-{gate().keys.table}-{holder}"
 
 
 def caller() -> Actor:
@@ -39,7 +39,7 @@ def caller() -> Actor:
 
 def credentials() -> set[Actor]:
     """Everyone that this request can show itself to be. A bearer token, if there is one, stands alone."""
-    keys = site().keys
+    keys = gate().keys
     if "Authorization" in request.headers:
         scheme, _, token = request.headers["Authorization"].partition(" ")
         return keys.actors([token.strip()] if scheme.lower() == "bearer" else [])

@@ -14,7 +14,7 @@ from pi_app.table.requests import LARGEST_COMMAND
 from pi_app.web import api, codes, display, history, seat, signin
 from pi_app.web.access import allow, guard
 from pi_app.web.errors import handle_errors
-from pi_app.web.site import Site
+from pi_app.web.site import Gate, Site
 
 STATIC = Path(__file__).with_name("static")
 # A ref's scripts name the faults and the rules, so they are as secret as the data.
@@ -37,19 +37,26 @@ WORTH_COMPRESSING = 4096
 
 
 def create_app(site: Site) -> Flask:
+    app = guarded_app(site)
+    for module in (api, codes, display, history, seat):
+        app.register_blueprint(module.blueprint)
+    for game in site.table.games:
+        if find_spec(name := f"pi_app.web.games.{game}"):
+            app.register_blueprint(import_module(name).blueprint)
+    return app
+
+
+def guarded_app(gate: Gate) -> Flask:
+    """Sign-in, static files and errors, with no routes to a table."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_COMMAND
-    app.extensions["wondertable"] = site
+    app.extensions["wondertable"] = gate
     app.before_request(guard)
     app.after_request(_finish)
     handle_errors(app)
     for audience, roles in AUDIENCES.items():
         serve_files(app, audience, STATIC / audience, *roles)
-    for module in (api, codes, display, history, seat, signin):
-        app.register_blueprint(module.blueprint)
-    for game in site.table.games:
-        if find_spec(name := f"pi_app.web.games.{game}"):
-            app.register_blueprint(import_module(name).blueprint)
+    app.register_blueprint(signin.blueprint)
     return app
 
 

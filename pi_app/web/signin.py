@@ -13,7 +13,7 @@ from pi_app.games.interface import Role
 from pi_app.web.access import allow, cookie_name, credentials
 from pi_app.web.keys import HOLDERS
 from pi_app.web.replies import body, json_reply, page
-from pi_app.web.site import site
+from pi_app.web.site import Site, gate
 
 STAY_SIGNED_IN_SECONDS = 14 * 24 * 3600
 
@@ -40,22 +40,22 @@ def front_door() -> Response:
 @allow(Role.PUBLIC)
 def by_link() -> Response | str:
     key = request.args.get("key")
-    if holder := site().keys.holder_of_token(key or ""):
+    if holder := gate().keys.holder_of_token(key or ""):
         return _sign_in(redirect(_destination(holder)), holder)
     error = None if key is None else "That code is not this table's, or is out of date. Ask a ref for another."
-    return page("Sign in", "public/signin.js", error=error)
+    return page("Sign in", "public/signin.js", error=error, table=isinstance(gate(), Site))
 
 
 @blueprint.post("/signin")
 @allow(Role.PUBLIC)
 def by_pin() -> Response:
-    pin, address, tries = body(Pin).pin, request.remote_addr or "", site().pin_tries
+    pin, address, tries = body(Pin).pin, request.remote_addr or "", gate().pin_tries
     if wait := tries.take(address):
         abort(
             429,
             f"Too many wrong PINs. Wait {math.ceil(wait / 60)} min, or scan a QR code from a ref's phone.",
         )
-    holder = site().keys.holder_of_pin(pin)
+    holder = gate().keys.holder_of_pin(pin)
     if holder is None:
         abort(401, "That PIN is wrong.")
     tries.give_back(address)
@@ -80,7 +80,7 @@ def _sign_in(response: Response, holder: str) -> Response:
     # The cookie is the token itself. A signed, dated cookie would fail whenever the Pi's clock jumped.
     response.set_cookie(
         cookie_name(holder),
-        site().keys.tokens[holder],
+        gate().keys.tokens[holder],
         max_age=STAY_SIGNED_IN_SECONDS,
         httponly=True,
         samesite="Lax",

@@ -29,7 +29,16 @@ class Tool(Struct, frozen=True):
 
 
 @dataclass
-class Site:
+class Gate:
+    """What any served application needs, with or without a table behind it."""
+
+    keys: Keys
+    pin_tries: PinTries
+    streams: Streams
+
+
+@dataclass
+class Site(Gate):
     """`reports` become keys of the ref's live document. Like `health`, they must be quick."""
 
     host: str
@@ -37,14 +46,15 @@ class Site:
     seats: Seats
     stage: Stage
     desk: RefDesk
-    keys: Keys
     charts: Charts
-    streams: Streams
-    pin_tries: PinTries
     tools: list[Tool] = field(default_factory=list)
     health: list[Callable[[], Health]] = field(default_factory=list)
     reports: dict[str, Callable[[], object]] = field(default_factory=dict)
 
 
+def gate() -> Gate:
+    return cast(Gate, current_app.extensions["wondertable"])
+
+
 def site() -> Site:
-    return cast(Site, current_app.extensions["wondertable"])
+    return cast(Site, gate())

@@ -9,7 +9,8 @@ from functools import partial
 import msgspec
 from flask import Response, abort
 
-from pi_app.table.table import Table
+from pi_app.table.bell import Bell
+from pi_app.table.clock import Clock
 
 HEARTBEAT_SECONDS = 1.0
 # Those who sign in as staff have their own share, so players cannot crowd them out.
@@ -22,8 +23,9 @@ def message(data: bytes, *, event_id: int | None = None) -> bytes:
 
 
 class Streams:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, changes: Bell, clock: Clock) -> None:
+        self._changes = changes
+        self._clock = clock
         self._closed = False
         self._shares = {
             True: threading.BoundedSemaphore(MOST_STAFF_STREAMS),
@@ -34,14 +36,14 @@ class Streams:
 
     def close(self) -> None:
         self._closed = True
-        self._table.changes.ring()
+        self._changes.ring()
 
     def ticks(self) -> Iterator[None]:
         """Yields at once, then at each change and at least once a heartbeat, until the service stops."""
-        seen = self._table.changes.count
+        seen = self._changes.count
         while not self._closed:
             yield
-            seen = self._table.changes.wait(seen, HEARTBEAT_SECONDS)
+            seen = self._changes.wait(seen, HEARTBEAT_SECONDS)
 
     def respond(self, messages: Iterator[bytes], *, staff: bool) -> Response:
         share = self._shares[staff]
@@ -61,7 +63,7 @@ class Streams:
     def _follow(self, document: Callable[[], bytes]) -> Iterator[bytes]:
         sent, last_beat = None, float("-inf")
         for _ in self.ticks():
-            now, latest = self._table.clock.now(), document()
+            now, latest = self._clock.now(), document()
             beat = b"event: beat\ndata: %.3f\n\n" % now
             if latest != sent:
                 sent, last_beat = latest, now
@@ -72,7 +74,7 @@ class Streams:
 
     def _document(self, name: str, render: Callable[[], object]) -> bytes:
         with self._rendering.setdefault(name, threading.Lock()):
-            moment = (self._table.changes.count, int(self._table.clock.now()))
+            moment = (self._changes.count, int(self._clock.now()))
             cached = self._documents.get(name)
             if cached is None or cached[0] != moment:
                 cached = self._documents[name] = (moment, msgspec.json.encode(render()))

@@ -18,15 +18,16 @@ function SignIn() {
   return html`<main class="narrow stack welcome">
     <img src="/static/public/icon.svg" alt="" width="72" height="72" />
     <h1>Wonder Table</h1>
-    <a class="button" href="/display">See the table</a>
+    ${pageData.table && html`<a class="button" href="/display">See the table</a>`}
     <form class="stack panel" onSubmit=${submit}>
-      <label>Refs and GameOps: your PIN
+      <label>${pageData.table ? "Refs and GameOps: your PIN" : "Your PIN"}
         <input name="pin" type="password" inputmode="numeric" autocomplete="current-password" required />
       </label>
       <button class="primary">Sign in</button>
       <p class="error" role="alert">${error}</p>
     </form>
-    <p class="quiet">Or scan a QR code from a ref's phone. Players scan the code for their seat.</p>
+    ${pageData.table &&
+    html`<p class="quiet">Or scan a QR code from a ref's phone. Players scan the code for their seat.</p>`}
   </main>`;
 }
 
