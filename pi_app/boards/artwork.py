@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image, ImageOps
 
+from pi_app.boards.scenery import LARGEST_SCENERY, decode_scenery
 from pi_app.boards.sheet import Flaw, Flawed, read_bytes, read_text
 from pi_app.games.attunement.board import Artwork, City
 
@@ -64,6 +65,8 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
         return digest
 
     picture, scenery = keep(settings.picture), keep(settings.scenery)
+    if settings.scenery and scenery:
+        _check_scenery(settings.scenery, files[scenery])
     if settings.picture and picture:
         width, height = _picture_size(settings.picture, files[picture])
     else:
@@ -71,6 +74,15 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
         height = settings.height or _span([city.y for city in cities.values()])
     diameter = settings.sticker_diameter or max(width, height) / STICKERS_ACROSS
     return Artwork(width, height, diameter, picture, scenery), files
+
+
+def _check_scenery(name: str, data: bytes) -> None:
+    if len(data) > LARGEST_SCENERY:
+        raise Flawed([Flaw(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")])
+    try:
+        decode_scenery(data)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Flawed([Flaw(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]) from error
 
 
 def _span(coordinates: list[float]) -> int:

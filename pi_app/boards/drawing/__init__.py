@@ -1,0 +1,118 @@
+"""The one drawing of a board, for pages, the simulator and the printer. It shows nothing secret."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+import resvg_py
+from PIL import Image, ImageOps
+
+from pi_app.boards.drawing.changes import draw_changes
+from pi_app.boards.drawing.courses import course_of, draw_courses
+from pi_app.boards.drawing.lettering import Lettering
+from pi_app.boards.drawing.marks import dot, draw_names, labels_of, lone_wonders, star
+from pi_app.boards.drawing.markup import NIGHT, Point, number, tag
+from pi_app.boards.drawing.ring import Ring
+from pi_app.boards.drawing.terrain import draw_terrain
+from pi_app.boards.scenery import FORMAT, Scenery, decode_scenery
+from pi_app.games.attunement.board import SIGNS, Board
+from pi_app.games.cue import arc_place, city_place, dial_place
+
+__all__ = ["Point", "map_picture", "map_svg", "places", "view_box"]
+
+# A phone's photo is many megabytes, and every phone in the tent fetches the drawing at each change.
+LONGEST_SHOWN = 2560
+
+Frame = tuple[float, float, float, float]
+
+
+def view_box(board: Board) -> Frame:
+    """The drawing's left, top, width and height, in the pixels that cities are placed by."""
+    return Ring.round(board.artwork).box
+
+
+def places(board: Board) -> dict[str, list[Point]]:
+    """Where each of a cue's places lies: one point, or several along an arc."""
+    ring = Ring.round(board.artwork)
+    return (
+        {city_place(name): [(city.x, city.y)] for name, city in board.cities.items()}
+        | {dial_place(sign): [ring.dials[sign]] for sign in SIGNS}
+        | {arc_place(sign): ring.arc(sign) for sign in SIGNS}
+    )
+
+
+def map_svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str] = ()) -> str:
+    """The bare map as play has changed it from the `printed` one. It refers to no other file."""
+    return _svg(printed, board, files, claimed, view_box(board))
+
+
+def map_picture(board: Board, files: Mapping[str, bytes]) -> bytes:
+    """The bare map as a camera sees it: an encoded picture of the artwork's size."""
+    art = board.artwork
+    if art.picture:
+        return files[art.picture]
+    return _rendered(_svg(board, board, files, (), (0, 0, art.width, art.height)), art.width, art.height)
+
+
+def _svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str], frame: Frame) -> str:
+    art, lettering = board.artwork, Lettering()
+    if art.picture:
+        picture = tag("image", width=art.width, height=art.height, href=_as_address(files[art.picture]))
+        body = picture + draw_changes(printed, board, claimed)
+    else:
+        scenery = decode_scenery(files[art.scenery]) if art.scenery else Scenery(FORMAT)
+        body = _drawn_map(printed, board, scenery, claimed, lettering)
+    ring = Ring.round(art).draw(board, lettering)
+    return tag(
+        "svg",
+        tag("defs", lettering.definitions()),
+        tag("rect", x=frame[0], y=frame[1], width=frame[2], height=frame[3], fill=NIGHT),
+        body,
+        ring,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=" ".join(map(number, frame)),
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )
+
+
+def _drawn_map(printed: Board, board: Board, scenery: Scenery, claimed: Collection[str], lettering: Lettering) -> str:
+    unit, bends = board.artwork.sticker_diameter, dict(scenery.bends)
+    spots = {name: (city.x, city.y) for name, city in board.cities.items()}
+    routes = (
+        draw_courses((course_of(route, board, bends) for route in board.routes if route.kind == kind), kind, unit)
+        for kind in ("sea", "land")
+    )
+    return "".join(
+        [
+            draw_terrain(board, scenery, lettering),
+            *routes,
+            *(star(spots[name], unit) for name in sorted(board.wonder_cities)),
+            *(star(at, unit * 0.75) for at in lone_wonders(board, scenery).values()),
+            # Names stay where they were printed, whatever roads are built through them.
+            draw_names(labels_of(printed, scenery), unit, lettering),
+            *(
+                dot(spots[name], unit, white=city.claimable and name not in claimed)
+                for name, city in board.cities.items()
+            ),
+        ]
+    )
+
+
+@lru_cache(maxsize=1)
+def _as_address(picture: bytes) -> str:
+    """The picture as a `data:` address: upright, no larger than a page needs, and without its EXIF."""
+    with Image.open(io.BytesIO(picture)) as image:
+        image.thumbnail((LONGEST_SHOWN, LONGEST_SHOWN))
+        ImageOps.exif_transpose(image).convert("RGB").save(saved := io.BytesIO(), "JPEG", quality=82)
+    return "data:image/jpeg;base64," + base64.b64encode(saved.getvalue()).decode()
+
+
+@lru_cache(maxsize=1)
+def _rendered(svg: str, width: int, height: int) -> bytes:
+    return bytes(
+        resvg_py.svg_to_bytes(svg_string=svg, width=width, height=height, skip_system_fonts="<text" not in svg)
+    )

@@ -1,0 +1,69 @@
+"""The line that each route takes: a solid one by land, and a dashed one by sea."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pi_app.boards.drawing.markup import INK, PAPER, SEA_INK, Point, midway, pair, stroke
+from pi_app.games.attunement.board import Board, Route, RouteKind
+
+# How far a route may bow, as shares of its length, in order of choice. Land and sea bow to opposite
+# sides first, so that a pair with one of each shows both.
+BOWS = (0.06, -0.12, 0.18, -0.24, 0.3)
+
+
+class Course(NamedTuple):
+    """A curve from `start` to `end` through `bend`."""
+
+    start: Point
+    bend: Point
+    end: Point
+
+    @property
+    def path(self) -> str:
+        return f"M{pair(self.start)}Q{pair(self._handle)} {pair(self.end)}"
+
+    def points(self, steps: int) -> list[Point]:
+        shares, handle = (step / steps for step in range(steps + 1)), self._handle
+        return [midway(midway(self.start, handle, share), midway(handle, self.end, share), share) for share in shares]
+
+    @property
+    def _handle(self) -> Point:
+        return midway(midway(self.start, self.end), self.bend, 2)
+
+
+def course_of(route: Route, board: Board, bends: Mapping[Route, Point]) -> Course:
+    """The scenery's own line if it still fits, or else the gentlest that passes through no other city."""
+    start, end = ((board.cities[name].x, board.cities[name].y) for name in (route.one, route.other))
+    middle, length = midway(start, end), math.dist(start, end)
+    if route in bends and math.dist(bends[route], middle) < length * 0.35:
+        return Course(start, bends[route], end)
+
+    side = 1 if route.kind == "land" else -1
+    twin = bends.get(Route(route.one, route.other, "sea" if route.kind == "land" else "land"))
+    spots = [(city.x, city.y) for name, city in board.cities.items() if name not in (route.one, route.other)]
+    near = [spot for spot in spots if math.dist(spot, middle) < length * 0.6]
+    unit = board.artwork.sticker_diameter
+
+    def clearance(course: Course) -> float:
+        gaps = [math.dist(point, spot) for point in course.points(16) for spot in near]
+        return min(unit * 0.7, *gaps, 2 * math.dist(course.bend, twin) if twin else unit)
+
+    across = (start[1] - end[1]) * side, (end[0] - start[0]) * side
+    choices = (Course(start, (middle[0] + across[0] * bow, middle[1] + across[1] * bow), end) for bow in BOWS)
+    return max(choices, key=clearance)
+
+
+def draw_courses(courses: Iterable[Course], kind: RouteKind, unit: float) -> str:
+    path = "".join(course.path for course in courses)
+    if not path:
+        return ""
+    if kind == "land":
+        return stroke(path, PAPER, unit * 0.17, stroke_opacity=0.6) + stroke(path, INK, unit * 0.085)
+    dashes = f"{unit * 0.2:.2f} {unit * 0.22:.2f}"
+    return "".join(
+        stroke(path, colour, unit * width, stroke_dasharray=dashes)
+        for colour, width in (("#eef8f6", 0.17), (SEA_INK, 0.095))
+    )

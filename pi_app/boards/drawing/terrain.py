@@ -1,0 +1,129 @@
+"""Sea, land and ornament, as a board's scenery describes them."""
+
+from __future__ import annotations
+
+import math
+
+from pi_app.boards.drawing.courses import Course, draw_courses
+from pi_app.boards.drawing.lettering import Lettering
+from pi_app.boards.drawing.marks import star
+from pi_app.boards.drawing.markup import INK, PAPER, SEA_INK, Point, mix, pair, placed, polyline, rounded, stroke, tag
+from pi_app.boards.drawing.territories import draw_territories, paint
+from pi_app.boards.scenery import Scenery
+from pi_app.games.attunement.board import Board
+
+SEA, SHALLOWS = "#9ccbd0", "#dcefe6"
+# Ornaments are designed beside a sticker this wide, and scaled to any other.
+DESIGN_STICKER = 38
+LEGEND_WIDTH = 400
+
+
+def draw_terrain(board: Board, scenery: Scenery, lettering: Lettering) -> str:
+    art = board.artwork
+    if not scenery.shores:
+        return draw_territories(board)
+    scale = art.sticker_diameter / DESIGN_STICKER
+    coast = "".join(rounded(shore, closed=True) for shore in scenery.shores)
+    rivers = "".join(rounded(river, closed=False) for river in scenery.rivers)
+
+    def along_coast(colour: str, width: float) -> str:
+        return tag("use", href="#coast", fill="none", stroke=colour, stroke_width=width * scale)
+
+    return "".join(
+        [
+            tag("defs", tag("path", id="coast", d=coast, clip_rule="evenodd")),
+            tag("clipPath", tag("use", href="#coast"), id="land"),
+            tag("rect", width=art.width, height=art.height, fill=SEA),
+            _rhumb_lines(scenery.compass, math.hypot(art.width, art.height), scale) if scenery.compass else "",
+            *(along_coast(mix(SEA, SHALLOWS, share), width) for share, width in ((0.22, 44), (0.5, 24), (0.9, 10))),
+            tag(
+                "g",
+                draw_territories(board),
+                stroke(rivers, mix(SEA_INK, SEA, 0.45), 4.6 * scale),
+                stroke(rivers, mix(SEA, SHALLOWS, 0.5), 2.4 * scale),
+                clip_path="url(#land)",
+            ),
+            along_coast(mix(INK, SEA_INK, 0.5), 1.7),
+            *(placed(at, scale * (1 + sum(at) % 5 / 10), _PEAK) for at in scenery.peaks),
+            _captions(scenery, lettering),
+            placed(scenery.compass, scale, _compass(lettering)) if scenery.compass else "",
+            placed(scenery.legend, scale, _legend(board, scenery.note, lettering)) if scenery.legend else "",
+        ]
+    )
+
+
+_PEAK = (
+    tag("path", d="M-11 6L-1-9L11 6z", fill=PAPER, fill_opacity=0.45)
+    + tag("path", d="M-1-9L11 6H2L3 1L-1-3z", fill=INK, fill_opacity=0.3)
+    + stroke("M-11 6L-1-9L11 6", INK, 1.1, stroke_opacity=0.55)
+)
+
+
+def _captions(scenery: Scenery, lettering: Lettering) -> str:
+    words = (
+        tag(
+            "g",
+            lettering.write(caption.text.upper(), (0, 0), caption.size, spacing=0.2),
+            transform=f"translate({pair(caption.at)}) rotate({caption.turn:g}) skewX(-10)",
+        )
+        for caption in scenery.captions
+    )
+    return tag("g", *words, fill=mix(INK, SEA_INK, 0.4), fill_opacity=0.4)
+
+
+def _rhumb_lines(centre: Point, reach: float, scale: float) -> str:
+    angles = (math.tau * point / 32 for point in range(32))
+    ends = ((centre[0] + reach * math.cos(angle), centre[1] + reach * math.sin(angle)) for angle in angles)
+    return stroke("".join(polyline([centre, end]) for end in ends), mix(SEA, SEA_INK, 0.14), scale)
+
+
+def _compass(lettering: Lettering) -> str:
+    def point(turn: int, length: int) -> str:
+        halves = (
+            tag("path", d=f"M0 0L{side * 7} -7L0 {-length}z", fill=fill) for side, fill in ((-1, PAPER), (1, SEA_INK))
+        )
+        return tag("g", *halves, transform=f"rotate({turn})", stroke=SEA_INK, stroke_width=0.8)
+
+    return "".join(
+        [
+            tag("circle", r=31, fill=SHALLOWS, stroke=SEA_INK, stroke_width=1.2),
+            tag("circle", r=27, fill="none", stroke=SEA_INK, stroke_width=3, stroke_dasharray="0 5.301"),
+            *(point(turn, 30) for turn in range(45, 360, 90)),
+            *(point(turn, 46) for turn in range(0, 360, 90)),
+            tag("g", lettering.write("N", (0, -50), 17), fill=SEA_INK),
+        ]
+    )
+
+
+def _legend(board: Board, note: str, lettering: Lettering) -> str:
+    """The board's name over a key in three columns, placed by its top left corner."""
+    line = [Course((-13, 0), (0, 0), (13, 0))]
+    entries = [
+        (tag("rect", x=-11, y=-8, width=22, height=16, rx=2, fill=paint(board, name), stroke=INK), name)
+        for name in board.magisteria
+    ]
+    entries += [
+        (draw_courses(line, "land", 30), "Land route"),
+        (draw_courses(line, "sea", 26), "Sea route"),
+        (star((0, 1), 16), "Wonder"),
+    ]
+    rows = math.ceil(len(entries) / 3)
+    height, middle = 92 + rows * 25, LEGEND_WIDTH / 2
+    key = [
+        placed(
+            (32 + (0, 108, 258)[index // rows], 72 + index % rows * 25),
+            1,
+            symbol,
+            lettering.write(words, (18, 5), 16, within=110, left=True),
+        )
+        for index, (symbol, words) in enumerate(entries)
+    ]
+    return tag(
+        "g",
+        tag("rect", width=LEGEND_WIDTH, height=height, rx=6, fill=PAPER, stroke=INK, stroke_width=2),
+        tag("rect", x=6, y=6, width=LEGEND_WIDTH - 12, height=height - 12, rx=2, fill="none", stroke="#b9995a"),
+        tag("g", lettering.write(board.name.upper(), (middle, 44), 31, spacing=0.1, within=360), fill="#9c2f1f"),
+        *key,
+        tag("g", lettering.write(note, (middle, height - 16), 13, within=360), fill="#6b4d22"),
+        fill=INK,
+    )
