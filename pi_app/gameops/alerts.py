@@ -17,14 +17,18 @@ from pi_app.gameops import stored
 from pi_app.games.attunement.cards import Notice, NoticeKind
 from pi_app.games.attunement.game import GAME
 from pi_app.games.ports import NotStored
+from pi_app.health import Health
 from pi_app.table.journal import Entry
 from pi_app.table.table import Table
 
 FILE = "alerts.json"
 LONGEST_NOTE = 200
+RUNNER_SECONDS = 60
+STALE_SECONDS = 15 * 60
 
 Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
 Stage = Literal["sent", "received", "acknowledged", "retracted"]
+OPEN = ("sent", "received")
 
 
 class Alert(Struct, frozen=True):
@@ -45,7 +49,7 @@ class Alert(Struct, frozen=True):
 
     @property
     def open(self) -> bool:
-        return self.stage in ("sent", "received")
+        return self.stage in OPEN
 
 
 class Acknowledgement(Struct, frozen=True):
@@ -88,6 +92,14 @@ class Alerts:
         """The alerts of the cards that refs have open, by seq."""
         cards = {card.seq for card in self._table.snapshot.state(GAME).cards}
         return {alert.seq: alert for alert in self.all() if alert.seq in cards}
+
+    def health(self) -> Health:
+        """A ref who has put a card away still learns that its call went unanswered."""
+        now = self._table.clock.now()
+        waits = (now - alert.at for alert in self.all() if alert.call and alert.open)
+        if any(RUNNER_SECONDS <= wait < STALE_SECONDS for wait in waits):
+            return Health("GameOps", "trouble", "A call has had no answer for over a minute. Send a runner.")
+        return Health("GameOps", "ok", "No recent call is overdue.")
 
     def receive(self, keys: Iterable[str]) -> None:
         wanted = set(keys)

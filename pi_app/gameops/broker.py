@@ -1,0 +1,147 @@
+"""A connection to an MQTT broker that dials out, and keeps dialling."""
+
+from __future__ import annotations
+
+import logging
+import socket
+import ssl
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+from pi_app.problem import Problem
+
+ROOT = "wondertable"
+PORTS = {"mqtts": 8883, "mqtt": 1883}
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+# paho also gives up on a TLS handshake after the keep-alive, so a try begins at least every 14 seconds.
+KEEP_ALIVE_SECONDS = 10
+LONGEST_PAUSE_SECONDS = 4
+LARGEST_MESSAGE = 256 * 1024
+
+log = logging.getLogger(__name__)
+
+
+class BrokerSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[broker]` section. A table's `user` is also its name. `ca_file` is relative to the data folder."""
+
+    url: str = ""
+    user: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,40}\Z")] = ""
+    password: str = ""
+    ca_file: str = ""
+
+
+class Delivery(NamedTuple):
+    """A message on wondertable/`table`/`subject`. One that is `retained` may be of any age."""
+
+    table: str
+    subject: str
+    payload: bytes
+    retained: bool
+
+
+class Broker:
+    """Everything is sent as retained state, and sent again on connecting, so nothing is queued meanwhile.
+
+    `trouble` is None while it is connected. `on_change` is called, on paho's thread, when that changes.
+    """
+
+    def __init__(self, settings: BrokerSettings, folder: Path) -> None:
+        from paho.mqtt.client import Client
+        from paho.mqtt.enums import CallbackAPIVersion
+
+        self._host, self._port, secure = _address(settings)
+        self._stopping = False
+        self.trouble: str | None = f"Not yet connected to the broker at {self._host}."
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id=settings.user)
+        client.username_pw_set(settings.user, settings.password)
+        client.reconnect_delay_set(1, LONGEST_PAUSE_SECONDS)
+        # A fault in a callback is logged, and must not end the thread that keeps the connection.
+        client.suppress_exceptions = True
+        client.enable_logger(log)
+        if secure:
+            client.tls_set_context(_trust(folder / settings.ca_file if settings.ca_file else None))
+
+    def leave_will(self, table: str, subject: str, payload: bytes) -> None:
+        self._client.will_set(f"{ROOT}/{table}/{subject}", payload, qos=1, retain=True)
+
+    def start(self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]) -> None:
+        client, self._on_change = self._client, on_change
+
+        def connected(_client: Any, _data: Any, _flags: Any, reason: Any, _properties: Any) -> None:
+            if reason.is_failure:
+                self._set_trouble(f"The broker refused us ({reason}). Check the user and password under [broker].")
+            else:
+                client.subscribe([(f"{ROOT}/{topic}", 0) for topic in topics])
+                self._set_trouble(None)
+
+        def disconnected(*_: Any) -> None:
+            if self.trouble is None and not self._stopping:
+                self._set_trouble(f"Lost the broker at {self._host}. Reconnecting.")
+
+        def delivered(_client: Any, _data: Any, message: Any) -> None:
+            _, table, subject = message.topic.split("/")
+            if len(message.payload) <= LARGEST_MESSAGE:
+                on_delivery(Delivery(table, subject, message.payload, message.retain))
+
+        client.on_socket_open = _send_at_once
+        client.on_connect, client.on_disconnect, client.on_message = connected, disconnected, delivered
+        client.on_connect_fail = self._unreachable
+        client.connect_async(self._host, self._port, KEEP_ALIVE_SECONDS)
+        client.loop_start()
+
+    def publish(self, table: str, subject: str, payload: bytes) -> None:
+        self._client.publish(f"{ROOT}/{table}/{subject}", payload, retain=True)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._client.disconnect()
+        self._client.loop_stop()
+
+    def _unreachable(self, *_: Any) -> None:
+        # paho passes no cause, but calls this while it is handling the exception.
+        error = sys.exception()
+        if isinstance(error, ssl.SSLCertVerificationError):
+            cause = f"{error.verify_message.rstrip('.')}. Check the url and ca_file under [broker], and the clock"
+            self._set_trouble(f"The broker at {self._host} is not trusted: {cause}.")
+        else:
+            self._set_trouble(f"Cannot reach the broker at {self._host}, port {self._port}. Still trying.")
+
+    def _set_trouble(self, trouble: str | None) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            if trouble:
+                log.warning("%s", trouble)
+            self._on_change()
+
+
+def _send_at_once(_client: Any, _data: Any, connection: Any) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def _address(settings: BrokerSettings) -> tuple[str, int, bool]:
+    malformed = Problem("The url under [broker] must look like mqtts://HOST or mqtts://HOST:PORT.")
+    try:
+        url = urlsplit(settings.url)
+        host, port = url.hostname, url.port
+        (host or "").encode("idna")
+    except ValueError as error:
+        raise malformed from error
+    if url.scheme not in PORTS or not host or url.username or url.path.strip("/"):
+        raise malformed
+    if url.scheme == "mqtt" and host not in LOOPBACK:
+        raise Problem("mqtt:// would send the password and the game's secrets in the clear. Use mqtts://.")
+    if not settings.user:
+        raise Problem("[broker] needs a user, which is the name that the broker knows this computer by.")
+    return host, port or PORTS[url.scheme], url.scheme == "mqtts"
+
+
+def _trust(ca_file: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise Problem(f"{ca_file}, the ca_file under [broker], is missing or is not a PEM certificate.") from error

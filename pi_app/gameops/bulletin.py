@@ -1,0 +1,124 @@
+"""All that GameOps is shown of one table's play. It crosses the broker as JSON, so its fields are for good."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from pi_app.gameops.ledger import Book, Line, Totals
+from pi_app.gameops.stored import Versioned
+from pi_app.games.attunement.board import Wonder
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.state import Move, State
+from pi_app.games.attunement.zodiac import golden_arcs
+
+RECENT_MOVES = 12
+MOST_BARS = 120
+NO_MAGISTERIUM = "No Magisterium"
+
+
+class Bar(Struct, frozen=True, array_like=True):
+    """A stretch of table time from `at`: the highest that the streak was set to, and where it was left."""
+
+    at: float
+    peak: int
+    last: int
+
+
+class Chart(Struct, frozen=True):
+    seconds_per_bar: int
+    bars: tuple[Bar, ...]
+
+
+class RecentMove(Struct, frozen=True):
+    at: float
+    by: str | None
+    what: str
+    result: str
+    faults: tuple[str, ...]
+    cost: int
+    paid: int
+
+
+class Share(Struct, frozen=True):
+    """How much of a Magisterium is attuned."""
+
+    name: str
+    colour: str
+    attuned: int
+    cities: int
+
+
+class Bulletin(Versioned, frozen=True):
+    chart: Chart
+    recent: tuple[RecentMove, ...]
+    totals: Totals
+    magisteria: tuple[Share, ...]
+    wonders: dict[str, Wonder]
+    golden_arcs: tuple[str, ...]
+    wheel_started: bool
+
+
+def bulletin(book: Book) -> Bulletin:
+    state = book.snapshot.state(GAME)
+    newest_first = (played for line in reversed(book.lines) for played in reversed(line.played))
+    return Bulletin(
+        chart=streak_chart(book.lines),
+        recent=tuple(
+            RecentMove(
+                at=played.move.at,
+                by=played.move.by,
+                what=describe(played.move),
+                result=played.move.result,
+                faults=played.faults,
+                cost=played.move.cost,
+                paid=sum(payout.amount for payout in played.move.payouts),
+            )
+            for played in islice(newest_first, RECENT_MOVES)
+        ),
+        totals=book.totals,
+        magisteria=shares(state),
+        wonders=state.board.wonders,
+        golden_arcs=golden_arcs(state.board),
+        wheel_started=state.wheel_started,
+    )
+
+
+def describe(move: Move) -> str:
+    first, last = move.cities[0], move.cities[-1]
+    match move.kind:
+        case "attune":
+            return f"{first} to {move.concepts[0]}"
+        case "oscillate":
+            return f"Oscillation of {len(move.cities)} from {first} to {last}"
+        case "road":
+            return f"Road between {first} and {last}"
+
+
+def streak_chart(lines: Sequence[Line]) -> Chart:
+    """Bars widen as the event goes on. Each keeps its peak, so no run of failures is averaged away."""
+    lines = [line for line in lines if line.streaks]
+    width = 1
+    while lines and lines[-1].at - lines[0].at >= width * MOST_BARS:
+        width *= 2
+    bars: dict[int, Bar] = {}
+    for line in lines:
+        slot = int((line.at - lines[0].at) // width)
+        peak = max(bars[slot].peak if slot in bars else 0, *line.streaks)
+        bars[slot] = Bar(round(lines[0].at + slot * width, 1), peak, line.streaks[-1])
+    return Chart(width, tuple(bars.values()))
+
+
+def shares(state: State) -> tuple[Share, ...]:
+    board = state.board
+    cities = Counter(city.magisterium for city in board.cities.values())
+    attuned = Counter(board.cities[city].magisterium for city in state.attunements)
+    colours: dict[str | None, str] = {name: each.colour for name, each in board.magisteria.items()}
+    return tuple(
+        Share(name or NO_MAGISTERIUM, colour, attuned[name], cities[name])
+        for name, colour in (colours | {None: "#a9aebb"}).items()
+        if cities[name]
+    )

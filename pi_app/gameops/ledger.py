@@ -1,0 +1,127 @@
+"""The play that is still in force, read from the journal once and kept in step with it."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from pi_app.games.attunement.events import CitiesSet, MoveMade, StreakSet
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.state import Move
+from pi_app.games.interface import Result
+from pi_app.table.journal import Entry
+from pi_app.table.table import Snapshot, Table
+from pi_app.table.timeline import Folder
+
+
+class Played(Struct, frozen=True):
+    """A move, and the streak that it left. The faults of moves made on paper are not recorded."""
+
+    move: Move
+    streak: int
+    faults: tuple[str, ...]
+    wall: float | None
+
+
+class Line(Struct, frozen=True):
+    """A command that moved, set the streak or changed the map. `streaks` is each value that it gave the streak."""
+
+    seq: int
+    at: float
+    wall: float | None
+    summary: str
+    played: tuple[Played, ...]
+    streaks: tuple[int, ...]
+    cities: dict[str, str | None]
+
+
+class Totals(Struct, frozen=True):
+    moves: int
+    failures: int
+    drachma: int
+    paid: dict[str, int]
+    longest_streak: int
+
+
+class Book(Struct, frozen=True):
+    """The ledger as of one snapshot."""
+
+    snapshot: Snapshot
+    lines: tuple[Line, ...]
+    totals: Totals
+
+    def played(self) -> Iterator[Played]:
+        return (played for line in self.lines for played in line.played)
+
+
+class _Outcome(Struct):
+    summary: str
+    faults: tuple[str, ...] = ()
+
+
+class Ledger:
+    """Undo takes back only the latest command in force, so the lines and their running totals are stacks."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._folder = Folder(GAME, table.journal)
+        self._lock = threading.Lock()
+        self._cursor = 0
+        self._lines: list[Line] = []
+        self._totals = [Totals(0, 0, 0, {}, 0)]
+
+    def book(self) -> Book:
+        with self._lock:
+            snapshot = self._table.snapshot
+            if self._cursor < snapshot.seq:
+                for entry in self._table.journal.after(self._cursor, GAME.name):
+                    if entry.seq > snapshot.seq:
+                        break
+                    self._read(entry)
+                    self._cursor = entry.seq
+                self._cursor = snapshot.seq
+            return Book(snapshot, tuple(self._lines), self._totals[-1])
+
+    def _read(self, entry: Entry) -> None:
+        if self._lines and entry.undoes == self._lines[-1].seq:
+            self._lines.pop()
+            self._totals.pop()
+        elif entry.undoable and (line := self._line(entry)):
+            self._lines.append(line)
+            self._totals.append(_with(self._totals[-1], line))
+
+    def _line(self, entry: Entry) -> Line | None:
+        outcome = msgspec.json.decode(entry.outcome, type=_Outcome)
+        streak = next((line.streaks[-1] for line in reversed(self._lines) if line.streaks), 0)
+        played, streaks = [], []
+        cities: dict[str, str | None] = {}
+        for event in self._folder.events(entry):
+            match event:
+                case StreakSet():
+                    streaks.append(streak := event.streak)
+                case CitiesSet():
+                    cities |= event.cities
+                case MoveMade():
+                    played.append(Played(event.move, streak, outcome.faults, entry.wall))
+        if not (played or streaks or cities):
+            return None
+        return Line(entry.seq, entry.time, entry.wall, outcome.summary, tuple(played), tuple(streaks), cities)
+
+
+def _with(totals: Totals, line: Line) -> Totals:
+    moves = [played.move for played in line.played]
+    paid = Counter(totals.paid)
+    for move in moves:
+        for payout in move.payouts:
+            paid[payout.element] += payout.amount
+    return Totals(
+        moves=totals.moves + len(moves),
+        failures=totals.failures + sum(move.result is Result.FAILURE for move in moves),
+        drachma=totals.drachma + sum(move.cost for move in moves),
+        paid=dict(paid),
+        longest_streak=max((totals.longest_streak, *line.streaks)),
+    )

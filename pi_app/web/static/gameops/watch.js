@@ -1,0 +1,102 @@
+// The GameOps page: alarms first, then each table's streak.
+import { post } from "../public/api.js";
+import { useLive } from "../public/live.js";
+import { html, mount, pageData, useEffect, useRef, useState } from "../public/ui.js";
+import { Alarms, useReceipts } from "./alarms.js";
+import { Heading } from "./frame.js";
+import { useSiren } from "./siren.js";
+import { TableDetail } from "./table-detail.js";
+import { useTicks } from "./ticks.js";
+import { lastHeard, levelOf, nextFailure, openAlerts } from "./words.js";
+
+const PUSH_PATIENCE_MS = 15000;
+const isGameOps = pageData.role === "gameops";
+
+// If this page has lost its own server, then every table is lost to it.
+function useTables() {
+  const { data, stale, now } = useLive("/gameops/live", { whileHidden: true });
+  const linked = useRef(null);
+  if (data && !stale) linked.current = now();
+  const tables = (data?.tables ?? []).map((sent) => {
+    const tile = { offset: 0, lost: false, returning: [], ...sent };
+    return stale && !tile.lost ? { ...tile, lost: true, heard: linked.current } : tile;
+  });
+  const cut = `Lost the ${pageData.console ? "console" : "table"}. No new alert can reach this page. Reconnecting…`;
+  return { tables, loaded: data != null, trouble: stale ? cut : data?.trouble, now: now() };
+}
+
+function Tile({ tile, now, chosen, onChoose }) {
+  const { streak, next_failure: next, health = [] } = tile.vitals ?? {};
+  const troubles = health.filter((device) => device.status === "trouble").map((device) => device.name);
+  return html`<button class="tile" aria-pressed=${chosen} data-table=${tile.name} data-level=${levelOf(streak)}
+    data-lost=${tile.lost} onClick=${onChoose}>
+    <b>${tile.name}</b>
+    <span class="figure">${streak ?? "?"}</span>
+    <small>${tile.lost ? `Lost. ${lastHeard(tile, now)}` : `Next: ${nextFailure(next)}`}</small>
+    ${(tile.trouble || troubles.length > 0) && html`<small class="error">Trouble: ${tile.trouble ?? troubles.join(", ")}</small>`}
+  </button>`;
+}
+
+function Tables({ tables, now, report }) {
+  const [name, choose] = useState(null);
+  const detail = useRef();
+  useEffect(() => detail.current?.scrollIntoView({ block: "nearest" }), [name]);
+  const chosen = tables.length === 1 ? tables[0] : tables.find((tile) => tile.name === name);
+  const forget = () => post("/gameops/forget", { table: chosen.name }).catch((refusal) => report(refusal.message));
+  if (!tables.length) return html`<p class="panel">No table has been heard yet. Each appears here when it connects.</p>`;
+  return html`${tables.length > 1 &&
+    html`<div class="tiles">
+      ${tables.map(
+        (tile) => html`<${Tile} key=${tile.name} tile=${tile} now=${now} chosen=${tile === chosen}
+          onChoose=${() => choose(tile === chosen ? null : tile.name)} />`,
+      )}
+    </div>`}
+    ${chosen &&
+    html`<div class="stack" ref=${detail}>
+      ${pageData.console &&
+      html`<div class="row">
+        <h2 class="grow">${chosen.name}</h2>
+        ${chosen.lost && html`<button onClick=${forget}>Packed away: remove it</button>`}
+      </div>`}
+      <${TableDetail} key=${chosen.name} tile=${chosen} now=${now} />
+    </div>`}`;
+}
+
+function Watch() {
+  useTicks(1);
+  const { tables, loaded, trouble, now } = useTables();
+  const [message, report] = useState(null);
+  const alerts = tables.flatMap(openAlerts);
+  const tune = alerts.some((alert) => alert.call) ? "call" : alerts.length ? "notice" : null;
+  const siren = useSiren(isGameOps ? tune : null);
+  useReceipts(tables, isGameOps && (siren.audible || !document.hidden));
+
+  const lost = trouble || tables.some((tile) => tile.lost);
+  document.title = `${alerts.length ? `(${alerts.length}) ALERT · ` : lost ? "LOST · " : ""}GameOps`;
+
+  async function testPush() {
+    report("Pushing…");
+    const targets = post("/gameops/test-push", {}, { patience: PUSH_PATIENCE_MS });
+    report(await targets.then((all) => all.map((each) => `${each.name}: ${each.detail}`).join(" "), (error) => error.message));
+  }
+  const signOut = async () => location.assign((await post("/signout")).next);
+
+  return html`<main class="gameops stack">
+    <${Heading} title="GameOps">
+      ${!pageData.console && html`<button class="plain" onClick=${testPush}>Test push</button>`}
+      ${isGameOps &&
+      html`<button class="sound ${siren.audible ? "plain" : "danger"}" onClick=${siren.test}>
+        ${siren.audible ? "Test sound" : "Turn sound on"}
+      </button>`}
+    <//>
+    ${trouble && html`<p class="cut" role="alert">${trouble}</p>`}
+    ${message && html`<p class="panel row" role="status">
+      <span class="grow">${message}</span><button onClick=${() => report(null)}>Close</button>
+    </p>`}
+    <${Alarms} tables=${tables} now=${now} />
+    ${loaded && html`<${Tables} tables=${tables} now=${now} report=${report} />`}
+    ${isGameOps && html`<footer><button class="plain" onClick=${signOut}>Sign out</button></footer>`}
+  </main>`;
+}
+
+mount(Watch);

@@ -1,0 +1,143 @@
+"""A real Mosquitto set up from deploy/, a console, and a push service, all on loopback."""
+
+import getpass
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from pi_app.service.console import running_console
+from pi_app.service.settings import Settings
+from tests.support.tables import eventually, fetch
+
+DEPLOY = Path(__file__).parents[2] / "deploy" / "mosquitto"
+# No Wonder stands at Thugga, so on a bare map this always fails.
+FAILURE = {"city": "Thugga", "concept": "Devotion"}
+
+
+def fail(give, times=1):
+    """`give(do, **fields)` gives a command. Returns the last outcome."""
+    return [give("attune", **FAILURE) for _ in range(times)][-1]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Mosquitto:
+    """The shipped configuration, with only its folder and port changed."""
+
+    def __init__(self, folder, *tables):
+        subprocess.run([DEPLOY / "enrol", folder, "127.0.0.1", *tables], check=True, capture_output=True)
+        self.folder, self.port = folder, free_port()
+        shipped = (DEPLOY / "wondertable.conf").read_text()
+        config = shipped.replace("/etc/mosquitto/wondertable", str(folder / "broker"))
+        config = config.replace("listener 8883", f"listener {self.port} 127.0.0.1")
+        (folder / "mosquitto.conf").write_text(f"user {getpass.getuser()}\n{config}")
+        for settings in folder.glob("clients/*/settings.toml"):
+            settings.write_text(settings.read_text().replace(":8883", f":{self.port}"))
+
+    def folder_of(self, user):
+        """What `enrol` made for a user, which serves as their data folder."""
+        return self.folder / "clients" / user
+
+    def start(self):
+        program = shutil.which("mosquitto") or "/usr/sbin/mosquitto"
+        with (self.folder / "log").open("a") as log:
+            self._process = subprocess.Popen([program, "-c", self.folder / "mosquitto.conf"], stderr=log)
+        eventually(self._listening)
+
+    def kill(self):
+        """Its retained messages die with it."""
+        self._process.kill()
+        self._process.wait()
+
+    def _listening(self):
+        assert self._process.poll() is None, (self.folder / "log").read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class ServedConsole:
+    def __init__(self, data, wall=time.time):
+        self._data, self._wall, self._stack, self.port = data, wall, ExitStack(), 0
+        self.start()
+
+    def start(self):
+        running = running_console(Settings(self._data, port=self.port), self._wall)
+        self.watch, gate, self.port = self._stack.enter_context(running)
+        self.token, self.pin = gate.keys.tokens["gameops"], gate.keys.pins["gameops"]
+        self.url = f"http://127.0.0.1:{self.port}/signin?key={self.token}"
+
+    def stop(self):
+        self._stack.close()
+
+    def tile(self, name):
+        return next((tile for tile in self.watch.overview().tables if tile.name == name), None)
+
+    def heard(self, name):
+        """The table's tile, once it is live."""
+        return eventually(lambda: (tile := self.tile(name)) and not tile.lost and tile)
+
+    def post(self, path, body):
+        return fetch(self.port, "POST", path, body, self.token)
+
+
+class Process:
+    """`wondertable serve` or `wondertable gameops` in a process of its own, which can be killed."""
+
+    def __init__(self, subcommand, data):
+        self._subcommand, self._data, self.port = subcommand, data, 0
+        self.start()
+
+    def start(self):
+        options = ["--data", self._data, "--host", "127.0.0.1", "--port", str(self.port)]
+        command = [sys.executable, "-m", "pi_app", self._subcommand, *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.port = int(self.process.stdout.readline().rsplit(":", 1)[1])
+        self.tokens = json.loads((self._data / "keys.json").read_text())["tokens"]
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def url(self, holder):
+        return f"http://127.0.0.1:{self.port}/signin?key={self.tokens[holder]}"
+
+    def command(self, do, **fields):
+        return fetch(self.port, "POST", "/api/commands", {"do": do, **fields}, self.tokens["ref"]).json
+
+
+class PushService(ThreadingHTTPServer):
+    """What Apprise's json:// posts to. While it is `down` it answers 503."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Inbox)
+        self.url = f"json://user:hunter2@127.0.0.1:{self.server_port}/"
+        self.pushes, self.down, self.refused = [], False, 0
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Inbox(BaseHTTPRequestHandler):
+    def do_POST(self):
+        push, down = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server.down
+        if down:
+            self.server.refused += 1
+        else:
+            self.server.pushes.append(f"{push['title']} | {push['message']}")
+        self.send_response(503 if down else 200)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
