@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.support.browser", "tests.support.tables"]
+pytest_plugins = ["tests.support.browser", "tests.support.tables", "tests.support.attunement"]

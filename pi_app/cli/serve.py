@@ -23,7 +23,9 @@ from pi_app.web.keys import FILE as KEYS_FILE
 @click.option("--host", default="0.0.0.0", show_default=True)
 @click.option("--port", type=PORT, default=8080, show_default=True)
 @click.option("--camera", metavar="SOURCE", help="picam, a device, a video file or a folder of pictures.")
-@click.option("--seat", "seats", metavar="PORT", multiple=True, help="A seat box's serial port. Repeatable.")
+@click.option(
+    "--seat", "seats", metavar="PORT", multiple=True, help="A box's serial port, or auto to find them. Repeatable."
+)
 @click.option("--lights", metavar="TARGET", help="spi, or ddp://HOST[:PORT].")
 @click.option("--alert", "alerts", metavar="URL", multiple=True, help="An Apprise URL for GameOps. Repeatable.")
 def command(

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from pi_app.games.interface import AnyGame, Event
+from pi_app.problem import Problem
 from pi_app.table.journal import Entry, Journal
 
 ENTRIES_PER_CHECKPOINT = 100
@@ -47,7 +48,7 @@ class Timeline:
         )
 
 
-class Folder:
+class Archivist:
     """Reads one game's events from the journal and folds them."""
 
     def __init__(self, game: AnyGame, journal: Journal) -> None:
@@ -57,7 +58,13 @@ class Folder:
         self._decoder = msgspec.json.Decoder(list[any_event])  # type: ignore[valid-type]
 
     def events(self, entry: Entry) -> Sequence[Event]:
-        return self._decoder.decode(entry.events)
+        try:
+            return self._decoder.decode(entry.events)
+        except msgspec.DecodeError as error:
+            raise Problem(
+                f"Entry {entry.seq} of the journal cannot be read ({error}). It was left untouched: "
+                "upgrade Wonder Table if a newer one wrote it, or restore a backup."
+            ) from error
 
     def opening(self) -> Timeline:
         events = self._decoder.decode(self._journal.opening(self._game.name) or "[]")

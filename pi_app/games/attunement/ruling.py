@@ -84,8 +84,7 @@ class Ruling:
         self.feel("tent", self.repair())
 
     def decision(self, *, undoable: bool = True) -> Decision:
-        was, now = self.before.attunements, self.state.attunements
-        cleared = tuple(sorted((was.keys() | self.failed_targets) - now.keys()))
+        cleared = stickers_to_peel(self.before, self.state, self.failed_targets)
         if len(cleared) > MASS_CLEARING:
             self.tell_gameops(NoticeKind.MASS_CLEARING, f"{len(cleared)} cities were cleared at once.")
         verdict = Verdict(
@@ -124,4 +123,15 @@ class Ruling:
 
 
 def stickers_to_place(was: State, now: State) -> dict[str, str]:
-    return dict(sorted(now.attunements.items() - was.attunements.items()))
+    return dict(sorted(now.attunements.items() - _stickers(was, now.board).items()))
+
+
+def stickers_to_peel(was: State, now: State, failed_targets: Iterable[str] = ()) -> tuple[str, ...]:
+    return tuple(sorted({*_stickers(was, now.board), *failed_targets} - now.attunements.keys()))
+
+
+def _stickers(was: State, board: Board) -> dict[str, str]:
+    """Earlier attunements as `board` spells them, since a new board may spell a city another way."""
+    if board.cities is was.board.cities:
+        return was.attunements
+    return {board.city_names.get(city) or city: concept for city, concept in was.attunements.items()}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pi_app.games.attunement.cards import Card, Verdict
 from pi_app.games.attunement.events import CardRaised, MapEvent, StakeSet
 from pi_app.games.attunement.rules.wonders import ring_reminders
-from pi_app.games.attunement.ruling import stickers_to_place
+from pi_app.games.attunement.ruling import stickers_to_peel, stickers_to_place
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Decision, Occasion, Result, Undone
 
@@ -18,7 +18,7 @@ def take_back(before: State, after: State, undone: Undone, occasion: Occasion) -
         Result.DONE,
         f"Undone: {undone.summary}",
         place=stickers_to_place(before, after),
-        peel=tuple(sorted(before.attunements.keys() - after.attunements.keys())),
+        peel=stickers_to_peel(before, after),
         reminders=(*_ink_reminders(before, after), *ring_reminders(before, after)),
     )
     for event in undone.events:

@@ -1,0 +1,79 @@
+"""Walks every route and static file as a stranger and as a seat."""
+
+import re
+from itertools import product
+
+import pytest
+
+from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.web.app import STATIC
+from tests.support.tables import FakeTime, fetch
+
+SECRET_WORDS = re.compile(
+    "|".join([*Fault, *Consequence, "streak", "times_paid", "fibonacci", "anchored", "strikedown", r'"allows"']),
+    re.IGNORECASE,
+)
+# What each may reach. A new route must be put here on purpose.
+OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/public/.*|/static/public/.*")
+OPEN_TO_SEAT_1 = re.compile(r"/seat/1|/api/seats/1(/live)?|/static/seat/.*")
+
+
+def addresses(app):
+    for rule in app.url_map.iter_rules():
+        if (folder := STATIC / rule.endpoint.removeprefix("static_")).is_dir():
+            values = {"path": [file.relative_to(folder).as_posix() for file in folder.rglob("*.*")]}
+        else:
+            values = {name: ["1", "2"] for name in rule.arguments}
+        for chosen, method in product(product(*values.values()), rule.methods - {"HEAD", "OPTIONS"}):
+            fill = dict(zip(values, chosen, strict=True))
+            yield method, re.sub(r"<(?:.*?:)?(\w+)>", lambda found, fill=fill: fill[found[1]], rule.rule)
+
+
+def play(served, last_concept, failures, allowed):
+    served.command("grant", character="Geo", skills=["Devotion", "Purity"])
+    served.command("seat", seat=1, character="Geo")
+    served.command("attune", city="Rome", concept="Devotion")
+    served.command("allow", magisterium="Carthage", concepts=allowed)
+    served.command("correct", streak=failures, times_paid={"Rome": failures})
+    served.command("boost", level=failures)
+    assert served.command("attune", city="Thugga", concept=last_concept, by="Geo")["result"] == "failure"
+
+
+@pytest.mark.parametrize("holder", [None, "seat1"], ids=["a stranger", "a seat"])
+def test_no_route_gives_a_player_a_secret(served, holder):
+    play(served, "Purity", failures=6, allowed=["Devotion"])
+    keys, seq = served.site.keys, served.table.snapshot.seq
+    credentials = [*keys.pins.values(), *(token for name, token in keys.tokens.items() if name != holder)]
+    walked = list(addresses(served.service.app))
+    assert {("POST", "/api/commands"), ("GET", "/static/ref/ref.js"), ("GET", "/api/seats/2")} <= set(walked)
+
+    for method, path in walked:
+        body = {} if method != "GET" else None
+        reply = fetch(served.port, method, path, body, keys.tokens.get(holder), {"X-Wondertable": "1"})
+
+        if not (OPEN_TO_ALL.fullmatch(path) or (holder and OPEN_TO_SEAT_1.fullmatch(path))):
+            assert reply.status == (403 if holder else 401), path
+            assert reply.json.keys() == {"result", "code", "error"}
+            continue
+        text = re.sub(r"base64,[\w+/=]+", "", reply.body.decode(errors="replace")) + str(reply.headers)
+        assert reply.status < 500, path
+        assert not SECRET_WORDS.search(text), path
+        assert not any(re.search(rf"\b{credential}\b", text) for credential in credentials), path
+    assert served.table.snapshot.seq == seq
+
+
+@pytest.mark.parametrize("path", ["/static/public/../ref/words.js", "/static/public/%2e%2e/ref/words.js"])
+def test_a_refs_files_cannot_be_reached_through_the_public_folder(served, path):
+    assert served.get(path, None).status in (401, 404)
+
+
+def test_games_that_differ_only_in_their_secrets_look_the_same(serve):
+    def seen(**secrets):
+        served = serve(clock=FakeTime().clock())
+        play(served, "Purity", **secrets)
+        documents = [served.get(path, "seat1").body for path in ("/public/live", "/api/seats/1/live")]
+        assert all(b'"attunements"' in document for document in documents)
+        pictures = [served.get(path, None).body for path in ("/public/chart", "/public/map.svg")]
+        return [re.sub(rb'"revision":\d+', b"", document) for document in documents], pictures
+
+    assert seen(failures=0, allowed=["Purity"]) == seen(failures=6, allowed=["Devotion"])
