@@ -26,7 +26,7 @@ class Streams:
     def __init__(self, changes: Bell, clock: Clock) -> None:
         self._changes = changes
         self._clock = clock
-        self._closed = False
+        self.closed = False
         self._shares = {
             True: threading.BoundedSemaphore(MOST_STAFF_STREAMS),
             False: threading.BoundedSemaphore(MOST_PLAYER_STREAMS),
@@ -35,13 +35,13 @@ class Streams:
         self._rendering: dict[str, threading.Lock] = {}
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         self._changes.ring()
 
     def ticks(self) -> Iterator[None]:
         """Yields at once, then at each change and at least once a heartbeat, until the service stops."""
         seen = self._changes.count
-        while not self._closed:
+        while not self.closed:
             yield
             seen = self._changes.wait(seen, HEARTBEAT_SECONDS)
 

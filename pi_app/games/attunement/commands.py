@@ -86,6 +86,7 @@ class Correct(Command, frozen=True, tag="correct"):
 
 class Adopt(Command, frozen=True, tag="adopt"):
     board: Board
+    same_map: bool = False
 
 
 class Grant(Command, frozen=True, tag="grant"):

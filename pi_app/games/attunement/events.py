@@ -37,10 +37,13 @@ class MapEvent(Event, frozen=True):
 
 
 class BoardAdopted(MapEvent, frozen=True, tag="board_adopted"):
+    """With `same_map`, only the lists were revised, and the map on the table is the one that was there."""
+
     board: Board
+    same_map: bool = False
 
     def apply(self, state: State) -> State:
-        return replace(state, printed=self.board, board=self.board)
+        return replace(state, printed=state.printed if self.same_map else self.board, board=self.board)
 
 
 class CitiesSet(MapEvent, frozen=True, tag="cities_set"):

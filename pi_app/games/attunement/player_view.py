@@ -19,9 +19,12 @@ class Look(Struct, frozen=True):
 
 
 class Dial(Struct, frozen=True):
+    """`printed_sign` is where the Wonder stood when the map was made."""
+
     city: str | None
     status: Status
     sign: str | None
+    printed_sign: str | None
 
 
 class SeenMove(Struct, frozen=True):
@@ -66,7 +69,10 @@ def player_view(state: State, seat: int | None) -> PlayerView:
         cities=tuple(board.cities),
         attunements=state.attunements,
         looks=looks(board),
-        dials={name: Dial(wonder.city, wonder.status, wonder.sign) for name, wonder in board.wonders.items()},
+        dials={
+            name: Dial(wonder.city, wonder.status, wonder.sign, state.printed.wonders.get(name, wonder).sign)
+            for name, wonder in board.wonders.items()
+        },
         golden_arcs=golden_arcs(board),
         wheel_started=state.wheel_started,
         last_move=_seen(state.recent_moves[-1] if state.recent_moves else None),

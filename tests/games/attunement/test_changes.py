@@ -107,3 +107,13 @@ def test_a_board_that_contradicts_itself_is_not_adopted(game, respelt):
     del respelt["cities"]["Kor"]
 
     assert game.refuses("adopt", board=respelt) == "bad_board"
+
+
+def test_revising_a_boards_lists_keeps_the_printed_map(game, respelt):
+    printed = game.state.printed
+    game.route("route", "create", "Kor", "Delos")
+    revised = msgspec.json.decode(msgspec.json.encode(game.state.board)) | {"roster": {}}
+
+    assert game.do("adopt", board=revised, same_map=True).summary == "Revised the board Small"
+    assert (game.state.printed, game.state.board.roster) == (printed, {})
+    assert game.refuses("adopt", board=respelt, same_map=True) == "bad_board"

@@ -121,10 +121,12 @@ def adopt(ruling: Ruling, command: Adopt) -> None:
     old, board = ruling.state, command.board
     if flaw := board.flaw():
         raise Refusal("bad_board", f"{flaw} Check its folder with `wondertable board check`.")
+    if command.same_map and (board.artwork, board.cities.keys()) != (old.board.artwork, old.board.cities.keys()):
+        raise Refusal("bad_board", "Its picture or its cities differ, so it is not the same map.")
     ruling.make_bare(old.attunements)
-    ruling.withdraw_stakes(old.stakes)
-    ruling.emit(BoardAdopted(board))
-    ruling.summary = f"Adopted the board {board.name}"
+    ruling.withdraw_stakes([] if command.same_map else old.stakes)
+    ruling.emit(BoardAdopted(board, command.same_map))
+    ruling.summary = f"{'Revised' if command.same_map else 'Adopted'} the board {board.name}"
 
     moved = {old_name: name for old_name in old.board.cities if (name := board.city_names.get(old_name))}
     for old_name, name in moved.items():
