@@ -11,7 +11,7 @@ from typing import Protocol
 from pi_app.games.interface import SEATS, Refusal
 from pi_app.games.ports import NotStored, SeatPort, Shown
 from pi_app.seats.button_test import ButtonTest
-from pi_app.seats.console import BRIEF_SECONDS, STALE, Console
+from pi_app.seats.console import STALE, Console
 from pi_app.seats.link import HEARTBEAT_SECONDS, Link, Met, Overflowed
 from pi_app.seats.messages import Control, Input
 
@@ -64,24 +64,28 @@ class Box:
 
     def step(self, data: bytes, now: float) -> bytes:
         """Take what has arrived, which may be nothing, and return what to send."""
+        if not self.link.alive(now):
+            # By now the box may have told its player that presses do not count.
+            self._console.begin_afresh()
         for news in self.link.receive(data, now):
             if isinstance(news, Met):
                 self._meet(news, now)
             elif isinstance(news, Overflowed):
-                self._console.refuse(TOO_FAST, now + BRIEF_SECONDS)
+                self._console.refuse(TOO_FAST)
             else:
                 self._take(news, now)
         while self._orders:
             self._orders.popleft()()
         if self.link.alive(now) and (self._outdated.is_set() or now - self._looked_at >= HEARTBEAT_SECONDS):
             self._look(now)
-        return self.link.send(self._console.picture(now), now)
+        status = self.link.status
+        return self.link.send(self._console.picture(status.revision, now), now) if status else b""
 
     def _meet(self, met: Met, now: float) -> None:
         self._refused_before, self._console, self.test = self.refused, Console(), None
         self._look(now)
         if met.restarted:
-            self._console.tell(RESTARTED, now + BRIEF_SECONDS)
+            self._console.tell(RESTARTED)
 
     def _take(self, given: Input, now: float) -> None:
         pressed = given.control != Control.TURN
@@ -93,11 +97,11 @@ class Box:
         elif pressed and self._company.seat_on_offer():
             self._company.take_offered_seat(self)
         elif pressed:
-            self._console.refuse("That did not count. Ask a ref.", now + BRIEF_SECONDS)
+            self._console.refuse("That did not count. Ask a ref.")
         self._look(now)
 
     def _play(self, port: SeatPort, given: Input, now: float) -> None:
-        option = self._console.take(given, now)
+        option = self._console.take(given)
         if option is None:
             return
         try:
@@ -105,11 +109,11 @@ class Box:
         except Refusal as refusal:
             self._look(now)
             if refusal.code == "stale_screen":
-                self._console.refuse(STALE, now + BRIEF_SECONDS)
+                self._console.refuse(STALE)
             else:
-                self._console.refuse(refusal.error)
+                self._console.refuse(refusal.error, brief=False)
         except NotStored as error:
-            self._console.refuse(str(error))
+            self._console.refuse(str(error), brief=False)
 
     def _port(self) -> SeatPort | None:
         seat = self.seat

@@ -33,6 +33,15 @@ class Reel:
         return self.place != before
 
 
+@dataclass
+class Notice:
+    """Words that cover the menu. Once `brief`, they go by themselves, but only after the box has shown them."""
+
+    reel: Reel
+    brief: bool
+    arrived_at: float = math.inf
+
+
 class Console:
     """Every picture has a revision of its own, and a choice counts only on the picture that is current."""
 
@@ -40,16 +49,18 @@ class Console:
         self.shown = Shown(0, False, (), (), False)
         self.refused = 0
         self._menu = Reel(lay_out((), ()))
-        self._notice: Reel | None = None
-        self._notice_ends = math.inf
+        self._notice: Notice | None = None
         self._chose = False
         # A random start, so that a press meant for another box or an earlier connection is stale.
         self._revision = self._first_revision = 1 + secrets.randbelow(2**31)
 
-    def picture(self, now: float) -> Picture:
-        if now >= self._notice_ends:
-            self._dismiss()
-        return Picture(self._revision, self.shown.lamp, to_cells((self._notice or self._menu).stop.rows))
+    def picture(self, on_box: int, now: float) -> Picture:
+        """What the box should show, given the revision that it has."""
+        if (notice := self._notice) and on_box == self._revision:
+            notice.arrived_at = min(notice.arrived_at, now)
+            if notice.brief and now - notice.arrived_at >= BRIEF_SECONDS:
+                self._dismiss()
+        return Picture(self._revision, self.shown.lamp, to_cells(self._reel.stop.rows))
 
     def show(self, shown: Shown) -> None:
         if shown == self.shown:
@@ -60,20 +71,22 @@ class Console:
             same = (place for place, stop in enumerate(menu.stops) if stop.choice == self._menu.stop.choice)
             menu.place = next((place for place in same if menu.stops[place].whole), 0)
         self.shown, self._menu, self._chose = shown, menu, False
-        if self._notice_ends == math.inf:
-            self._dismiss()
+        if self._notice:
+            self._notice.brief = True
+        else:
+            self.begin_afresh()
 
-    def tell(self, words: str, until: float = math.inf) -> None:
-        """Cover the menu until that time or, with none, until the player or the table moves on."""
-        self._notice, self._notice_ends = Reel(lay_out([words], ["OK"])), until
-        self._begin_afresh()
+    def tell(self, words: str, *, brief: bool = True) -> None:
+        """Words that are not `brief` stay until the player or the table moves on."""
+        self._notice = Notice(Reel(lay_out([words], ["OK"])), brief)
+        self.begin_afresh()
 
-    def refuse(self, words: str, until: float = math.inf) -> None:
+    def refuse(self, words: str, *, brief: bool = True) -> None:
         self.refused += 1
         self._chose = False
-        self.tell(words, until)
+        self.tell(words, brief=brief)
 
-    def take(self, given: Input, now: float) -> ShownOption | None:
+    def take(self, given: Input) -> ShownOption | None:
         """Act on an input, and return the option that it picks, if any."""
         control = Control(given.control)
         steps = given.detents if control is Control.TURN else STEPS.get(control)
@@ -81,7 +94,7 @@ class Console:
         oldest = self._revision if steps is None else self._first_revision
         if not oldest <= given.revision <= self._revision:
             if control is not Control.TURN:
-                self.refuse(STALE, now + BRIEF_SECONDS)
+                self.refuse(STALE)
         elif steps is not None:
             self._move(steps)
         elif self._notice:
@@ -92,10 +105,19 @@ class Console:
             return option
         return None
 
+    def begin_afresh(self) -> None:
+        """Make every input that is still on its way stale."""
+        self._revision += 1
+        self._first_revision = self._revision
+
+    @property
+    def _reel(self) -> Reel:
+        return self._notice.reel if self._notice else self._menu
+
     def _move(self, steps: int) -> None:
-        if (self._notice or self._menu).move(steps):
+        if self._reel.move(steps):
             self._revision += 1
-        elif self._notice and (steps < 0 or len(self._notice.stops) == 1):
+        elif self._notice and (steps < 0 or len(self._reel.stops) == 1):
             self._dismiss()
 
     def _under_cursor(self) -> ShownOption | None:
@@ -113,9 +135,5 @@ class Console:
         return way
 
     def _dismiss(self) -> None:
-        self._notice, self._notice_ends = None, math.inf
-        self._begin_afresh()
-
-    def _begin_afresh(self) -> None:
-        self._revision += 1
-        self._first_revision = self._revision
+        self._notice = None
+        self.begin_afresh()
