@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -85,6 +86,11 @@ class Shelf(Struct, Generic[PlayT], frozen=True):
 
 def plain_name(seat: int) -> str:
     return f"Player {seat}"
+
+
+def next_label(labels: Iterable[str], kind: str) -> str:
+    count = sum(label.rpartition(" ")[0] == kind for label in labels)
+    return f"{kind} {count + 1}"
 
 
 class PlayEvent(Event, Generic[PlayT], frozen=True):

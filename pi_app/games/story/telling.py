@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic
 
 from pi_app.games.interface import Decision, Event, Occasion, Outcome, Refusal
-from pi_app.games.story.shelf import Labelled, PlayT, Shelf, Tale
+from pi_app.games.story.shelf import Labelled, PlayT, Shelf, Tale, next_label
 
 if TYPE_CHECKING:
     from pi_app.games.story.kit import StoryGame
@@ -49,8 +49,7 @@ class Telling(Generic[PlayT]):
 
     def label(self, kind: str, text: str | None = None, seat: int | None = None) -> str:
         """A new label such as "Page 7", with any words typed for it. `seat` says whose the thing is."""
-        count = sum(label.rpartition(" ")[0] == kind for label in self.tale.words)
-        label = f"{kind} {count + 1}"
+        label = next_label(self.tale.words, kind)
         self.record(Labelled(self.tale.number, label, self.words_for(label, text), seat))
         return label
 
