@@ -1,0 +1,1 @@
+"""Conquer the Horizon, a story game by Joshua BishopRoby (Kallisti Press)."""

@@ -1,0 +1,74 @@
+"""Menus as a tree of questions. A move is built up by walking it, and only its last press is a command.
+
+A seat's path is the ids of the choices made so far, so Back needs no undo, and a path that the
+game has overtaken simply no longer leads anywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pi_app.games.horizon.state import Character, Turn
+from pi_app.games.horizon.view import ExpeditionView, Own, View
+from pi_app.games.interface import Command
+from pi_app.games.screen import MenuPath, Option, Screen, back
+
+
+@dataclass(frozen=True)
+class Choice:
+    id: str
+    label: str
+    then: Command | Callable[[], Question]
+    prompt: str | None = None
+    meta: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    lines: Sequence[str]
+    choices: Sequence[Choice] = ()
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A player, and the game as they see it. Menus ask only for what their step is sure to have."""
+
+    view: View
+    seat: int
+
+    @property
+    def play(self) -> ExpeditionView:
+        return self.view.play
+
+    @property
+    def own(self) -> Own:
+        assert self.play.own
+        return self.play.own
+
+    @property
+    def character(self) -> Character:
+        member = self.play.member(self.seat)
+        assert member
+        return member.character
+
+    @property
+    def turn(self) -> Turn:
+        assert self.play.turn
+        return self.play.turn
+
+
+def follow(question: Question, path: MenuPath) -> Screen | None:
+    for chosen in path:
+        then = next((choice.then for choice in question.choices if choice.id == chosen), None)
+        if then is None or isinstance(then, Command):
+            return None
+        question = then()
+    options = [_option(choice, path) for choice in question.choices]
+    return Screen(tuple(question.lines), (*options, back(path)) if path else tuple(options))
+
+
+def _option(choice: Choice, path: MenuPath) -> Option:
+    if isinstance(choice.then, Command):
+        return Option(choice.id, choice.label, choice.then, meta=choice.meta, prompt=choice.prompt)
+    return Option(choice.id, choice.label, goto=(*path, choice.id), meta=choice.meta)

@@ -1,0 +1,165 @@
+"""The questions of a turn, apart from its dice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from pi_app.games.horizon import commands
+from pi_app.games.horizon.menus import reports
+from pi_app.games.horizon.menus.questions import Asking, Choice, Question
+from pi_app.games.horizon.roles import CALLINGS, Role, Tag
+from pi_app.games.horizon.state import Claim, Narration, Venture
+from pi_app.games.interface import Command
+from pi_app.games.story.telling import listed
+
+KINDS = {Tag.OTHER: "A place or thing", Tag.PEOPLE: "A people", Tag.SPECIES: "A species", Tag.RESOURCE: "A resource"}
+DEED = "What you do"
+DETAIL = "Your detail"
+ROUTE = "The route"
+
+
+def narrate(asking: Asking) -> Question:
+    warning = ["May be the last turn"] if asking.play.could_be_last else []
+    if asking.play.turn is None:
+        return Question(["Make Landfall!", *warning, "What do you find?"], _discover(asking).choices)
+    choices = [Choice("discover", "Discover", partial(_discover, asking))]
+    if asking.play.chart:
+        choices.append(Choice("exploit", "Exploit", partial(_exploit, asking)))
+    choices.append(Choice("home", "Seek the way home", partial(_home, asking)))
+    return Question(["You narrate", *warning, *reports.supplies(asking), *reports.news(asking)], choices)
+
+
+def _discover(asking: Asking) -> Question:
+    finds = [
+        Choice(f"find:{tag}", kind, commands.Discover(tag, seat=asking.seat), "Its name") for tag, kind in KINDS.items()
+    ]
+    return Question(["What do you find?"], finds)
+
+
+def _exploit(asking: Asking) -> Question:
+    """Those that can score come first, and then the newest."""
+    scoring: list[Choice] = []
+    others: list[Choice] = []
+    for landmark in reversed(asking.play.chart):
+        ways, name = _ways_to_exploit(asking, landmark.label), asking.view.brief(landmark.label, 40)
+        question = Question([f"Exploit {name}"], ways)
+        if asking.play.prospects.claims(asking.character.role, landmark.label):
+            scoring.append(_leading_to(question, f"scoring:{landmark.label}", f"* {name}"))
+        else:
+            others.append(_leading_to(question, f"exploit:{landmark.label}", name))
+    return Question(["Exploit which?", *(["* serves your Goal"] if scoring else [])], [*scoring, *others])
+
+
+def _ways_to_exploit(asking: Asking, discovery: str) -> list[Choice]:
+    play, role = asking.play, asking.character.role
+    exploit = partial(commands.Exploit, discovery, seat=asking.seat)
+    ways = _claims(asking, discovery, None, exploit, DEED)
+    has_colony = role is not Role.GOVERNOR and Role.GOVERNOR not in play.free_roles
+    if has_colony and play.prospects.claims(Role.GOVERNOR, discovery):
+        if ways:
+            ways.append(Choice("both", "Profit and colony", exploit(Claim(), for_colony=True), DEED))
+        ways.append(Choice("colony", "For the colony", exploit(for_colony=True), DEED))
+    return [*ways, Choice("plain", "Claim nothing", exploit(), DEED)]
+
+
+def _claims(asking: Asking, discovery: str, tag: Tag | None, move: Callable[..., Command], prompt: str) -> list[Choice]:
+    role = asking.character.role
+    choices = []
+    for claim in asking.play.prospects.claims(role, discovery, tag):
+        about = f" {asking.view.brief(claim.about)}" if claim.about else ""
+        choices.append(Choice(f"claim:{claim.about or ''}", CALLINGS[role].act + about, move(claim=claim), prompt))
+    return choices
+
+
+def _leading_to(question: Question, name: str, label: str) -> Choice:
+    """A question with only one answer is not worth a press."""
+    if len(question.choices) == 1:
+        return Choice(name, label, question.choices[0].then, question.choices[0].prompt)
+    return Choice(name, label, lambda: question)
+
+
+def _home(asking: Asking) -> Question:
+    seek = partial(commands.SeekHome, seat=asking.seat)
+    return Question(
+        ["Who returns?"],
+        [
+            Choice("alone", "Only me", seek((asking.seat,)), ROUTE),
+            Choice("everyone", "Everyone", seek(asking.view.present), ROUTE),
+            Choice("some", "Name them...", partial(_passengers, asking, ())),
+        ],
+    )
+
+
+def _passengers(asking: Asking, aboard: tuple[int, ...]) -> Question:
+    view = asking.view
+    sail = [Choice("sail", "That is all", commands.SeekHome(aboard, seat=asking.seat), ROUTE)] if aboard else []
+    more = (
+        Choice(f"aboard:{seat}", f"+ {view.name(seat)}", partial(_passengers, asking, (*aboard, seat)))
+        for seat in view.present
+        if seat not in aboard
+    )
+    return Question([f"Aboard: {listed(map(view.name, aboard))}"], [*sail, *more])
+
+
+def qualify(asking: Asking) -> Question:
+    pass_up = Choice("pass", "Pass", commands.Pass(seat=asking.seat))
+    facts = [*reports.turn_so_far(asking), *_stakes(asking, asking.turn.narration), *reports.supplies(asking)]
+    if not (asking.character.pile or asking.play.supplies):
+        return Question(["No die to Qualify", *facts], [pass_up])
+    choices = [*_qualifications(asking, None), pass_up]
+    if _tags_to_add(asking):
+        choices.append(Choice("tag", "Qualify, add a tag", partial(_tags, asking)))
+    return Question(["Add a detail?", *facts], choices)
+
+
+def _qualifications(asking: Asking, tag: Tag | None) -> list[Choice]:
+    turn = asking.turn
+    move = partial(commands.Qualify, tag, seat=asking.seat)
+    choices = _claims(asking, turn.subject, tag, move, DETAIL) if turn.venture is Venture.EXPLOITATION else []
+    if turn.venture is Venture.WAY_HOME and asking.seat not in turn.narration.returning:
+        choices.append(Choice("board", "Qualify and board", move(board=True), DETAIL))
+    return [*choices, Choice("qualify", "Only Qualify" if choices else "Qualify", move(), DETAIL)]
+
+
+def _tags_to_add(asking: Asking) -> list[Tag]:
+    known = (*asking.play.prospects.discoveries.get(asking.turn.subject, ()), asking.turn.narration.tag, Tag.OTHER)
+    return [tag for tag in Tag if tag not in known]
+
+
+def _tags(asking: Asking) -> Question:
+    choices = [
+        _leading_to(Question([f"Adding a {tag}"], _qualifications(asking, tag)), f"tag:{tag}", KINDS[tag])
+        for tag in _tags_to_add(asking)
+    ]
+    return Question(["Your detail adds..."], choices)
+
+
+def judge(asking: Asking) -> Question:
+    turn = asking.turn
+    part, *later = turn.unjudged
+    lines = [f"Total so far: {turn.total}", reports.roll(asking, part), asking.view.brief(part.label, 120)]
+    lines += _stakes(asking, part)
+    lines += [f"Then {reports.roll(asking, each)}" for each in later]
+    rejected = turn.total - part.total
+    doomed = ", fails" if rejected + sum(each.total for each in later) <= 0 else ""
+    return Question(
+        lines,
+        [
+            Choice("accept", f"Accept: {turn.total + part.total}", commands.Judge(True, seat=asking.seat)),
+            Choice("reject", f"Reject: {rejected}{doomed}", commands.Judge(False, seat=asking.seat)),
+        ],
+    )
+
+
+def _stakes(asking: Asking, part: Narration) -> list[str]:
+    """What a part would bring about, beyond its words."""
+    member = asking.play.member(part.seat)
+    lines = [f"Tag: {part.tag}"] if part.tag not in (None, Tag.OTHER) else []
+    if part.claim and member:
+        lines.append(f"Claims as {member.character.role}")
+    if part.for_colony:
+        lines.append("For the colony")
+    if part.returning:
+        lines.append(f"Aboard: {listed(map(asking.view.name, part.returning))}")
+    return lines

@@ -1,0 +1,100 @@
+"""Whole games, played through the seats' menus."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pi_app.games.horizon import dice
+from pi_app.games.horizon.dice import Die, Reason
+from pi_app.games.horizon.game import GAME
+from pi_app.games.horizon.state import Step
+from pi_app.games.interface import SEATS
+from pi_app.games.ports import Shown, ShownOption
+from pi_app.simulator.bots import horizon as bot
+from tests.support.expedition import Voyage, any_move
+from tests.support.tables import command
+
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=25)
+
+
+def check(game):
+    """Dice are conserved, and someone who is playing can move."""
+    assert game.dice_in_play() == game.play.stocked
+    if game.play.step is not Step.OVER:
+        assert game.play.up in game.tale.present
+        assert game.labels()
+
+
+def interrupt(game, rng):
+    """Something other than a move. It may well be refused."""
+    do, seat = rng.choice(["undo", "undo", "skip", "join", "leave"]), rng.choice(SEATS)
+    if do != "undo":
+        command(game.table, do, game="horizon", seat=game.play.up if do == "skip" else seat)
+    elif game.play.statements:
+        game.do("undo")
+
+
+@SEEDED
+@given(players=st.integers(2, 7), seed=st.integers(0, 2**32), unrest=st.sampled_from([0, 0.1, 0.3]))
+def test_dice_are_conserved_and_someone_can_always_move(players, seed, unrest):
+    game, rng = Voyage(players, seed), Random(seed)
+    while game.play.step is not Step.OVER:
+        if game.play.step is Step.SUPPLIES:
+            game.move("stock", dice=rng.choices([4, 4, 4, 6, 20], k=rng.randint(1, 20)))
+        elif rng.random() < unrest:
+            interrupt(game, rng)
+        else:
+            game.press(any_move(game.shown(), rng))
+        check(game)
+
+    finished = game.table.snapshot.state(GAME)
+    game.restart()
+    assert game.table.snapshot.state(GAME) == finished
+    assert GAME.keepsake(game.tale).chapters[0].heading == "The score"
+
+
+@pytest.mark.parametrize("players", range(2, 8))
+def test_bots_finish_a_game_and_pursue_their_goals(players):
+    game = Voyage(players, seed=players)
+    game.play_out()
+
+    assert len(game.play.stocked) == 12 * players
+    assert game.dice_in_play() == game.play.stocked
+    assert game.play.deeds
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, -1, -2])
+def test_a_script_that_always_picks_the_same_place_in_the_list_finishes(place):
+    def stubborn(shown, rng):
+        moves = [option.id for option in shown.options if not option.meta]
+        return moves[place % len(moves)] if moves else None
+
+    game = Voyage(3)
+    game.play_out(stubborn)
+    assert game.play.step is Step.OVER
+
+
+@pytest.mark.parametrize("sides", dice.SIZES)
+def test_the_table_rolls_each_face_about_equally(sides):
+    faces = Counter(fallen.face for fallen in dice.roll([Die(sides, Reason.SUPPLY)] * sides * 1000, (), Random(0)))
+
+    assert set(faces) == set(range(1, sides + 1))
+    assert all(880 < count < 1120 for count in faces.values())
+
+
+def test_a_bot_agrees_to_a_persons_undo():
+    game = Voyage(2)
+    game.press("write:old")
+    game.press("table", "table:undo", seat=1)
+    game.press(bot.choose(game.shown(2), Random(0)), seat=2)
+
+    assert game.play.statements == ()
+
+
+def test_a_bot_leaves_beginning_a_game_to_people():
+    gathering = Shown(1, False, ("Horizon: seats 1 2",), (ShownOption("begin", "Begin", False),), True)
+
+    assert bot.choose(gathering, Random(0)) is None

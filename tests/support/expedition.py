@@ -1,0 +1,161 @@
+"""A game of Conquer the Horizon on a real table, played by commands or through the seats' menus."""
+
+from random import Random
+
+from pi_app.games.attunement.game import GAME as MAP
+from pi_app.games.horizon import dice, scoring
+from pi_app.games.horizon.game import GAME
+from pi_app.games.horizon.state import Step
+from pi_app.simulator.bots import horizon as bot
+from pi_app.table.journal import Journal
+from pi_app.table.seats import Seats
+from pi_app.table.table import Table
+from tests.support.tables import FakeTime, command
+
+NAMES = ["Laura", "Seth", "Ben", "Dee", "Eli", "Fay", "Gus"]
+PLENTY = dice.SIZES * 10
+MOST_PRESSES = 20_000
+
+
+def die(sides, reason="supply", cites=None):
+    return {"sides": sides, "reason": reason, "cites": cites}
+
+
+class Voyage:
+    """Its players sit at seats 1, 2, 3 and so on. A move is made for whoever is up, unless a seat is given."""
+
+    def __init__(self, players=3, seed=0):
+        self.journal, self.time, self.rng = Journal.in_memory(), FakeTime(), Random(seed)
+        self.restart()
+        self.do("start", seats=list(range(1, players + 1)), names=NAMES[:players])
+
+    def restart(self):
+        self.table = Table(self.journal, [MAP, GAME], self.time.clock(), self.rng)
+        self.seats = Seats(self.table)
+
+    @property
+    def tale(self):
+        return self.table.snapshot.state(GAME).tale
+
+    @property
+    def play(self):
+        return self.tale.play
+
+    @property
+    def awaiting(self):
+        return self.play.step, self.play.up
+
+    def view(self, seat=None):
+        return GAME.player_view(self.table.snapshot.state(GAME), seat, 0)
+
+    def pile(self, seat):
+        return self.play.characters[seat].pile
+
+    def sheet(self, seat):
+        return {self.tale.say(label): underlined for label, underlined in self.play.characters[seat].sheet.items()}
+
+    def points(self, seat):
+        return {item.rule: item.points for item in scoring.score(self.play, seat).items}
+
+    def do(self, do, **fields):
+        outcome = command(self.table, do, game="horizon", **fields)
+        assert outcome["result"] == "done", outcome
+        return outcome
+
+    def move(self, do, **fields):
+        return self.do(do, **{"seat": self.play.up} | fields)
+
+    def refused(self, do, **fields):
+        """The code of a move's refusal, having checked that it changed nothing."""
+        before = self.table.snapshot
+        self.refusal = command(self.table, do, game="horizon", **{"seat": self.play.up} | fields)
+        assert self.refusal["result"] == "refused"
+        assert self.table.snapshot is before
+        return self.refusal["code"]
+
+    def shown(self, seat=None):
+        return self.seats.port(seat or self.play.up, "box").shown()
+
+    def labels(self, seat=None):
+        return [option.label for option in self.shown(seat).options if not option.meta]
+
+    def press(self, *options, seat=None, text=None):
+        """Any text goes with the last option."""
+        for at, option in enumerate(options, 1):
+            port = self.seats.port(seat or self.play.up, "box")
+            port.press(port.shown().revision, option, text if at == len(options) else None)
+
+    def build_worlds(self):
+        while self.play.step is Step.WORLDS:
+            openings = self.view(self.play.up).tale.play.own.openings
+            if openings.ratify:
+                self.move("ratify", statement=openings.ratify[0])
+            else:
+                self.move("propose", world=openings.write[0])
+        return self
+
+    def pick_roles(self, *roles):
+        while self.play.step is Step.ROLE:
+            self.move("pick_role", role=roles[self.play.up - 1])
+        return self
+
+    def fit_out(self, supplies=PLENTY):
+        moves = {Step.SUGGEST: "suggest", Step.OFFER: "take", Step.INTRODUCE: "introduce"}
+        while self.play.step in moves:
+            self.move(moves[self.play.step])
+        if supplies and self.play.step is Step.SUPPLIES:
+            self.move("stock", dice=supplies)
+        return self
+
+    def roll(self, *faces, hand=None):
+        """Real dice: by default, one d20 from the Supplies."""
+        return self.move("roll", hand=hand or [die(20)], faces=faces)
+
+    def qualify(self, face, **fields):
+        """With one die: the largest of their pile or, if it is empty, of the Supplies."""
+        pile = self.pile(self.play.up)
+        self.move("qualify", **fields)
+        self.roll(face, hand=[die(pile[-1], "pile") if pile else die(self.play.supplies[-1])])
+
+    def all_pass(self):
+        while self.play.step in (Step.QUALIFY, Step.DRAW):
+            self.move("pass")
+
+    def unopposed(self, do, **fields):
+        """A whole turn that nobody Qualifies, so it succeeds and its narrator goes again."""
+        self.move(do, **fields)
+        self.roll(3, hand=[die(self.play.supplies[0])])
+        self.all_pass()
+
+    def play_out(self, choose=bot.choose, after_each=lambda: None):
+        """Finish the game through the seats' menus alone, and return the number of presses."""
+        rng, presses = Random(self.rng.random()), 0
+        ports = [self.seats.port(seat, "box") for seat in self.tale.present]
+        while not ports[0].shown().over:
+            before = presses
+            for port in ports:
+                shown = port.shown()
+                while option := choose(shown, rng):
+                    shown = port.press(shown.revision, option)
+                    presses += 1
+                    after_each()
+                    assert presses < MOST_PRESSES, "the game does not end"
+            assert presses > before, "nobody can move"
+        return presses
+
+    def dice_in_play(self):
+        """Every die, wherever it is: in the Supplies, a pile, or drawn for the turn under way."""
+        play = self.play
+        under_way = play.turn.parts if play.turns and play.turn.succeeded is None else ()
+        piles = [sides for character in play.characters.values() for sides in character.pile]
+        return dice.heap([*play.supplies, *piles, *dice.drawn(each for part in under_way for each in part.hand)])
+
+
+def ashore(*roles, supplies=PLENTY, seed=0):
+    """A game that waits for Landfall, with these roles at seats 1, 2, 3 and so on."""
+    return Voyage(len(roles), seed).build_worlds().pick_roles(*roles).fit_out(supplies)
+
+
+def any_move(shown, rng):
+    moves = [option.id for option in shown.options if not option.meta]
+    return rng.choice(moves) if moves else None
