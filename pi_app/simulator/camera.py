@@ -1,0 +1,81 @@
+"""A camera over a pretend map. Stickers reach the service only as pictures in a folder."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from pi_app.boards.drawing import map_picture
+from pi_app.games.attunement.board import Board
+from pi_app.vision.arrays import shrink
+from pi_app.vision.pictures import decode, jpeg
+
+WIDTH, HEIGHT = 1920, 1080
+TABLE = (38, 58, 84)
+WARM_LIGHT = (0.82, 0.9, 0.95)
+FURTHEST_OFF = 0.08
+FRACTION_BITS = 4
+
+
+class SimulatedCamera:
+    """It draws a frame only when a sticker is placed or peeled, and so costs nothing in between."""
+
+    def __init__(self, board: Board, files: Mapping[str, bytes], folder: Path) -> None:
+        self.source = str(folder)
+        self._board, self._folder = board, folder
+        self._piles: dict[str, list[tuple[str, complex]]] = {}
+        self._lock, self._hand = threading.Lock(), Random(0)
+        art = board.artwork
+        self._scale = 0.96 * min(WIDTH / art.width, HEIGHT / art.height)
+        paper = decode(map_picture(board, files))
+        paper = shrink(paper, paper.shape[1] / (art.width * self._scale))
+        middle = paper.shape[1] / 2, paper.shape[0] / 2
+        self._onto_table = cv2.getRotationMatrix2D(middle, 0.8, 1)
+        self._onto_table[:, 2] += WIDTH / 2 - middle[0], HEIGHT / 2 - middle[1]
+        self._bare = cv2.warpAffine(paper, self._onto_table, (WIDTH, HEIGHT), borderValue=TABLE)
+
+    def __enter__(self) -> SimulatedCamera:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._shoot()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        (self._folder / "frame.jpg").unlink(missing_ok=True)
+
+    @property
+    def stickers(self) -> dict[str, str]:
+        with self._lock:
+            return {city: pile[-1][0] for city, pile in self._piles.items() if pile}
+
+    def place(self, city: str, concept: str) -> None:
+        city, concept = self._board.city_names.find(city), self._board.concept_names.find(concept)
+        with self._lock:
+            off = complex(*(self._hand.uniform(-FURTHEST_OFF, FURTHEST_OFF) for _ in "xy"))
+            self._piles.setdefault(city, []).append((concept, off))
+            self._shoot()
+
+    def peel(self, city: str) -> None:
+        """Take off the top sticker, if there is one."""
+        with self._lock:
+            del self._piles.get(self._board.city_names.find(city), [])[-1:]
+            self._shoot()
+
+    def _shoot(self) -> None:
+        frame, diameter = self._bare.copy(), self._board.artwork.sticker_diameter * self._scale
+        for name, pile in self._piles.items():
+            city = self._board.cities[name]
+            spot = self._onto_table @ (city.x * self._scale, city.y * self._scale, 1)
+            for concept, off in pile:
+                centre = np.rint((spot + diameter * np.array([off.real, off.imag])) * 2**FRACTION_BITS).astype(int)
+                colour = tuple(bytes.fromhex(self._board.concepts[concept].colour[1:])[::-1])
+                radius = round((diameter - 1) / 2 * 2**FRACTION_BITS)
+                cv2.circle(frame, centre.tolist(), radius, colour, cv2.FILLED, cv2.LINE_AA, FRACTION_BITS)
+        lit = cv2.transform(frame, np.diag(WARM_LIGHT))
+        draft = self._folder / ".frame.jpg"
+        draft.write_bytes(jpeg(np.asarray(lit, np.uint8)))
+        draft.replace(self._folder / "frame.jpg")

@@ -1,0 +1,86 @@
+"""What is wrong with the camera's view, and how to mend it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from pi_app.vision.arrays import Array, blur
+from pi_app.vision.frames import GLANCE, Frame
+from pi_app.vision.reader import Sight
+
+DARKEST_PAPER = 70
+ENOUGH_PIXELS_A_STICKER = 12
+MOST_BLUR_IN_STICKERS, MOST_BLUR_IN_PIXELS = 0.11, 2.2
+REBLUR = 1.5
+NAMED = 3
+
+Code = Literal["no_map", "dark", "glare", "blur", "cut_off", "small"]
+
+
+class Fault(Struct, frozen=True):
+    code: Code
+    advice: str
+
+
+class Aim(Struct, frozen=True):
+    """`sharpness` runs from 0 to 100, and rises as the lens is turned the right way."""
+
+    faults: list[Fault]
+    sharpness: int
+    sticker_pixels: int | None
+
+
+def check_aim(frame: Frame, sight: Sight | None) -> Aim:
+    height, width = frame.picture.shape[:2]
+    left, top, right, bottom = 0, 0, width, height
+    if sight and sight.out_of_view.mean() < 0.5:
+        spots = sight.spots[~sight.out_of_view]
+        left, top = np.maximum(spots.min(axis=0) - 32, 0).astype(int).tolist()
+        right, bottom = (spots.max(axis=0) + 32).astype(int).tolist()
+    levels = frame.glance[top // GLANCE : bottom // GLANCE, left // GLANCE : right // GLANCE]
+    spread = _blur(cv2.cvtColor(frame.picture[top:bottom, left:right], cv2.COLOR_BGR2GRAY))
+    size = float(np.quantile(sight.sticker_pixels, 0.1)) if sight else None
+
+    faults = []
+    if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER:
+        faults.append(Fault("dark", "It is too dark. Put a lamp on each side of the map."))
+    elif spread > (max(MOST_BLUR_IN_STICKERS * size, 1.5) if size else MOST_BLUR_IN_PIXELS):
+        faults.append(Fault("blur", "The picture is blurred. Focus the camera, wipe its lens, and stop it swaying."))
+    if sight and size:
+        faults += _faults_at_cities(sight, size)
+    else:
+        if (levels.min(axis=2) > 250).mean() > 0.03:
+            faults.append(Fault("glare", "There is glare. Move the lamp to one side, or shade it."))
+        faults.append(Fault("no_map", "This game's map is not in view. Aim at all of it, or trace your own map first."))
+    return Aim(faults, round(100 / (1 + (spread / 2) ** 2)), round(size) if size else None)
+
+
+def _faults_at_cities(sight: Sight, size: float) -> list[Fault]:
+    faults = []
+    if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any():
+        faults.append(Fault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it."))
+    if sight.out_of_view.any():
+        faults.append(Fault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera."))
+    if size < ENOUGH_PIXELS_A_STICKER:
+        advice = f"A sticker is only {size:.0f} pixels wide, and needs {ENOUGH_PIXELS_A_STICKER}. Bring the camera closer."
+        faults.append(Fault("small", advice))
+    return faults
+
+
+def _some(sight: Sight, which: Array) -> str:
+    names = [sight.cities[at] for at in np.flatnonzero(which)]
+    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")
+
+
+def _blur(grey: Array) -> float:
+    """The width of the steepest edges, in pixels. More blur flattens a sharp edge greatly, and a soft one hardly."""
+    slopes = []
+    for sigma in (1, float(np.hypot(1, REBLUR))):
+        soft = blur(grey.astype(np.float32), sigma)
+        slope = cv2.magnitude(cv2.Sobel(soft, -1, 1, 0, ksize=1), cv2.Sobel(soft, -1, 0, 1, ksize=1))
+        slopes.append(float(np.quantile(slope[::3, ::3], 0.998)) + 1e-3)
+    return float(np.sqrt(max(REBLUR**2 / max((slopes[0] / slopes[1]) ** 2 - 1, 0.01) - 1, 0)))

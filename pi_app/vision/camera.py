@@ -1,0 +1,242 @@
+"""The camera at work: it watches the feed, tells the game what it sees, and is taught."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from pi_app.games.attunement.board import Board
+from pi_app.health import Health
+from pi_app.problem import Problem
+from pi_app.vision.aim import Aim, check_aim
+from pi_app.vision.evidence import Evidence
+from pi_app.vision.feed import Feed
+from pi_app.vision.frames import Frame
+from pi_app.vision.judging import UNSURE
+from pi_app.vision.lessons import Lessons
+from pi_app.vision.pictures import BadPicture, Picture, decode
+from pi_app.vision.ports import GamePort
+from pi_app.vision.reader import LONGEST_SIDE, Reader, Reading, Sight
+from pi_app.vision.watcher import Settled, Watcher
+
+NAME = "Camera"
+TICK_SECONDS = 0.25
+BLIND_SECONDS = 10.0
+"""With the map out of sight for longer than this, the camera no longer claims to have watched a change."""
+LOOK_SECONDS = 0.4
+NO_MAP = "The map is not in the camera's view. Open the camera's page to aim it."
+
+
+class View(Struct, frozen=True):
+    """For the camera's page. `spots` are the cities' places in the frame, and `frame` counts the frames."""
+
+    health: Health
+    frame: int = 0
+    size: tuple[int, int] | None = None
+    aim: Aim | None = None
+    spots: dict[str, tuple[int, int]] = {}
+    reading: Reading = {}
+    taught: dict[str, int] = {}
+    look_alikes: list[tuple[str | None, str | None]] = []
+
+
+class Camera:
+    """One lock covers all its state. Only `health` and `look` do without, so that they never wait for a reading."""
+
+    def __init__(self, feed: Feed, game: GamePort, folder: Path) -> None:
+        self.feed = feed
+        self._game, self._folder = game, folder
+        self._lock = threading.RLock()
+        self._evidence = Evidence(folder / "evidence")
+        self._board: Board | None = None
+        self._set_up: tuple[Watcher, Lessons] | None = None
+        self._trouble: str | None = None
+        self._frame: Frame | None = None
+        self._frames = self._outages = 0
+        self._map_seen_at: float | None = None
+        self._reporting = False
+        self._aim: tuple[float, Aim] | None = None
+
+    def run(self, stopping: threading.Event) -> None:
+        while not stopping.is_set():
+            self.feed.tend()
+            self.feed.after(self._frame, TICK_SECONDS)
+            self.step()
+
+    def step(self) -> None:
+        """Catch up with the game and the feed."""
+        with self._lock:
+            frame = self.feed.newest
+            if self.feed.outages != self._outages:
+                self._outages = self.feed.outages
+                self._start_afresh()
+            self._follow_board()
+            self._learn(self._game.confirmed())
+            if frame is not self._frame:
+                self._frame, self._frames = frame, self._frames + 1
+                if frame:
+                    self._watch(frame)
+
+    def upload(self, data: bytes) -> None:
+        """Take a phone's photo as the newest frame. One that does not show the map is still there to aim by."""
+        with self._lock:
+            self.feed.offer(Frame(decode(data, LONGEST_SIDE), time.monotonic(), photo=True))
+            self.step()
+            self._sight()
+
+    def teach(self, stickers: Mapping[str, str | None]) -> None:
+        """Learn these cities' stickers from the present view. Others count only if they are plainly bare."""
+        with self._lock:
+            sight, (_, lessons) = self._sight(), self._ready()
+            covered = dict(zip(sight.cities, sight.verdicts.covered.tolist(), strict=True))
+            if empty := [city for city, concept in stickers.items() if concept and covered[city] < 0.001]:
+                raise Problem(f"The camera sees no sticker on {', '.join(empty)}. Stick one on, or untick the city.")
+            plainly_bare = {city: None for city, chance in covered.items() if chance < 0.05}
+            lessons.teach(sight.examples({**plainly_bare, **stickers}))
+            self._recalibrated()
+
+    def unteach(self, concept: str | None) -> None:
+        with self._lock:
+            self._ready()[1].forget(concept)
+            self._recalibrated()
+
+    def evidence(self, sighting: str) -> bytes | None:
+        # The page hears of a sighting a moment before its evidence is stored, and waits here for it.
+        with self._lock:
+            return self._evidence.of(sighting)
+
+    def look(self) -> Picture | None:
+        """A frame from after this call, in the pixels of the board's picture, by the last pose that was found."""
+        frame = self.feed.after(self.feed.newest, LOOK_SECONDS)
+        if frame and not frame.photo:
+            # The first to arrive may have been taken before the call.
+            frame = self.feed.after(frame, LOOK_SECONDS)
+        watcher = self._set_up[0] if self._set_up else None
+        if frame is None or watcher is None or (pose := watcher.pose) is None or self._map_seen_at is None:
+            return None
+        bare, art = watcher.reader.bare, watcher.reader.bare.board.artwork
+        return pose.flatten(frame.picture, (art.width, art.height), -bare.origin, bare.scale)
+
+    def health(self) -> Health:
+        set_up = self._set_up
+        if trouble := self._trouble or self.feed.trouble or (set_up and set_up[1].trouble):
+            return Health(NAME, "trouble", trouble)
+        if set_up is None or self._frame is None or not (self._reporting or set_up[0].lost):
+            return Health(NAME, "absent", "Waiting for a picture of the map.")
+        if (sight := set_up[0].sight) is None:
+            return Health(NAME, "trouble", NO_MAP)
+        read = sum(answer != UNSURE for answer in sight.reading.values())
+        if read < len(sight.cities) / 2:
+            return Health(NAME, "trouble", f"Only {read} cities can be read. Open the camera's page to see why.")
+        return Health(NAME, "ok", "Reading the map.")
+
+    def view(self) -> View:
+        with self._lock:
+            self._follow_board()
+            if self._set_up is None:
+                return View(self.health())
+            (watcher, lessons), frame = self._set_up, self._frame
+            sight = watcher.sight if frame else None
+            return View(
+                health=self.health(),
+                frame=self._frames,
+                size=(frame.picture.shape[1], frame.picture.shape[0]) if frame else None,
+                aim=self._aim_of(frame, sight) if frame else None,
+                spots={city: (round(x), round(y)) for city, (x, y) in zip(sight.cities, sight.spots, strict=True)} if sight else {},
+                reading=sight.reading if sight else {},
+                taught=lessons.counts(),
+                look_alikes=watcher.reader.judge.palette.look_alikes(),
+            )
+
+    def _follow_board(self) -> None:
+        board = self._game.board()
+        if board is self._board or board == self._board:
+            self._board = board
+            return
+        self._board, self._set_up, self._trouble, self._frame, self._map_seen_at = board, None, None, None, None
+        try:
+            watcher, lessons = Watcher(Reader(board, self._game.files(board))), Lessons(self._folder, board.artwork)
+        except Problem as problem:
+            self._trouble = str(problem)
+            return
+        watcher.reader.teach(lessons.examples)
+        self._set_up = watcher, lessons
+        self._start_afresh()
+
+    def _watch(self, frame: Frame) -> None:
+        if self._set_up is None:
+            return
+        watcher = self._set_up[0]
+        try:
+            settled = watcher.watch(frame)
+        except BadPicture:
+            self._frame = None
+            self.feed.discard(frame)
+            return
+        if watcher.sight:
+            self._map_seen_at = frame.at
+        elif self._map_seen_at is not None and not frame.photo and frame.at - self._map_seen_at > BLIND_SECONDS:
+            self._map_seen_at = None
+            self._start_afresh()
+        if settled:
+            self._report(settled)
+
+    def _report(self, settled: Settled) -> None:
+        for city, sighting in self._game.see(settled.reading).items():
+            if city in settled.changes:
+                self._evidence.keep(sighting, *settled.changes[city])
+        self._reporting |= any(answer != UNSURE for answer in settled.reading.values())
+
+    def _learn(self, confirmed: Mapping[str, str]) -> None:
+        """A confirmed move teaches the sticker on its city, unless the camera took that for another concept."""
+        if not confirmed or self._set_up is None or (sight := self._set_up[0].sight) is None:
+            return
+        watcher, lessons = self._set_up
+        verdicts = sight.verdicts
+        agreed = {
+            city: confirmed[city]
+            for at, city in enumerate(sight.cities)
+            if city in confirmed
+            and verdicts.covered[at] > 0.95
+            and not verdicts.hidden[at]
+            and (sight.reading[city], watcher.believed.get(city)) in ((confirmed[city],) * 2, (UNSURE, None))
+        }
+        if agreed:
+            with suppress(Problem):
+                lessons.learn(sight.examples(agreed))
+                watcher.reader.teach(lessons.examples)
+
+    def _recalibrated(self) -> None:
+        watcher, lessons = self._ready()
+        watcher.reader.teach(lessons.examples)
+        self._start_afresh()
+        self._frame = None
+        self.step()
+
+    def _start_afresh(self) -> None:
+        self._game.forget()
+        self._reporting = False
+        if self._set_up:
+            self._set_up[0].forget()
+
+    def _aim_of(self, frame: Frame, sight: Sight | None) -> Aim:
+        if self._aim is None or frame.photo or abs(frame.at - self._aim[0]) > 0.4:
+            self._aim = frame.at, check_aim(frame, sight)
+        return self._aim[1]
+
+    def _ready(self) -> tuple[Watcher, Lessons]:
+        self._follow_board()
+        if self._set_up is None:
+            raise Problem(self._trouble)
+        return self._set_up
+
+    def _sight(self) -> Sight:
+        sight = self._ready()[0].sight
+        if sight is None or self._frame is None:
+            raise Problem("This game's map is not in the picture. Take all of it, from above, in focus.")
+        return sight

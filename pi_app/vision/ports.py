@@ -1,0 +1,24 @@
+"""All that the camera knows of the game, and may tell it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from pi_app.games.attunement.board import Board
+
+
+class GamePort(Protocol):
+    def board(self) -> Board:
+        """As it was printed or painted. It is the same object until another is adopted."""
+
+    def files(self, board: Board) -> Mapping[str, bytes]: ...
+
+    def confirmed(self) -> Mapping[str, str]:
+        """The concept that a ref has put on each city since this was last asked."""
+
+    def see(self, reading: Mapping[str, str | None]) -> Mapping[str, str]:
+        """Take a settled reading, and give the id of each new sighting by its city."""
+
+    def forget(self) -> None:
+        """The camera may have missed something, so whatever differs next is no move."""

@@ -1,0 +1,79 @@
+"""Reading one frame. `wondertable scan` and the live camera both come through here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pi_app.games.attunement.board import Board
+from pi_app.vision.arrays import Array
+from pi_app.vision.bare_map import STICKER, BareMap
+from pi_app.vision.judging import Example, Judge, Verdicts
+from pi_app.vision.lighting import Lighting
+from pi_app.vision.locating import Locator, Pose
+from pi_app.vision.marks import Marks, measure
+from pi_app.vision.pictures import Picture
+from pi_app.vision.relighting import look_again
+
+LONGEST_SIDE = 2600
+"""Photos are shrunk to this as they are decoded, which is ample and bounds the memory."""
+FEWEST_PIXELS_A_STICKER = 6
+
+Reading = dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """All that one frame showed. Arrays have a row for each of `cities`."""
+
+    cities: list[str]
+    pose: Pose
+    flat: Picture
+    spots: Array
+    """Where each city is in the frame."""
+    sticker_pixels: Array
+    out_of_view: Array
+    marks: Marks
+    verdicts: Verdicts
+
+    @cached_property
+    def reading(self) -> Reading:
+        return dict(zip(self.cities, self.verdicts.answers, strict=True))
+
+    def examples(self, stickers: Mapping[str, str | None]) -> list[Example]:
+        """What can be learned from knowing the stickers on these cities."""
+        lost = self.out_of_view | self.marks.dazzled
+        known = ((at, city) for at, city in enumerate(self.cities) if city in stickers and not lost[at])
+        return [Example.of(stickers[city], self.marks, at) for at, city in known]
+
+
+class Reader:
+    def __init__(self, board: Board, files: Mapping[str, bytes]) -> None:
+        self.bare = BareMap(board, files)
+        self._locator = Locator(self.bare)
+        self._lighting = Lighting(self.bare)
+        self.teach(())
+
+    def teach(self, examples: Sequence[Example]) -> None:
+        """Go by these examples from now on, and by no others."""
+        self.judge = Judge({name: each.colour for name, each in self.bare.board.concepts.items()}, examples)
+
+    def read(self, frame: Picture, last: Pose | None = None) -> Sight | None:
+        """None if the map is not in the frame. The `last` pose saves a search if the map has barely moved."""
+        fix = self._locator.find(frame, last)
+        if fix is None:
+            return None
+        spots, sizes = fix.pose.to_frame(self.bare.centres), STICKER * fix.pose.zoom(self.bare.centres)
+        room = np.minimum(spots, np.array(frame.shape[1::-1]) - spots).min(axis=1)
+        out_of_view = room < 0.8 * sizes
+
+        close_ups = self._lighting.close_ups(fix.flat)
+        marks = measure(close_ups)
+        limits = self.judge.limits(marks)
+        if limits.paint_beside_stickers:
+            marks = look_again(close_ups, marks)
+        verdicts = self.judge.verdicts(marks, limits, out_of_view | (sizes < FEWEST_PIXELS_A_STICKER))
+        return Sight(self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, marks, verdicts)

@@ -1,0 +1,168 @@
+"""Where frames come from: the Pi's camera, a webcam, a video or a folder of photos."""
+
+from __future__ import annotations
+
+import os
+import select
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pi_app.problem import Problem
+from pi_app.vision.frames import Frame
+from pi_app.vision.pictures import LARGEST_FILE, MOST_PIXELS, BadPicture, read_picture
+from pi_app.vision.reader import LONGEST_SIDE
+from pi_app.vision.settings import CameraSettings
+
+POLL_SECONDS = 0.1
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
+
+Frames = Generator[Frame | BadPicture | None, None, None]
+"""None says that the source is well but has nothing new. A source that cannot go on raises `Problem`."""
+
+
+def open_source(source: str, settings: CameraSettings, cancelled: threading.Event) -> Frames:
+    path = Path(source)
+    if source == "picam":
+        return _pi_camera(settings, cancelled)
+    if source.isdecimal() or path.is_char_device():
+        return _webcam(source, settings)
+    if path.is_dir():
+        return _folder(path, cancelled)
+    if path.is_file():
+        return _video(path, settings, cancelled)
+    raise Problem(f"There is no camera, video or folder at {source}. Plug the camera in, or check --camera.")
+
+
+class JpegSplitter:
+    """Bytes of motion JPEG in, the newest whole frame out."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()
+
+    def feed(self, data: bytes) -> bytes | None:
+        searched = max(len(self._pending) - 1, 0)
+        self._pending += data
+        end = self._pending.rfind(JPEG_END, searched)
+        if end < 0:
+            if len(self._pending) > LARGEST_FILE:
+                self._pending.clear()
+            return None
+        start = self._pending.rfind(JPEG_START, 0, end)
+        frame = bytes(self._pending[start : end + 2]) if start >= 0 else None
+        del self._pending[: end + 2]
+        return frame
+
+
+def _pi_camera(settings: CameraSettings, cancelled: threading.Event) -> Frames:
+    size = f"--width {settings.width} --height {settings.height} --framerate {settings.frames_a_second}"
+    command = [*f"rpicam-vid -t 0 -n -v 0 --codec mjpeg -q 90 --flush {size} -o -".split(), *settings.rpicam_options]
+    with tempfile.TemporaryFile() as complaints:
+        try:
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints)
+        except OSError as error:
+            raise Problem(f"rpicam-vid cannot be run: {error.strerror}. Install rpicam-apps.") from error
+        with process:
+            assert process.stdout
+            try:
+                yield from _motion_jpeg(process.stdout.fileno(), cancelled)
+            finally:
+                process.kill()
+        complaints.seek(max(complaints.tell() - 1000, 0))
+        last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2].strip("* ")
+    raise Problem(f"The Pi's camera stopped ({last_words or 'it gave no reason'}). Check its ribbon cable.")
+
+
+def _motion_jpeg(pipe: int, cancelled: threading.Event) -> Frames:
+    splitter = JpegSplitter()
+    while not cancelled.is_set():
+        if select.select([pipe], [], [], POLL_SECONDS)[0]:
+            if not (data := os.read(pipe, 1 << 20)):
+                return
+            if frame := splitter.feed(data):
+                yield Frame(frame, time.monotonic())
+
+
+def _webcam(source: str, settings: CameraSettings) -> Frames:
+    capture = cv2.VideoCapture(int(source) if source.isdecimal() else source, cv2.CAP_V4L2)
+    try:
+        if not capture.isOpened():
+            raise Problem(f"The camera {source} cannot be opened. Plug it in, or close whatever else is using it.")
+        # Uncompressed frames of this size do not fit through USB 2, and the format must be chosen before the size.
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
+        due = 0.0
+        # The driver queues old frames, so every one is taken from it, and only those that are due are decoded.
+        while capture.grab():
+            if (now := time.monotonic()) >= due:
+                due = now + 0.9 / settings.frames_a_second
+                decoded, picture = capture.retrieve()
+                if decoded:
+                    yield Frame(np.asarray(picture, np.uint8), now)
+        raise Problem(f"The camera {source} stopped sending pictures. Check its cable.")
+    finally:
+        capture.release()
+
+
+def _video(path: Path, settings: CameraSettings, cancelled: threading.Event) -> Frames:
+    """It plays once, at its own speed, and its last frame then stays in view."""
+    capture, picture = cv2.VideoCapture(str(path.resolve())), None
+    try:
+        if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS / 4:
+            raise Problem(f"The frames of {path} are too large. Save it at 4K or less.")
+        rate = capture.get(cv2.CAP_PROP_FPS)
+        interval, started, played, due = 1 / (rate if 0 < rate <= 240 else 25), time.monotonic(), 0.0, 0.0
+        while (frame := capture.read())[0]:
+            picture = np.asarray(frame[1], np.uint8)
+            cancelled.wait(started + played - time.monotonic())
+            if played >= due:
+                due = played + 0.9 / settings.frames_a_second
+                yield Frame(picture, started + played)
+            played += interval
+    finally:
+        capture.release()
+    if picture is None:
+        raise Problem(f"{path} is not a video that can be played. Save it as MP4 or AVI.")
+    yield Frame(picture, time.monotonic(), photo=True)
+    while not cancelled.wait(1):
+        yield None
+
+
+def _folder(folder: Path, cancelled: threading.Event) -> Frames:
+    known: set[tuple[int, str, int, int]] = set()
+    current = None
+    while not cancelled.is_set():
+        present = _pictures_in(folder)
+        # A photo that is copied in may keep its old date, and it is still the newest to arrive.
+        newest = max(present - known, default=current if current in present else max(present, default=None))
+        known, changed, current = present, newest != current, newest
+        try:
+            picture = read_picture(folder / newest[1], LONGEST_SIDE) if newest and changed else None
+            yield None if picture is None else Frame(picture, time.monotonic(), photo=True)
+        except BadPicture as problem:
+            yield problem
+        cancelled.wait(POLL_SECONDS)
+
+
+def _pictures_in(folder: Path) -> set[tuple[int, str, int, int]]:
+    found = set()
+    try:
+        entries = list(os.scandir(folder))
+    except OSError as error:
+        raise Problem(f"The camera's folder {folder} cannot be read: {error.strerror}.") from error
+    for entry in entries:
+        if entry.name.lower().endswith(PICTURE_SUFFIXES) and not entry.name.startswith("."):
+            with suppress(FileNotFoundError):
+                if entry.is_file():
+                    status = entry.stat()
+                    found.add((status.st_mtime_ns, entry.name, status.st_size, status.st_ino))
+    return found
