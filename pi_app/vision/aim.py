@@ -64,9 +64,13 @@ def _faults_at_cities(sight: Sight, size: float) -> list[Fault]:
     if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any():
         faults.append(Fault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it."))
     if sight.out_of_view.any():
-        faults.append(Fault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera."))
+        faults.append(
+            Fault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera.")
+        )
     if size < ENOUGH_PIXELS_A_STICKER:
-        advice = f"A sticker is only {size:.0f} pixels wide, and needs {ENOUGH_PIXELS_A_STICKER}. Bring the camera closer."
+        advice = (
+            f"A sticker is only {size:.0f} pixels wide, and needs {ENOUGH_PIXELS_A_STICKER}. Bring the camera closer."
+        )
         faults.append(Fault("small", advice))
     return faults
 

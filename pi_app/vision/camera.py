@@ -147,7 +147,9 @@ class Camera:
                 frame=self._frames,
                 size=(frame.picture.shape[1], frame.picture.shape[0]) if frame else None,
                 aim=self._aim_of(frame, sight) if frame else None,
-                spots={city: (round(x), round(y)) for city, (x, y) in zip(sight.cities, sight.spots, strict=True)} if sight else {},
+                spots={city: (round(x), round(y)) for city, (x, y) in zip(sight.cities, sight.spots, strict=True)}
+                if sight
+                else {},
                 reading=sight.reading if sight else {},
                 taught=lessons.counts(),
                 look_alikes=watcher.reader.judge.palette.look_alikes(),

@@ -21,7 +21,9 @@ log = logging.getLogger(__name__)
 class Feed:
     """Each attempt at the source has a thread of its own, since a hung driver can only be walked away from."""
 
-    def __init__(self, source: Callable[[threading.Event], Frames] | None, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, source: Callable[[threading.Event], Frames] | None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.newest: Frame | None = None
         self.trouble: str | None = None
         self.outages = 0
@@ -43,7 +45,9 @@ class Feed:
                 self._give_up("The camera has stopped answering, and is being restarted. Check its cable.")
             if self._cancelled.is_set() and self._clock() >= self._retry_at:
                 self._cancelled, self._heard = threading.Event(), self._clock()
-                self._thread = threading.Thread(target=self._pump, args=(self._source, self._cancelled), name="camera source", daemon=True)
+                self._thread = threading.Thread(
+                    target=self._pump, args=(self._source, self._cancelled), name="camera source", daemon=True
+                )
                 self._thread.start()
 
     def restart(self) -> None:

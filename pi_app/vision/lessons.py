@@ -68,7 +68,10 @@ class Lessons:
         if concept is None and not self._newer:
             self.trouble = None
         self._store(
-            *([e for e in kept if concept not in (None, e.concept)] for kept in (self._stored.taught, self._stored.learned))
+            *(
+                [e for e in kept if concept not in (None, e.concept)]
+                for kept in (self._stored.taught, self._stored.learned)
+            )
         )
 
     def _store(self, taught: list[Example], learned: list[Example]) -> None:

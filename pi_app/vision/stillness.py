@@ -45,7 +45,9 @@ class Stillness:
         still = np.full(len(now), bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
         for _, before in earlier:
             moved = _differs(now, self._patches(before))
-            still &= (moved[:, ON_THE_CITY].mean(axis=1) < STIRRING_SHARE_ON) & (moved.mean(axis=1) < STIRRING_SHARE_NEAR)
+            still &= (moved[:, ON_THE_CITY].mean(axis=1) < STIRRING_SHARE_ON) & (
+                moved.mean(axis=1) < STIRRING_SHARE_NEAR
+            )
         return still
 
     def changed(self) -> Array:
@@ -54,7 +56,9 @@ class Stillness:
         if self._as_read is None:
             return np.ones(len(now), bool)
         differs = _differs(now, self._as_read)
-        return np.asarray((differs[:, ON_THE_CITY].mean(axis=1) > CHANGED_SHARE) | (differs.mean(axis=1) > CHANGED_SHARE))
+        return np.asarray(
+            (differs[:, ON_THE_CITY].mean(axis=1) > CHANGED_SHARE) | (differs.mean(axis=1) > CHANGED_SHARE)
+        )
 
     def mark_read(self, cities: Array) -> None:
         now = self._patches(self._glances[-1][1])
@@ -62,7 +66,7 @@ class Stillness:
 
     def _patches(self, glance: Array) -> Array:
         assert self._where is not None
-        return cv2.remap(glance, self._where, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(glance, self._where, None, cv2.INTER_LINEAR).astype(np.float32)
 
 
 def _differs(one: Array, other: Array) -> Array:

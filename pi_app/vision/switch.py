@@ -42,7 +42,9 @@ class CameraSwitch:
     def health(self) -> Health:
         if self.camera:
             return self.camera.health()
-        return Health("Camera", "absent", "Starting." if self.source else "None is set up. A phone's photos can stand in.")
+        return Health(
+            "Camera", "absent", "Starting." if self.source else "None is set up. A phone's photos can stand in."
+        )
 
     def look(self) -> Picture | None:
         return self.camera.look() if self.camera and self.source else None
