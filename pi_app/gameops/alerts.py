@@ -94,12 +94,13 @@ class Alerts:
         return {alert.seq: alert for alert in self.all() if alert.seq in cards}
 
     def health(self) -> Health:
-        """A ref who has put a card away still learns that its call went unanswered."""
-        now = self._table.clock.now()
-        waits = (now - alert.at for alert in self.all() if alert.call and alert.open)
+        """A ref who has put a card away still learns what came of its call."""
+        now, alerts = self._table.clock.now(), self.all()
+        waits = (now - alert.at for alert in alerts if alert.call and alert.open)
         if any(RUNNER_SECONDS <= wait < STALE_SECONDS for wait in waits):
             return Health("GameOps", "trouble", "A call has had no answer for over a minute. Send a runner.")
-        return Health("GameOps", "ok", "No recent call is overdue.")
+        note = next((alert.note for alert in reversed(alerts) if alert.note), None)
+        return Health("GameOps", "ok", f"Their last note: {note}" if note else "No recent call is overdue.")
 
     def receive(self, keys: Iterable[str]) -> None:
         wanted = set(keys)

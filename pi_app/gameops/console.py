@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -63,7 +64,8 @@ class Console:
         self._saved = stored.load(self._path, Remembered).tables
         self._known = dict(self._saved)
         self._live: set[str] = set()
-        self._bulletins: dict[str, tuple[int, Bulletin]] = {}
+        self._bulletins: dict[str, Bulletin] = {}
+        self._editions: dict[str, int] = {}
         self._troubles: dict[str, str] = {}
         self._lock = threading.Lock()
         self._saving = threading.Lock()
@@ -89,7 +91,7 @@ class Console:
         return Overview(tiles, self._broker.trouble)
 
     def bulletin(self, table: str) -> Bulletin | None:
-        return self._bulletins.get(table, (0, None))[1]
+        return self._bulletins.get(table)
 
     def receive(self, table: str, keys: Iterable[str]) -> None:
         with self._lock:
@@ -146,8 +148,8 @@ class Console:
             self._troubles.pop(name, None)
             self._take_pulse(name, pulse, now, retained=delivery.retained)
         elif delivery.subject == BULLETIN and (bulletin := self._decode(delivery, Bulletin)):
-            edition, last = self._bulletins.get(name, (0, None))
-            self._bulletins[name] = edition + (bulletin != last), bulletin
+            self._bulletins[name] = bulletin
+            self._editions[name] = zlib.crc32(delivery.payload)
 
     def _take_pulse(self, name: str, pulse: Pulse, now: float, *, retained: bool) -> None:
         known = self._known[name]
@@ -194,7 +196,7 @@ class Console:
         return Tile(
             name=name,
             vitals=vitals,
-            edition=self._bulletins.get(name, (0, None))[0],
+            edition=self._editions.get(name),
             offset=known.offset,
             lost=lost,
             heard=known.heard if lost else None,

@@ -5,8 +5,6 @@ from __future__ import annotations
 import logging
 import math
 import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -18,8 +16,7 @@ from pi_app.games.ports import NotStored
 from pi_app.health import Health
 
 LOOK_SECONDS = 1.0
-SHORTEST_BULLETIN_SECONDS = 1.0
-LONGEST_BULLETIN_SECONDS = 60.0
+BULLETIN_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +24,10 @@ log = logging.getLogger(__name__)
 class Uplink:
     """Every pulse lists the open alerts, so whichever pulse gets through delivers them."""
 
-    def __init__(self, own: OwnTable, broker: Broker, origin: str, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, own: OwnTable, broker: Broker, origin: str) -> None:
         self._own = own
         self._broker = broker
         self._origin = origin
-        self._now = now
         self._reconnected = threading.Event()
         self._vitals: Vitals | None = None
         self._bulletin_seq = 0
@@ -59,7 +55,8 @@ class Uplink:
             changes.wait(seen, LOOK_SECONDS)
 
     def _publish(self) -> None:
-        name, clock, now = self._own.name, self._own.table.clock, self._now()
+        name, clock = self._own.name, self._own.table.clock
+        now = clock.now()
         if self._reconnected.is_set():
             self._reconnected.clear()
             self._pulsed = self._bulletined = -math.inf
@@ -68,11 +65,10 @@ class Uplink:
         vitals = self._own.vitals()
         if vitals != self._vitals or now - self._pulsed >= PULSE_SECONDS:
             self._vitals, self._pulsed = vitals, now
-            pulse = Pulse(self._origin, clock.now(), clock.wall(), vitals)
+            pulse = Pulse(self._origin, now, clock.wall(), vitals)
             self._broker.publish(name, PULSE, msgspec.json.encode(pulse))
 
-        rest = LONGEST_BULLETIN_SECONDS if vitals.seq == self._bulletin_seq else SHORTEST_BULLETIN_SECONDS
-        if now - self._bulletined >= rest:
+        if vitals.seq != self._bulletin_seq or now - self._bulletined >= BULLETIN_SECONDS:
             self._bulletin_seq, self._bulletined = vitals.seq, now
             self._broker.publish(name, BULLETIN, msgspec.json.encode(self._own.bulletin(name)))
 

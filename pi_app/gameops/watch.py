@@ -40,7 +40,7 @@ class Tile(Struct, frozen=True, omit_defaults=True):
 
     name: str
     vitals: Vitals | None
-    edition: int
+    edition: int | None
     offset: float = 0
     lost: bool = False
     heard: float | None = None

@@ -1,8 +1,12 @@
-from contextlib import ExitStack
+import errno
+from functools import partial
 
 import pytest
 
+from pi_app.gameops.alerts import Alerts
+from pi_app.gameops.watch import OwnTable
 from tests.gameops.rig import Mosquitto, ServedConsole
+from tests.support.tables import FakeTime, command, table_in_memory
 
 
 @pytest.fixture
@@ -16,7 +20,36 @@ def mosquitto(tmp_path):
 
 @pytest.fixture
 def console(mosquitto):
-    with ExitStack() as stack:
-        served = ServedConsole(mosquitto.folder_of("gameops"))
-        stack.callback(served.stop)
-        yield served
+    served = ServedConsole(mosquitto.folder_of("gameops"))
+    yield served
+    served.stop()
+
+
+@pytest.fixture
+def time():
+    return FakeTime()
+
+
+@pytest.fixture
+def table(time):
+    return table_in_memory(time=time)
+
+
+@pytest.fixture
+def give(table):
+    return partial(command, table)
+
+
+@pytest.fixture
+def own(table, tmp_path):
+    return OwnTable("north", table, Alerts(table, tmp_path), [])
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """`full_disk()` makes each sync of a stored file fail, until `monkeypatch.undo()`."""
+
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    return lambda: monkeypatch.setattr("pi_app.files.os.fsync", refuse)

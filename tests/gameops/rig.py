@@ -12,6 +12,8 @@ from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from pi_app.games.attunement import hints
+from pi_app.games.attunement.game import GAME
 from pi_app.service.console import running_console
 from pi_app.service.settings import Settings
 from tests.support.tables import eventually, fetch
@@ -24,6 +26,15 @@ FAILURE = {"city": "Thugga", "concept": "Devotion"}
 def fail(give, times=1):
     """`give(do, **fields)` gives a command. Returns the last outcome."""
     return [give("attune", **FAILURE) for _ in range(times)][-1]
+
+
+def complete_rome(give, table):
+    """Attune Rome and all its neighbours, and return the quintessence that this paid."""
+    outcomes = [give("attune", city="Rome", concept="Devotion")]
+    for city in sorted(table.snapshot.state(GAME).board.neighbours["Rome"]):
+        opening = next(each for each in hints.openings(table.snapshot.state(GAME), None, 0) if each.city == city)
+        outcomes.append(give("attune", city=city, concept=opening.concepts[0]))
+    return sum(payout["amount"] for outcome in outcomes for payout in outcome["payouts"])
 
 
 def free_port():

@@ -10,7 +10,12 @@ const SHOWN_AT_FIRST = 8;
 // A boost can run out with no command to say so.
 const REFRESH_SECONDS = 30;
 
-const reward = ({ payouts }) => payouts.map(({ amount, element, city }) => `${amount} ${element} (${city})`).join(", ");
+function Reward({ payouts }) {
+  if (!payouts.length) return html`<span class="quiet">Pays nothing</span>`;
+  const total = payouts.reduce((sum, payout) => sum + payout.amount, 0);
+  const parts = payouts.map(({ amount, element, city }) => `${amount} ${element} from ${city}`);
+  return html`<span><b class="pays">Pays ${total}</b> <small class="quiet">${parts.join(", ")}</small></span>`;
+}
 
 function Openings({ openings, chart, focus, onFocus }) {
   const [all, showAll] = useState(false);
@@ -19,7 +24,7 @@ function Openings({ openings, chart, focus, onFocus }) {
     (opening) => html`<button key=${opening.city} class="opening" data-city=${opening.city}
       aria-pressed=${opening.city === focus} onClick=${() => onFocus(opening.city)}>
       <span class="row"><b class="grow">${opening.city}</b><span class="quiet">${opening.cost} drachma</span></span>
-      <span class=${opening.payouts.length ? "pays" : "quiet"}>Pays ${reward(opening) || "nothing"}</span>
+      <${Reward} payouts=${opening.payouts} />
       <span class="row wrap">
         ${opening.concepts.map(
           (name) => html`<span class="concept">${chart.looks[name] && html`<${Swatch} look=${chart.looks[name]} />`}${name}</span>`,

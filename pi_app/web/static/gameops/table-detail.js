@@ -1,6 +1,6 @@
 // One table in full: its streak, and the panels beneath.
 import { useFetched } from "../public/live.js";
-import { html } from "../public/ui.js";
+import { html, plural } from "../public/ui.js";
 import { StreakChart } from "./streak-chart.js";
 import { Wheel } from "./wheel.js";
 import { ago, isOpen, LADDER, lastHeard, levelOf, nextFailure } from "./words.js";
@@ -16,8 +16,8 @@ function Streak({ tile, now }) {
     <h3>${tile.lost ? "Last known streak" : "Failures in a row"}</h3>
     <p class="figure">${streak ?? "?"}</p>
     ${tile.lost
-      ? html`<p class="next" role="alert"><strong>Lost.</strong> ${lastHeard(tile, now)}</p>`
-      : html`<p class="next">Next failure: <strong>${nextFailure(next)}</strong></p>`}
+      ? html`<p class="next" role="alert"><strong>Lost.</strong><br /> ${lastHeard(tile, now)}</p>`
+      : html`<p class="next">Next failure:<br /><strong>${nextFailure(next)}</strong></p>`}
     ${tile.trouble && html`<p class="error">${tile.trouble}</p>`}
     <ol>
       ${LADDER.map((rung) => html`<li data-reached=${streak >= rung.streak}><b>${rung.streak}</b> ${rung.words}</li>`)}
@@ -52,7 +52,8 @@ function Takings({ totals }) {
     ${[...new Set([...ELEMENTS, ...Object.keys(totals.paid)])].map(
       (element) => html`<${Meter} name=${element} value=${totals.paid[element] ?? 0} most=${most} />`,
     )}
-    <p><b>${totals.drachma.toLocaleString()}</b> drachma taken. Moves: ${totals.moves}, of which ${totals.failures} failed.</p>
+    <p><b>${totals.drachma.toLocaleString()}</b> drachma taken.</p>
+    <p class="quiet">${plural(totals.moves, "move")}, of which ${totals.failures} failed.</p>
   <//>`;
 }
 
@@ -98,8 +99,13 @@ function Answered({ tile, time }) {
     <ul class="rows">
       ${settled.map(
         (alert) => html`<li key=${alert.key}>
-          <span class="grow">${alert.text} ${alert.note && html`<q>${alert.note}</q>`}</span>
-          <b>${tile.returning.includes(alert.key) ? "answer on its way" : alert.stage}</b>
+          <span class="grow">
+            ${alert.text}
+            <small class="quiet">
+              ${tile.returning.includes(alert.key) ? "acknowledged; the table has yet to hear" : alert.stage}
+              ${" "}${alert.note && html`<q>${alert.note}</q>`}
+            </small>
+          </span>
           <time class="quiet">${ago(time - alert.at)}</time>
         </li>`,
       )}

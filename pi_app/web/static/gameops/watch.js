@@ -37,12 +37,17 @@ function Tile({ tile, now, chosen, onChoose }) {
   </button>`;
 }
 
-function Tables({ tables, now, report }) {
+function Removal({ name }) {
+  const [error, setError] = useState(null);
+  const remove = () => post("/gameops/forget", { table: name }).catch((refusal) => setError(refusal.message));
+  return html`<span class="error" role="alert">${error}</span><button onClick=${remove}>Packed away: remove it</button>`;
+}
+
+function Tables({ tables, now }) {
   const [name, choose] = useState(null);
   const detail = useRef();
   useEffect(() => detail.current?.scrollIntoView({ block: "nearest" }), [name]);
   const chosen = tables.length === 1 ? tables[0] : tables.find((tile) => tile.name === name);
-  const forget = () => post("/gameops/forget", { table: chosen.name }).catch((refusal) => report(refusal.message));
   if (!tables.length) return html`<p class="panel">No table has been heard yet. Each appears here when it connects.</p>`;
   return html`${tables.length > 1 &&
     html`<div class="tiles">
@@ -56,16 +61,36 @@ function Tables({ tables, now, report }) {
       ${pageData.console &&
       html`<div class="row">
         <h2 class="grow">${chosen.name}</h2>
-        ${chosen.lost && html`<button onClick=${forget}>Packed away: remove it</button>`}
+        ${isGameOps && chosen.lost && html`<${Removal} key=${chosen.name} name=${chosen.name} />`}
       </div>`}
       <${TableDetail} key=${chosen.name} tile=${chosen} now=${now} />
     </div>`}`;
 }
 
+function Footer() {
+  const [message, setMessage] = useState(null);
+
+  async function testPush() {
+    setMessage("Pushing…");
+    try {
+      const targets = await post("/gameops/test-push", {}, { patience: PUSH_PATIENCE_MS });
+      setMessage(targets.map(({ name, detail }) => `${name}: ${detail}`).join(" "));
+    } catch (refusal) {
+      setMessage(refusal.message);
+    }
+  }
+
+  const signOut = async () => location.assign((await post("/signout")).next);
+  return html`<footer class="row wrap">
+    ${!pageData.console && html`<button onClick=${testPush}>Test push</button>`}
+    <p class="grow" role="status">${message}</p>
+    ${isGameOps && html`<button class="plain" onClick=${signOut}>Sign out</button>`}
+  </footer>`;
+}
+
 function Watch() {
   useTicks(1);
   const { tables, loaded, trouble, now } = useTables();
-  const [message, report] = useState(null);
   const alerts = tables.flatMap(openAlerts);
   const tune = alerts.some((alert) => alert.call) ? "call" : alerts.length ? "notice" : null;
   const siren = useSiren(isGameOps ? tune : null);
@@ -74,28 +99,19 @@ function Watch() {
   const lost = trouble || tables.some((tile) => tile.lost);
   document.title = `${alerts.length ? `(${alerts.length}) ALERT · ` : lost ? "LOST · " : ""}GameOps`;
 
-  async function testPush() {
-    report("Pushing…");
-    const targets = post("/gameops/test-push", {}, { patience: PUSH_PATIENCE_MS });
-    report(await targets.then((all) => all.map((each) => `${each.name}: ${each.detail}`).join(" "), (error) => error.message));
-  }
-  const signOut = async () => location.assign((await post("/signout")).next);
-
   return html`<main class="gameops stack">
     <${Heading} title="GameOps">
-      ${!pageData.console && html`<button class="plain" onClick=${testPush}>Test push</button>`}
       ${isGameOps &&
       html`<button class="sound ${siren.audible ? "plain" : "danger"}" onClick=${siren.test}>
         ${siren.audible ? "Test sound" : "Turn sound on"}
       </button>`}
     <//>
-    ${trouble && html`<p class="cut" role="alert">${trouble}</p>`}
-    ${message && html`<p class="panel row" role="status">
-      <span class="grow">${message}</span><button onClick=${() => report(null)}>Close</button>
-    </p>`}
-    <${Alarms} tables=${tables} now=${now} />
-    ${loaded && html`<${Tables} tables=${tables} now=${now} report=${report} />`}
-    ${isGameOps && html`<footer><button class="plain" onClick=${signOut}>Sign out</button></footer>`}
+    <div class="urgent stack">
+      ${trouble && html`<p class="cut" role="alert">${trouble}</p>`}
+      <${Alarms} tables=${tables} now=${now} />
+    </div>
+    ${loaded && html`<${Tables} tables=${tables} now=${now} />`}
+    <${Footer} />
   </main>`;
 }
 

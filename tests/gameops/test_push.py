@@ -1,0 +1,124 @@
+import pytest
+
+from pi_app.gameops.push import FILE, PATIENCE_SECONDS, RETRY_SECONDS, Push
+from pi_app.problem import Problem
+from tests.gameops.rig import PushService, fail
+from tests.support.tables import eventually
+
+CALL = "north: GameOps is called | 7 failures in a row at the map. (Thugga to Devotion)"
+
+
+@pytest.fixture
+def phone():
+    with PushService() as service:
+        yield service
+
+
+@pytest.fixture
+def start(own, phone, tmp_path):
+    """Start pushing, as after a restart. It returns a function that makes one try."""
+
+    def start_push(everything=False):
+        push = Push(own, [phone.url], tmp_path, everything=everything)
+        return lambda: push.deliver(push.targets[0])
+
+    return start_push
+
+
+def test_the_call_is_pushed_once_and_warnings_are_not(start, give, phone):
+    deliver = start()
+    fail(give, 7)
+
+    assert deliver()
+    assert deliver()
+    assert start()()
+    assert phone.pushes == [CALL]
+
+
+def test_every_alert_is_pushed_if_the_settings_ask(start, give, phone):
+    fail(give, 5)
+
+    start(everything=True)()
+
+    assert phone.pushes == ["north: notice | 5 failures in a row at the map. (Thugga to Devotion)"]
+
+
+def test_a_call_outlasts_an_outage_and_a_restart_and_says_how_late_it_is(start, give, phone, time):
+    deliver = start()
+    phone.down = True
+    fail(give, 7)
+    assert not deliver()
+
+    time.advance(300)
+    phone.down = False
+    assert start()()
+
+    assert phone.pushes == [f"{CALL} This was 5 min ago."]
+
+
+def test_an_undo_is_pushed_as_a_retraction(start, give, phone):
+    deliver = start()
+    fail(give, 7)
+    deliver()
+
+    give("undo")
+    deliver()
+
+    assert [push.split(" | ")[0] for push in phone.pushes] == ["north: GameOps is called", "north: alert retracted"]
+
+
+def test_a_call_undone_during_an_outage_does_not_summon_anyone(start, give, phone):
+    deliver = start()
+    fail(give, 7)
+    give("undo")
+
+    deliver()
+
+    assert [push.split(" | ")[0] for push in phone.pushes] == ["north: alert retracted"]
+
+
+def test_a_target_added_halfway_hears_only_what_is_unanswered(start, own, give, phone):
+    fail(give, 8)
+    own.alerts.acknowledge({own.alerts.all()[-1].key: ""})
+
+    start()()
+
+    assert phone.pushes == [CALL]
+
+
+def test_a_full_disk_neither_stops_a_push_nor_repeats_it(start, give, phone, full_disk):
+    deliver = start()
+    fail(give, 7)
+    full_disk()
+
+    deliver()
+    deliver()
+
+    assert phone.pushes == [CALL]
+
+
+def test_a_service_retries_by_itself_and_a_dead_target_holds_up_no_other(serve, phone, monkeypatch, caplog):
+    assert PATIENCE_SECONDS + RETRY_SECONDS <= 15
+    monkeypatch.setattr("pi_app.gameops.push.RETRY_SECONDS", 0.05)
+    with PushService() as other:
+        phone.down = True
+        served = serve(alerts=(phone.url, other.url))
+        fail(served.command, 7)
+        eventually(lambda: other.pushes and phone.refused >= 2)
+        health = {each.name: each.status for each in (check() for check in served.site.health)}
+        assert health["Push 1 (JSON)"] == "trouble"
+
+        phone.down = False
+        eventually(lambda: phone.pushes)
+        served.stop()
+
+        assert phone.pushes == other.pushes == [CALL.replace("north", "Wonder Table")]
+    assert caplog.text.count("The last push failed") == 1
+    assert "hunter2" not in caplog.text + (served.service.settings.data / FILE).read_text()
+
+
+def test_a_url_that_apprise_does_not_know_is_refused_without_repeating_it(serve):
+    with pytest.raises(Problem, match="--alert number 1 is not a URL") as refusal:
+        serve(alerts=("pigeon://hunter2",))
+
+    assert "hunter2" not in str(refusal.value)
