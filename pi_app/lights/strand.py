@@ -5,15 +5,18 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from pi_app.health import Health
-from pi_app.lights.canvas import Frame, Rows
+from pi_app.lights.canvas import Frame, Pixels, Rows
 from pi_app.lights.controls import Controls, Layout
 from pi_app.lights.driver import Driver
 from pi_app.lights.flashes import FlashGuard
+from pi_app.lights.mapper import Mapper
 from pi_app.lights.power import Supply
 from pi_app.lights.show import Moment, Show
 from pi_app.lights.spots import Ground
@@ -32,7 +35,10 @@ log = logging.getLogger(__name__)
 class Strand:
     """One thread calls `run`. It only reads the table, so a slow or dead driver holds up nothing else."""
 
-    def __init__(self, show: Show, controls: Controls, supply: Supply, driver: Driver) -> None:
+    def __init__(
+        self, show: Show, controls: Controls, supply: Supply, driver: Driver, look: Callable[[], Pixels | None]
+    ) -> None:
+        self.mapper = Mapper(show, controls, supply, look)
         self.supply = supply
         self.milliamps = 0.0
         self._show = show
@@ -67,8 +73,10 @@ class Strand:
     def step(self) -> float:
         """Send one frame, and return the seconds until the next is due."""
         moment = self._show.moment()
+        send = partial(self._send, now=moment.now)
         try:
-            self._send(self._along_string(moment), moment.now)
+            if not self.mapper.step(moment, send):
+                send(self._along_string(moment))
         except Problem as problem:
             self._fail(str(problem))
             return RETRY_SECONDS

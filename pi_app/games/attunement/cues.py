@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pi_app.games.attunement.board import Status
 from pi_app.games.attunement.player_view import Dial, Look, PlayerView, SeenMove
 from pi_app.games.attunement.state import Marvel
 from pi_app.games.cue import Cue, Flourish, FlourishKind, Glow, Rhythm, arc_place, city_place, dial_place
@@ -25,6 +26,12 @@ STICKER_LIGHTS = {
     "brown": Glow("#a05010", Rhythm.SMOULDER),
 }
 ALIGNED = Glow("#fff0d0")
+# A Wonder that has left its sign shows its status on the dial where it was printed, unless another stands there.
+UNALIGNED = {
+    Status.NEUTRAL: Glow("#4060a0"),
+    Status.EXCLUDE: Glow("#ff0000", Rhythm.SMOULDER),
+    Status.ENHANCE: Glow("#00e060", Rhythm.SHIMMER),
+}
 GOLDEN_STRING = Glow("#ffb020", Rhythm.SHIMMER)
 BURNING = Glow("#ff6000", Rhythm.FLAME)
 
@@ -32,6 +39,9 @@ BURNING = Glow("#ff6000", Rhythm.FLAME)
 def cue(view: PlayerView) -> Cue:
     lights = {concept: light_of(look) for concept, look in view.looks.items()}
     glows = {city_place(city): lights[concept] for city, concept in view.attunements.items()}
+    for dial in view.dials.values():
+        if dial.printed_sign and not dial.sign and dial.status in UNALIGNED:
+            glows[dial_place(dial.printed_sign)] = UNALIGNED[dial.status]
     glows |= {dial_place(dial.sign): ALIGNED for dial in view.dials.values() if dial.sign}
     glows |= {arc_place(sign): BURNING if view.wheel_started else GOLDEN_STRING for sign in view.golden_arcs}
     shows = filter(None, (_for_marvel(view.marvel, view.dials), _for_move(view.last_move)))

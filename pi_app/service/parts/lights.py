@@ -12,14 +12,16 @@ from pi_app.boards import drawing
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.game import GAME
 from pi_app.games.cue import Cue, city_place
-from pi_app.health import Health
 from pi_app.lights.controls import Controls
 from pi_app.lights.settings import LightSettings
 from pi_app.lights.spots import Ground
+from pi_app.web import lights as web
 from pi_app.web.site import Site
 
 if TYPE_CHECKING:
+    from pi_app.lights.canvas import Pixels
     from pi_app.lights.driver import Driver
+    from pi_app.lights.feed import Feed
     from pi_app.lights.show import Show
     from pi_app.lights.strand import Strand
     from pi_app.service.service import Service
@@ -36,11 +38,17 @@ def attach(service: Service) -> None:
 
         return Show(room, site.table.changes, room.ground, controls, since)
 
-    if service.settings.lights is None:
-        site.health.append(lambda: Health("Lights", "absent", "Start the table with --lights to use LEDs."))
-    else:
-        strand = _strand(service, settings, show(), controls)
-        site.health.append(strand.health)
+    def feed() -> Feed:
+        from pi_app.lights.feed import Feed
+
+        return Feed(show())
+
+    strand = None if service.settings.lights is None else _strand(service, settings, show(), controls)
+    lights = web.Lights(controls, room.ground, feed, strand)
+    web.install(service.app, lights)
+    site.tools.append(web.TOOL)
+    site.health.append(lights.health)
+    if strand:
         service.run_in_background("lights", strand.run)
 
 
@@ -49,7 +57,7 @@ class Room:
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._surveyed: tuple[Board, Ground] | None = None
+        self._known: tuple[Board, Ground] | None = None
 
     def now(self) -> float:
         return self._site.stage.now()
@@ -61,16 +69,22 @@ class Room:
 
     def ground(self) -> Ground:
         board = self._site.table.snapshot.state(GAME).printed
-        if self._surveyed is None or self._surveyed[0] is not board:
-            self._surveyed = board, Ground.of(drawing.places(board), reach=board.artwork.sticker_diameter)
-        return self._surveyed[1]
+        if self._known is None or self._known[0] is not board:
+            self._known = board, Ground.of(drawing.places(board), reach=board.artwork.sticker_diameter)
+        return self._known[1]
 
 
 def _strand(service: Service, settings: LightSettings, show: Show, controls: Controls) -> Strand:
     from pi_app.lights.power import Supply
     from pi_app.lights.strand import Strand
 
-    return Strand(show, controls, Supply(settings), _driver(service, settings))
+    def look() -> Pixels | None:
+        # A blinking LED must not be taken for a sticker being played.
+        photograph = service.look()
+        service.site.desk.forget()
+        return photograph
+
+    return Strand(show, controls, Supply(settings), _driver(service, settings), look)
 
 
 def _driver(service: Service, settings: LightSettings) -> Driver:

@@ -1,3 +1,4 @@
+import { LightsLayer } from "../lights.js";
 import { MapView, Swatch, useChart } from "../map.js";
 import { addStylesheet, html } from "../ui.js";
 
@@ -12,7 +13,7 @@ export default function MapDisplay({ view, title, chartVersion }) {
       <h1>${title}</h1>
       <p>${attuned.length} of ${view.cities.length} cities ${view.wheel_started ? "survive" : "attuned"}</p>
     </header>
-    ${chart && html`<${MapView} chart=${chart} attunements=${view.attunements} />`}
+    ${chart && html`<${MapView} chart=${chart} attunements=${view.attunements}><${LightsLayer} chart=${chart} /><//>`}
     <ul class="legend">
       ${onMap.map(([concept, look]) => html`<li key=${concept}><${Swatch} look=${look} /> ${concept}</li>`)}
     </ul>

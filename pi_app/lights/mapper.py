@@ -1,0 +1,169 @@
+"""Learning which LED is where, by camera or by a ref's taps. Meanwhile it has the string to itself."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_app.lights.canvas import Frame, Pixels
+from pi_app.lights.controls import Controls, Layout
+from pi_app.lights.power import Supply
+from pi_app.lights.show import Moment, Show
+from pi_app.lights.spots import Ground
+from pi_app.problem import Problem
+
+if TYPE_CHECKING:
+    from pi_app.lights.survey import Survey
+
+# Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
+SETTLE_SECONDS = 0.4
+SURVEY_LEVEL = 0.6
+# Red, because it also shows up a wrong colour order.
+POINTER = (1.0, 0.0, 0.0)
+# If the ref is called away, the show comes back by itself.
+POINTING_SECONDS = 300
+
+
+class Mapping(Struct, frozen=True):
+    """`progress` is a survey's, from 0 to 1. `trouble` says why the last one came to nothing."""
+
+    progress: float | None
+    pointing: int | None
+    trouble: str | None
+
+
+@dataclass
+class _Surveying:
+    survey: Survey
+    level: float
+    lit_at: float | None = None
+
+
+@dataclass
+class _Pointing:
+    led: int
+    until: float
+
+
+class Mapper:
+    """The string's thread calls `step`, and any other may call the rest."""
+
+    def __init__(self, show: Show, controls: Controls, supply: Supply, look: Callable[[], Pixels | None]) -> None:
+        self._show = show
+        self._controls = controls
+        self._supply = supply
+        self._look = look
+        self._lock = threading.Lock()
+        self._job: _Surveying | _Pointing | None = None
+        self._trouble: str | None = None
+
+    def mapping(self) -> Mapping:
+        job = self._job
+        progress = job.survey.progress if isinstance(job, _Surveying) else None
+        return Mapping(progress, job.led if isinstance(job, _Pointing) else None, self._trouble)
+
+    def set_length(self, leds: int) -> None:
+        self._supply.require_enough_for(leds)
+        self.stop()
+        self._controls.layout.change(lambda layout: replace(layout, length=leds))
+
+    def survey(self) -> None:
+        from pi_app.lights.survey import Survey  # OpenCV is loaded only by a table that uses it.
+
+        ground = self._show.moment().ground
+        leds = self._length(ground)
+        # Every pattern must be equally bright, so the level is one at which all could be lit at once.
+        level = float(self._supply.afford(np.full((leds, 3), SURVEY_LEVEL))[0, 0])
+        self._begin(_Surveying(Survey(leds, ground), level))
+
+    def point_at(self, led: int) -> None:
+        moment = self._show.moment()
+        self._require(led, moment.ground)
+        self._begin(_Pointing(led, moment.now + POINTING_SECONDS))
+
+    def place(self, led: int, at: tuple[float, float] | None) -> None:
+        """Give an LED to the spot nearest a tap or, with none, leave it dark."""
+        ground = self._show.moment().ground
+        self._require(led, ground)
+        address = ground.nearest(*at).address if at else None
+        self._controls.layout.change(lambda layout: layout.placing(led, address, ground))
+
+    def stop(self) -> None:
+        with self._lock:
+            self._job = self._trouble = None
+
+    def step(self, moment: Moment, send: Callable[[Frame], None]) -> bool:
+        """Send the string its frame, if mapping has one for it."""
+        job = self._job
+        if job is None:
+            return False
+        if self._controls.dimmer.value.blackout or (isinstance(job, _Pointing) and moment.now > job.until):
+            self._end(job)
+            return False
+        frame = np.zeros((self._length(moment.ground), 3))
+        if isinstance(job, _Pointing):
+            frame[job.led : job.led + 1] = POINTER
+            send(frame)
+        elif moment.ground != job.survey.ground or len(frame) != job.survey.leds:
+            self._end(job, "The board changed while the LEDs were being mapped. Map them again.")
+        else:
+            self._blink(job, frame, moment.now, send)
+        return True
+
+    def _blink(self, job: _Surveying, frame: Frame, now: float, send: Callable[[Frame], None]) -> None:
+        assert job.survey.round
+        frame[job.survey.round.lit] = job.level
+        try:
+            send(frame)
+        except Problem as problem:
+            self._end(job, str(problem))
+            raise
+        if job.lit_at is None:
+            job.lit_at = now
+        elif now - job.lit_at >= SETTLE_SECONDS:
+            job.lit_at = None
+            self._photograph(job)
+
+    def _photograph(self, job: _Surveying) -> None:
+        photograph = self._look()
+        if photograph is None:
+            self._end(job, "No camera has the map in view. Set one up, or map the LEDs by tapping.")
+            return
+        job.survey.take(photograph)
+        if job.survey.round is None:
+            self._finish(job, job.survey.layout())
+
+    def _finish(self, job: _Surveying, layout: Layout) -> None:
+        trouble = None
+        if not any(layout.leds):
+            trouble = "The camera saw no LED on the map, so nothing has changed. Dim the tent and try again."
+        elif self._job is job:
+            try:
+                self._controls.layout.change(lambda _: layout)
+            except Problem as problem:
+                trouble = str(problem)
+        self._end(job, trouble)
+
+    def _begin(self, job: _Surveying | _Pointing) -> None:
+        if self._controls.dimmer.value.blackout:
+            raise Problem("The lights are blacked out. End the blackout first.")
+        with self._lock:
+            self._job, self._trouble = job, None
+
+    def _end(self, job: _Surveying | _Pointing, trouble: str | None = None) -> None:
+        with self._lock:
+            if self._job is job:
+                self._job, self._trouble = None, trouble
+
+    def _length(self, ground: Ground) -> int:
+        return len(self._controls.layout.value.on(ground))
+
+    def _require(self, led: int, ground: Ground) -> None:
+        if not 0 <= led < (length := self._length(ground)):
+            raise Problem(f"The string has only {length} LEDs. If it has more, set its length first.")
