@@ -15,8 +15,10 @@ from pi_app.games.cue import Cue, city_place
 from pi_app.lights.controls import Controls
 from pi_app.lights.settings import LightSettings
 from pi_app.lights.spots import Ground
+from pi_app.ref_desk import RefDesk
+from pi_app.table.stage import Stage
+from pi_app.table.table import Table
 from pi_app.web import lights as web
-from pi_app.web.site import Site
 
 if TYPE_CHECKING:
     from pi_app.lights.canvas import Pixels
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 
 def attach(service: Service) -> None:
     site, settings = service.site, service.settings.section("lights", LightSettings)
-    controls, room, since = Controls(service.settings.data), Room(site), site.stage.now()
+    controls, room, since = Controls(service.settings.data), Room(site.table, site.stage, site.desk), site.stage.now()
 
     # NumPy is slow to load, so a table with no LEDs makes no show until a page asks for one.
     @cache
@@ -55,20 +57,22 @@ def attach(service: Service) -> None:
 class Room:
     """A `StagePort` that adds the stickers to be placed or peeled to the map's own cue."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, table: Table, stage: Stage, desk: RefDesk) -> None:
+        self._table = table
+        self._stage = stage
+        self._desk = desk
         self._known: tuple[Board, Ground] | None = None
 
     def now(self) -> float:
-        return self._site.stage.now()
+        return self._stage.now()
 
     def cue(self) -> Cue:
-        game, view = self._site.stage.view()
-        chores = self._site.desk.agenda().chores if game is GAME else []
+        game, view = self._stage.view()
+        chores = self._desk.agenda().chores if game is GAME else []
         return replace(game.cue(view), beckoning=frozenset(city_place(chore.city) for chore in chores))
 
     def ground(self) -> Ground:
-        board = self._site.table.snapshot.state(GAME).printed
+        board = self._table.snapshot.state(GAME).printed
         if self._known is None or self._known[0] is not board:
             self._known = board, Ground.of(drawing.places(board), reach=board.artwork.sticker_diameter)
         return self._known[1]
@@ -80,9 +84,8 @@ def _strand(service: Service, settings: LightSettings, show: Show, controls: Con
 
     def look() -> Pixels | None:
         # A blinking LED must not be taken for a sticker being played.
-        photograph = service.look()
         service.site.desk.forget()
-        return photograph
+        return service.look()
 
     return Strand(show, controls, Supply(settings), _driver(service, settings), look)
 
