@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from pi_app.lights.canvas import Frame
+from pi_app.lights.canvas import Frame, Values
 
 MOST_FLASHES = 3
 # A little over a second, as frames do not reach the eye exactly when they are painted.
-WINDOW_SECONDS = 1.1
+WINDOW_SECONDS = 1.05
 # At full brightness this step is 9% of the light, under the 10% at which WCAG 2 counts a flash. Lower down it is less.
 STEP = 0.04
+SCREEN_GAMMA = 2.2
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+
+
+def _measures(frame: Frame) -> Values:
+    """Red, green and blue are watched as well as luminance, since a flicker of colour alone is harmful too."""
+    return np.column_stack([frame, (frame**SCREEN_GAMMA @ LUMINANCE) ** (1 / SCREEN_GAMMA)])
 
 
 class FlashGuard:
@@ -18,25 +25,28 @@ class FlashGuard:
 
     def __init__(self, lights: int) -> None:
         self.lights = lights
-        self._rising = np.zeros(lights, bool)
-        # Each channel's peak while its light is rising, and its trough otherwise.
-        self._extreme = np.zeros((lights, 3))
-        self._last_rises = np.full((MOST_FLASHES, lights), -np.inf)
+        self._shown = np.zeros((lights, 3))
+        # Each measure is rising (1) or falling (-1), and has gone as far that way as its extreme.
+        self._heading = np.full((lights, 4), -1.0)
+        self._extreme = np.zeros((lights, 4))
+        self._last_falls = np.full((MOST_FLASHES, lights, 4), -np.inf)
 
     def admit(self, frame: Frame, now: float) -> Frame:
-        change = frame - self._extreme
-        rises = ~self._rising & (change > STEP).any(axis=1)
-        turns = self._rising & (change < -STEP).any(axis=1)
-        if rises.any():
-            held = rises & (now - self._last_rises[0] < WINDOW_SECONDS)
-            frame = np.where(held[:, None], np.minimum(frame, self._extreme + STEP), frame)
-            rises &= ~held
-            self._last_rises[:-1, rises] = self._last_rises[1:, rises]
-            self._last_rises[-1, rises] = now
-            turns |= rises
-        self._rising ^= turns
-        self._extreme = np.where(
-            self._rising[:, None], np.maximum(self._extreme, frame), np.minimum(self._extreme, frame)
-        )
-        self._extreme[turns] = frame[turns]
+        measures = _measures(frame)
+        too_soon = (measures > self._extreme + STEP) & (self._last_falls[0] > now - WINDOW_SECONDS)
+        if too_soon.any():
+            frame = np.where(too_soon.any(axis=1, keepdims=True), np.minimum(frame, self._shown), frame)
+            measures = _measures(frame)
+        self._follow(measures, now)
+        self._shown = frame
         return frame
+
+    def _follow(self, measures: Values, now: float) -> None:
+        onward = (measures - self._extreme) * self._heading
+        turns = onward < -STEP
+        np.copyto(self._extreme, measures, where=turns | (onward > 0))
+        if turns.any():
+            falls = turns & (self._heading > 0)
+            np.copyto(self._last_falls[:-1], self._last_falls[1:], where=falls)
+            self._last_falls[-1][falls] = now
+            self._heading[turns] *= -1

@@ -15,7 +15,7 @@ from pi_app.lights.flourishes import Performance
 from pi_app.lights.scene import Scene
 from pi_app.lights.spots import Ground
 
-FADE_SECONDS = 0.5
+FADE_SECONDS, CALM_FADE_SECONDS = 0.5, 1.5
 
 
 class Moment(NamedTuple):
@@ -46,6 +46,7 @@ class Show:
         self._performance: Performance | None = None
         self._fading_from = self._canvas.dark()
         self._faded_at = -math.inf
+        self._fade_seconds = FADE_SECONDS
 
     def moment(self) -> Moment:
         with self._lock:
@@ -70,7 +71,9 @@ class Show:
             self._canvas, self._staged, self._faded_at = Canvas(ground), None, -math.inf
         if (cue, dimmer.calm) != self._staged:
             if self._staged:
-                self._fading_from, self._faded_at = self._lasting(now), now + FADE_SECONDS
+                self._fading_from = self._lasting(now)
+                self._fade_seconds = CALM_FADE_SECONDS if dimmer.calm else FADE_SECONDS
+                self._faded_at = now + self._fade_seconds
             self._stage_cue(cue, calm=dimmer.calm)
         self._asked = asked
 
@@ -84,5 +87,5 @@ class Show:
     def _lasting(self, now: float) -> Frame:
         frame = self._scene.paint(now)
         if now < self._faded_at:
-            frame += (self._fading_from - frame) * min((self._faded_at - now) / FADE_SECONDS, 1) ** 2
+            frame += (self._fading_from - frame) * min((self._faded_at - now) / self._fade_seconds, 1) ** 2
         return frame

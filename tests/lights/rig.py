@@ -109,7 +109,7 @@ def bare_map():
 
 
 class Camera:
-    """It takes a quarter of a second, is a little out of focus and register, and is noisy, with a wandering exposure."""
+    """It takes a quarter of a second, is a little out of focus and register, is noisy and wanders in exposure."""
 
     def __init__(self, strip, time, *, tent_light=0.45, noise=6, hand_over=(), seed=0):
         self._strip, self._time, self._hand_over = strip, time, hand_over
