@@ -35,16 +35,11 @@ def _score(tale: Story) -> Iterator[Passage | Tally]:
     for seat, score in scores.items():
         won = "" if seat not in winners else ", and wins" if len(winners) == 1 else ", and shares the win"
         yield Passage(f"scores {score.total}{won}.", lead=f"{tale.name(seat)}, the {tale.play.characters[seat].role},")
-        rows = (
-            (
-                item.rule,
-                ", ".join(map(tale.say, item.discoveries)),
-                f"{len(item.discoveries)} × {item.each}",
-                str(item.points),
-            )
-            for item in score.items
-        )
-        yield Tally(("Rule", "For", "Count", "Points"), tuple(rows))
+        rows = ((item.rule, f"{len(item.discoveries)} × {item.each}", str(item.points)) for item in score.items)
+        yield Tally(("Rule", "Count", "Points"), tuple(rows))
+        for item in score.items:
+            if item.discoveries:
+                yield Passage(listed(map(tale.say, item.discoveries)), f"{item.rule}:", aside=True)
 
 
 def _world(tale: Story, world: World) -> Iterator[Passage]:

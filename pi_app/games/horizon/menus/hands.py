@@ -22,7 +22,7 @@ def gather(asking: Asking) -> Question:
 def draw(asking: Asking) -> Question:
     more = min(asking.turn.draws_left, len(asking.play.supplies))
     return Question(
-        [f"Draw up to {more} more?", *reports.turn_so_far(asking)[1:], *reports.supplies(asking)],
+        [f"Draw up to {more} more?", *reports.turn_so_far(asking)[1:]],
         [
             Choice("draw", "Draw a die", partial(_pick, asking, (), Reason.SUPPLY, _throw)),
             Choice("pass", "No more dice", commands.Pass(seat=asking.seat)),
@@ -32,7 +32,7 @@ def draw(asking: Asking) -> Question:
 
 def roll_off(asking: Asking) -> Question:
     throw = _throw(asking, asking.turn.part_of(asking.seat).hand)
-    return Question(["Tied for lowest", *throw.lines, *reports.news(asking)], throw.choices)
+    return Question(["Tied for lowest", *throw.lines, *reports.last_turn(asking)], throw.choices)
 
 
 def _left(asking: Asking, hand: Hand, reason: Reason) -> Heap:
@@ -56,15 +56,13 @@ def _extras(asking: Asking, hand: Hand) -> Question:
     throw, reasons = _throw(asking, hand), {die.reason for die in hand}
     lines, choices = list(throw.lines), list(throw.choices)
     if spare := _left(asking, hand, Reason.PILE):
-        lines.append(f"Pile: {dice.in_words(spare)}")
+        lines.append(f"Spare: {dice.in_words(spare)}")
         if Reason.TALENT not in reasons:
-            choices.append(
-                Choice("talent", "+ Talent/Competency", partial(_pick, asking, hand, Reason.TALENT, _extras))
-            )
+            choices.append(Choice("talent", "Talent/Competency", partial(_pick, asking, hand, Reason.TALENT, _extras)))
         if _uncited(asking, hand):
-            choices.append(Choice("cite", "+ Cite a Discovery", partial(_cite, asking, hand)))
+            choices.append(Choice("cite", "Cite a Discovery", partial(_cite, asking, hand)))
     if Reason.SUPPLY not in reasons and asking.play.supplies:
-        choices.append(Choice("supply", "+ A Supply die", partial(_pick, asking, hand, Reason.SUPPLY, _extras)))
+        choices.append(Choice("supply", "Add a Supply die", partial(_pick, asking, hand, Reason.SUPPLY, _extras)))
     return Question(lines, choices)
 
 

@@ -11,23 +11,26 @@ from pi_app.games.story.telling import listed
 
 
 def waiting(asking: Asking) -> Question:
-    view = asking.view
+    view, step = asking.view, asking.play.step
     lines = [f"{view.name(view.up[0])} is to {asking.play.task}."]
-    if asking.play.step in (Step.ROLL, Step.QUALIFY, Step.DRAW, Step.JUDGE):
+    if step in (Step.ROLL, Step.QUALIFY, Step.DRAW, Step.JUDGE):
         lines += turn_so_far(asking)
-    else:
-        lines += news(asking)
+    elif asking.play.turn and step in (Step.NARRATE, Step.ROLL_OFF):
+        lines += last_turn(asking)
+    elif view.last_move:
+        lines.append(view.last_move.summary)
     return Question([*lines, *supplies(asking)])
 
 
-def news(asking: Asking) -> list[str]:
-    """What has just happened. It shows new labels, for those who are copying them onto paper."""
-    turn, last_move = asking.play.turn, asking.view.last_move
-    if turn and asking.play.step in (Step.NARRATE, Step.ROLL_OFF, Step.OVER):
-        verdict = f"{asking.view.brief(turn.narration.label)} {'stands' if turn.succeeded else 'fails'} at {turn.total}"
-        rerolls = (each for roll_off in turn.roll_offs[-1:] for each in roll_off.rolls.items())
-        return [verdict, *(f"Roll-off: {asking.view.name(seat)} {dice.total(roll)}" for seat, roll in rerolls)]
-    return [last_move.summary] if last_move else []
+def last_turn(asking: Asking) -> list[str]:
+    turn = asking.turn
+    rerolls = [
+        f"{asking.view.name(seat)} {dice.total(roll)}"
+        for roll_off in turn.roll_offs[-1:]
+        for seat, roll in roll_off.rolls.items()
+    ]
+    verdict = f"Turn {turn.number} {'stood' if turn.succeeded else 'failed'}: {turn.total}"
+    return [verdict, f"Roll-off: {', '.join(rerolls)}"] if rerolls else [verdict]
 
 
 def supplies(asking: Asking) -> list[str]:
@@ -37,9 +40,7 @@ def supplies(asking: Asking) -> list[str]:
 
 
 def turn_so_far(asking: Asking) -> list[str]:
-    turn = asking.turn
-    exploiting = "" if turn.narration.label == turn.subject else "Exploit "
-    return [exploiting + asking.view.brief(turn.subject), *(roll(asking, part) for part in turn.parts if part.roll)]
+    return [asking.view.brief(asking.turn.subject), *(roll(asking, part) for part in asking.turn.parts if part.roll)]
 
 
 def roll(asking: Asking, part: Narration) -> str:
@@ -51,7 +52,7 @@ def roll(asking: Asking, part: Narration) -> str:
 def result(asking: Asking) -> Question:
     view, winners = asking.view, asking.play.winners
     headline = f"{listed(map(view.name, winners))} {'wins' if len(winners) == 1 else 'share the win'}!"
-    return Question([headline, *_standings(asking), *news(asking)])
+    return Question([headline, *_standings(asking), *last_turn(asking)])
 
 
 def sheet(asking: Asking, member: Member) -> Question:

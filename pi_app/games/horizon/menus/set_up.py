@@ -7,11 +7,11 @@ from functools import partial
 
 from pi_app.games.horizon import commands, dice
 from pi_app.games.horizon.dice import Heap
-from pi_app.games.horizon.menus import reports
 from pi_app.games.horizon.menus.questions import Asking, Choice, Question
 from pi_app.games.horizon.roles import CALLINGS, Role
 from pi_app.games.horizon.rules import outfitting
 from pi_app.games.interface import Command
+from pi_app.games.story.views import shortened
 
 DICE_A_PLAYER_BY_LENGTH = {"Quick": 3, "Short": 6, "Long": 18}
 
@@ -28,8 +28,9 @@ def worlds(asking: Asking) -> Question:
         Choice(f"write:{world}", f"Write: {world.label}", commands.Propose(world, seat=seat), "Your statement")
         for world in openings.write
     ]
+    latest = [shortened(f"Last: {view.say(each.label)}") for each in asking.play.statements[-1:]]
     return Question(
-        ["Build the Worlds", f"{asking.play.still_to_ratify} more to ratify", *reports.news(asking)],
+        ["Build the Worlds", f"{asking.play.still_to_ratify} more to ratify", *latest],
         [*which("Ratify", openings.ratify, commands.Ratify), *writes, *which("Deny", openings.deny, commands.Deny)],
     )
 
@@ -49,7 +50,7 @@ def _role(asking: Asking, role: Role) -> Question:
 
 def suggest(asking: Asking) -> Question:
     return Question(
-        ["Name a Competency", "to pass round.", *reports.news(asking)],
+        ["Name a Competency", "to pass round."],
         [Choice("suggest", "Suggest it", commands.Suggest(seat=asking.seat), "Something to be good at")],
     )
 

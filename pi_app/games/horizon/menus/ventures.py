@@ -14,6 +14,11 @@ from pi_app.games.interface import Command
 from pi_app.games.story.telling import listed
 
 KINDS = {Tag.OTHER: "A place or thing", Tag.PEOPLE: "A people", Tag.SPECIES: "A species", Tag.RESOURCE: "A resource"}
+INVITATIONS = {
+    Venture.DISCOVERY: "Qualify this find?",
+    Venture.EXPLOITATION: "Qualify the use of",
+    Venture.WAY_HOME: "Qualify this return?",
+}
 DEED = "What you do"
 DETAIL = "Your detail"
 ROUTE = "The route"
@@ -27,7 +32,7 @@ def narrate(asking: Asking) -> Question:
     if asking.play.chart:
         choices.append(Choice("exploit", "Exploit", partial(_exploit, asking)))
     choices.append(Choice("home", "Seek the way home", partial(_home, asking)))
-    return Question(["You narrate", *warning, *reports.supplies(asking), *reports.news(asking)], choices)
+    return Question([*(warning or ["You narrate"]), *reports.supplies(asking), *reports.last_turn(asking)], choices)
 
 
 def _discover(asking: Asking) -> Question:
@@ -104,13 +109,13 @@ def _passengers(asking: Asking, aboard: tuple[int, ...]) -> Question:
 
 def qualify(asking: Asking) -> Question:
     pass_up = Choice("pass", "Pass", commands.Pass(seat=asking.seat))
-    facts = [*reports.turn_so_far(asking), *_stakes(asking, asking.turn.narration), *reports.supplies(asking)]
+    facts = [*reports.turn_so_far(asking), *_stakes(asking, asking.turn.narration)]
     if not (asking.character.pile or asking.play.supplies):
         return Question(["No die to Qualify", *facts], [pass_up])
     choices = [*_qualifications(asking, None), pass_up]
     if _tags_to_add(asking):
         choices.append(Choice("tag", "Qualify, add a tag", partial(_tags, asking)))
-    return Question(["Add a detail?", *facts], choices)
+    return Question([INVITATIONS[asking.turn.venture], *facts], choices)
 
 
 def _qualifications(asking: Asking, tag: Tag | None) -> list[Choice]:
@@ -138,7 +143,7 @@ def _tags(asking: Asking) -> Question:
 def judge(asking: Asking) -> Question:
     turn = asking.turn
     part, *later = turn.unjudged
-    lines = [f"Total so far: {turn.total}", reports.roll(asking, part), asking.view.brief(part.label, 120)]
+    lines = [f"Total so far: {turn.total}", reports.roll(asking, part), asking.view.brief(part.label)]
     lines += _stakes(asking, part)
     lines += [f"Then {reports.roll(asking, each)}" for each in later]
     rejected = turn.total - part.total

@@ -15,7 +15,13 @@ const SYMBOLS = {
   other: "M-12 8-4-8 1 1 5-4 12 8Z",
   ship: "M-12 3H12L7 10H-7ZM1-12 10 1H1ZM-1-9-8 1H-1Z",
 };
-const KEY = { people: "A people", species: "A species", resource: "A resource", other: "A place or thing", ship: "A way home" };
+const KEY = {
+  people: "A people",
+  species: "A species",
+  resource: "A resource",
+  other: "A place or thing",
+  ship: "A way home",
+};
 
 const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
 
@@ -48,7 +54,7 @@ function survey(landmarks) {
 function frame(places) {
   const span = (values, least) => {
     const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-    const size = Math.max(least, high - low + 2.5 * LAND);
+    const size = Math.max(least, high - low + 2.8 * LAND);
     return [(low + high - size) / 2, size];
   };
   const [left, width] = span(places.map(({ x }) => x), SMALLEST_CHART.width);
@@ -78,7 +84,8 @@ function trail(from, to) {
 function Place({ tale, place }) {
   const symbols = place.way_home ? ["ship", ...place.tags] : place.tags.length ? place.tags : ["other"];
   const width = 14 + 26 * symbols.length;
-  const classes = [place.way_home && "afloat", place.exploited && "exploited", place.label === tale.play.turn.subject && "current"];
+  const current = place.label === tale.play.turn.subject;
+  const classes = [place.way_home && "afloat", place.exploited && "exploited", current && "current"];
   return html`<g class="place ${classes.filter(Boolean).join(" ")}" transform="translate(${place.x} ${place.y})">
     <title>${[place.label, ...place.details].map((label) => say(tale, label)).join("\n")}</title>
     <rect x=${-width / 2} y="-42" width=${width} height="40" rx="20" fill=${seatColour(place.finder)} />
@@ -90,14 +97,12 @@ function Place({ tale, place }) {
 export function Chart({ tale }) {
   const { land, places } = survey(tale.play.chart);
   const trails = places.flatMap((from) => places.filter((to) => from.cites.includes(to.label)).map((to) => [from, to]));
-  const subject = tale.play.turn?.subject;
+  const isCurrent = ({ label }) => label === tale.play.turn.subject;
   const coast = (layer) => html`<g class=${layer}>${land.map((spot) => html`<polygon points=${shore(spot)} />`)}</g>`;
   return html`<figure class="chart">
     <svg viewBox=${frame(places)} role="img" aria-label="The chart of the New World">
       ${["shallows", "beach", "land"].map(coast)}
-      ${trails.map(
-        ([from, to]) => html`<path class="trail ${[from.label, to.label].includes(subject) ? "current" : ""}" d=${trail(from, to)} />`,
-      )}
+      ${trails.map((ends) => html`<path class="trail ${ends.some(isCurrent) ? "current" : ""}" d=${trail(...ends)} />`)}
       ${places.map((place) => html`<${Place} key=${place.label} tale=${tale} place=${place} />`)}
       ${!places.length && html`<text class="open-sea">Nothing yet but the horizon</text>`}
     </svg>
@@ -105,7 +110,7 @@ export function Chart({ tale }) {
       ${Object.entries(KEY).map(
         ([name, meaning]) => html`<span><svg viewBox="-13 -13 26 26"><path d=${SYMBOLS[name]} /></svg> ${meaning}</span>`,
       )}
-      <span>··· Cites</span><u>Exploited</u>
+      <span>··· Cites</span><b class="exploited">Exploited</b>
     </figcaption>
   </figure>`;
 }
