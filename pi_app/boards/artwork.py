@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import io
+import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,28 +26,36 @@ MOST_PIXELS = 60_000_000
 STICKERS_ACROSS = 60
 
 Size = Annotated[int, Meta(gt=0, le=100_000)]
+FileName = Annotated[str, Meta(max_length=200)]
 T = TypeVar("T")
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
     name: Annotated[str, Meta(min_length=1, max_length=200)]
-    picture: str | None = None
+    picture: FileName | None = None
     sticker_diameter: Annotated[float, Meta(gt=0, le=10_000)] | None = None
-    scenery: str | None = None
+    scenery: FileName | None = None
     width: Size | None = None
     height: Size | None = None
     format: int = FORMAT
 
 
+def file_in(folder: Path, name: str) -> Path:
+    """Boards are made on Windows and macOS, where the case of a file's name does not count."""
+    if os.path.lexists(folder / name):
+        return folder / name
+    return next((path for path in sorted(folder.glob("*")) if path.name.lower() == name.lower()), folder / name)
+
+
 def read_toml(path: Path, kind: type[T]) -> T:
     try:
-        return msgspec.convert(tomllib.loads(read_text(path)), kind)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        return msgspec.convert(tomllib.loads(re.sub("\r\n?", "\n", read_text(path))), kind, strict=False)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise Flawed([Flaw(path.name, None, f"{error}.")]) from error
 
 
 def read_settings(folder: Path) -> Settings:
-    settings = read_toml(folder / SETTINGS, Settings)
+    settings = read_toml(file_in(folder, SETTINGS), Settings)
     if settings.format > FORMAT:
         raise Flawed([Flaw(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")])
     return settings
@@ -58,13 +68,13 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
     def keep(name: str | None) -> str | None:
         if name is None:
             return None
-        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+        if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise Flawed([Flaw(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
-        data = read_bytes(folder / name, LARGEST_PICTURE)
+        data = read_bytes(file_in(folder, name), LARGEST_PICTURE)
         files[digest := hashlib.sha256(data).hexdigest()] = data
         return digest
 
-    picture, scenery = keep(settings.picture), keep(settings.scenery)
+    picture, scenery = keep(settings.picture or None), keep(settings.scenery or None)
     if settings.scenery and scenery:
         _check_scenery(settings.scenery, files[scenery])
     if settings.picture and picture:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pi_app.boards.artwork import read_artwork, read_settings, read_toml
+from pi_app.boards.artwork import file_in, read_artwork, read_settings, read_toml
 from pi_app.boards.sheet import BadCell, Flaw, Flawed, Report, Row
 from pi_app.games.attunement.board import (
     ELEMENT_NAMES,
@@ -49,9 +50,10 @@ def read_board(folder: Path = SHIPPED) -> BoardFolder:
     if not folder.is_dir():
         raise Flawed([Flaw(str(folder), None, "There is no such folder. A board is a folder with a board.toml.")])
     settings, report = read_settings(folder), Report()
+    own = partial(file_in, folder)
 
     def own_or_shipped(name: str) -> Path:
-        return folder / name if (folder / name).exists() else SHIPPED / name
+        return own(name) if own(name).exists() else SHIPPED / name
 
     # Each stage names things from the one before, so one flaw is not reported again as many.
     board = Board(settings.name, concepts=_concepts(report, own_or_shipped("concepts.csv")))
@@ -63,9 +65,7 @@ def read_board(folder: Path = SHIPPED) -> BoardFolder:
         texts=_texts(report, own_or_shipped("texts.toml"), board),
     )
     report.raise_if_flawed()
-    rows = report.rows(
-        folder / "cities.csv", ["name", "magisterium", "quintessence", "x", "y"], ["aliases", "claimable"]
-    )
+    rows = report.rows(own("cities.csv"), ["name", "magisterium", "quintessence", "x", "y"], ["aliases", "claimable"])
     report.raise_if_flawed()
     board = replace(board, cities=_cities(report, rows, board))
     artwork, files = read_artwork(folder, settings, board.cities)
@@ -73,15 +73,15 @@ def read_board(folder: Path = SHIPPED) -> BoardFolder:
     _check_positions(report, rows, board)
 
     # Cities with a flaw of their own still count as known, so that their routes raise no more.
-    names = Names("city", [*(row["name"] for row in rows), *board.cities], _aliases(board.cities))
+    names = Names("city", [*(row["name"] for row in rows if row["name"]), *board.cities], _aliases(board.cities))
     board = replace(
         board,
-        routes=_routes(report, folder / "routes.csv", names),
-        wonders=_wonders(report, folder / "wonders.csv", names),
+        routes=_routes(report, own("routes.csv"), names),
+        wonders=_wonders(report, own("wonders.csv"), names),
     )
     report.raise_if_flawed()
-    if (folder / "links.csv").exists():
-        board = replace(board, links=_links(report, folder / "links.csv", board))
+    if own("links.csv").exists():
+        board = replace(board, links=_links(report, own("links.csv"), board))
     report.raise_if_flawed()
     return BoardFolder(board, files)
 
@@ -139,9 +139,13 @@ def _roster(report: Report, path: Path, board: Board) -> dict[str, RosterEntry]:
     return roster
 
 
+class _TextsFile(Texts, frozen=True, forbid_unknown_fields=True):
+    """A misspelt heading must not silently bring back the shipped texts."""
+
+
 def _texts(report: Report, path: Path, board: Board) -> Texts:
     """A text that a board leaves out is the shipped one."""
-    shipped, own = read_toml(SHIPPED / "texts.toml", Texts), read_toml(path, Texts)
+    shipped, own = read_toml(SHIPPED / "texts.toml", Texts), read_toml(path, _TextsFile)
 
     def merged(names: Names, defaults: dict[str, str], given: dict[str, str]) -> dict[str, str]:
         texts = {name: text for typed, text in defaults.items() if (name := names.get(typed))}

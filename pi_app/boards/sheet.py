@@ -1,4 +1,4 @@
-"""Reading a CSV file as spreadsheets save it, and naming each flaw by file and line."""
+"""CSV files: reading them as spreadsheets save them, naming each flaw by file and line, and writing them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,8 +19,13 @@ from pi_app.problem import Problem
 
 LARGEST_FILE = 2 * 1024 * 1024
 MOST_FLAWS = 50
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 DELIMITERS = ",;\t|"
 YES, NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
+# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+FORMULA = re.compile(r"'*[=+\-@]")
+
+Cell = str | float | bool | tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Row:
     file: str
     line: int
     cells: dict[str, str]
+    delimiter: str = ","
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -58,9 +65,10 @@ class Row:
         return self[column]
 
     def number(self, column: str) -> float:
-        cell = self.text(column)
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
-            raise BadCell(f'{column} is "{cell}", which could be a decimal or a thousand. Write it without the comma.')
+        cell = unicodedata.normalize("NFKC", self.text(column))
+        # Spreadsheets that write decimal commas avoid the comma as a delimiter, and group thousands with points.
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}" + r"|[1-9]\.\d{3}" * (self.delimiter != ","), cell):
+            raise BadCell(f'{column} is "{cell}", which could be a decimal or a thousand. Write a whole number.')
         plain = re.sub(r"[ ']", "", cell)
         if "," in plain and "." in plain:
             plain = plain.replace(min(",.", key=plain.rindex), "")
@@ -112,7 +120,7 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise Flawed([Flaw(path.name, None, f"The file is missing from {path.parent}.")]) from None
+        raise Flawed([Flaw(path.name, None, "The file is missing from the folder.")]) from None
     except OSError as error:
         raise Flawed([Flaw(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
     if len(data) > limit:
@@ -131,7 +139,7 @@ def read_text(path: Path) -> str:
             continue
         if "\0" not in text:
             return text
-    raise Flawed([Flaw(path.name, None, "This is not a text file. Save it as text in UTF-8.")])
+    raise Flawed([Flaw(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
 
 
 def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
@@ -148,19 +156,36 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
             continue
         if headings:
             columns = _columns(path.name, line, list(map(name_key, headings)), [*required, *optional])
-            return [_row(path.name, n, cells, columns, len(headings)) for n, cells in records if any(cells)]
+            return [
+                Row(path.name, n, _by_column(path.name, n, cells, columns, len(headings)), delimiter)
+                for n, cells in records
+                if any(cells)
+            ]
     raise Flawed([failure])
 
 
 def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text + "\n", newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            yield line, [" ".join(cell.split()) for cell in cells]
+            if any(_holds_rows(cell, delimiter) for cell in cells):
+                raise csv.Error("a cell runs on over the rows below")
+            yield line, [_plain(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise Flawed([Flaw(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]) from error
+
+
+def _holds_rows(cell: str, delimiter: str) -> bool:
+    """A quote that is never closed swallows the line break after it, and the rows that follow."""
+    below = cell.splitlines()[1:]
+    return bool(below) and cell.endswith(("\n", "\r")) and all(delimiter in line or not line for line in below)
+
+
+def _plain(cell: str) -> str:
+    text = " ".join(cell.translate(INVISIBLE).split())
+    return text.removeprefix("'") if FORMULA.match(text) else text
 
 
 def _columns(file: str, line: int, headings: list[str], wanted: list[str]) -> dict[str, int]:
@@ -170,7 +195,24 @@ def _columns(file: str, line: int, headings: list[str], wanted: list[str]) -> di
     return {column: headings.index(name_key(column)) for column in wanted if name_key(column) in headings}
 
 
-def _row(file: str, line: int, cells: list[str], columns: dict[str, int], width: int) -> Row:
+def _by_column(file: str, line: int, cells: list[str], columns: dict[str, int], width: int) -> dict[str, str]:
     if any(cells[width:]):
         raise Flawed([Flaw(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")])
-    return Row(file, line, {column: cells[index] for column, index in columns.items() if index < len(cells)})
+    return {column: cells[index] for column, index in columns.items() if index < len(cells)}
+
+
+def sheet_bytes(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    """With a byte-order mark, without which Excel garbles accents."""
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(headings)
+    writer.writerows(map(_written, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _written(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, int | float):
+        return str(cell).removesuffix(".0")
+    text = "; ".join(cell) if isinstance(cell, tuple) else cell or ""
+    return f"'{text}" if FORMULA.match(text) else text

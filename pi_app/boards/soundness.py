@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from pi_app.games.attunement import laws
 from pi_app.games.attunement.board import Board
 
@@ -16,13 +18,13 @@ def warnings(board: Board) -> list[str]:
     found = []
     first = next(iter(board.cities))
     if cut_off := board.cities.keys() - laws.joined_to([first], board, within=board.cities):
-        found.append(f"The board is disconnected: no routes lead from {first} to {_some(cut_off)}.")
+        found.append(f"The board is disconnected: no routes lead from {first} to {some(cut_off)}.")
 
     open_cities = {city: "" for city in board.cities if board.allowed(city)}
     if closed := board.cities.keys() - open_cities.keys():
-        found.append(f"No concept is allowed in {_some(closed)}, so the board cannot be wholly attuned.")
+        found.append(f"No concept is allowed in {some(closed)}, so the board cannot be wholly attuned.")
     if stranded := open_cities.keys() - laws.anchored(board, open_cities):
-        found.append(f"No Wonder can anchor {_some(stranded)}, so the board cannot be wholly attuned.")
+        found.append(f"No Wonder can anchor {some(stranded)}, so the board cannot be wholly attuned.")
     try:
         if full_attunement(board) is None:
             found.append("Some neighbours must share a concept, so the board cannot be wholly attuned.")
@@ -65,6 +67,6 @@ def _search(board: Board, options: dict[str, set[str]]) -> dict[str, str] | None
     raise SearchTooLong
 
 
-def _some(cities: set[str]) -> str:
-    names = sorted(cities)
+def some(things: Iterable[str]) -> str:
+    names = sorted(things)
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import click
 
+from pi_app.boards.drawing import map_picture
 from pi_app.boards.folder import read_board
 from pi_app.boards.sheet import Flawed
 from pi_app.boards.soundness import warnings
+from pi_app.boards.writing import board_files, write_folder
 
 
 @click.group("board")
@@ -28,3 +30,13 @@ def check(folder: Path) -> None:
     for warning in warnings(board):
         click.echo(f"Warning: {warning}")
     click.echo(f"{board.name}: {len(board.cities)} cities, {len(board.routes)} routes, {len(board.wonders)} Wonders.")
+
+
+@command.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+def export(folder: Path) -> None:
+    """Write the shipped board into a new FOLDER to edit, with its picture as map.png."""
+    shipped = read_board()
+    # board.toml does not name the picture, so that the map is still drawn afresh after each edit.
+    write_folder(folder, board_files(shipped) | {"map.png": map_picture(shipped.board, shipped.files)})
+    click.echo(f"Wrote {shipped.board.name} to {folder}.")

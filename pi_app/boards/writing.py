@@ -1,0 +1,90 @@
+"""Writing a board folder that `read_board` reads back as the same board."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+import tomli_w
+from PIL import Image
+
+from pi_app.boards.artwork import FORMAT, SETTINGS, Settings
+from pi_app.boards.folder import BoardFolder
+from pi_app.boards.sheet import sheet_bytes
+from pi_app.games.attunement.board import Board
+from pi_app.problem import Problem
+
+SCENERY = "scenery.json"
+ENDINGS = {"PNG": "png", "WEBP": "webp"}
+
+
+def board_files(folder: BoardFolder) -> dict[str, bytes]:
+    """Each file of the folder, by name."""
+    board, art = folder.board, folder.board.artwork
+    files: dict[str, bytes] = {}
+    picture = None
+    if art.picture:
+        with Image.open(io.BytesIO(folder.files[art.picture])) as image:
+            picture = f"map.{ENDINGS.get(image.format or '', 'jpg')}"
+        files[picture] = folder.files[art.picture]
+    if art.scenery:
+        files[SCENERY] = folder.files[art.scenery]
+    settings = Settings(
+        name=board.name,
+        picture=picture,
+        sticker_diameter=art.sticker_diameter,
+        scenery=SCENERY if art.scenery else None,
+        width=None if picture else art.width,
+        height=None if picture else art.height,
+    )
+    files[SETTINGS] = tomli_w.dumps({"format": FORMAT} | msgspec.to_builtins(settings)).encode()
+    files["texts.toml"] = tomli_w.dumps(msgspec.to_builtins(board.texts)).encode()
+    return files | _map_sheets(board) | _list_sheets(board)
+
+
+def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
+    """Never over a folder that has anything in it."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if any(path.iterdir()):
+            raise Problem(f"{path} is not empty. Name a new folder, so that nothing is overwritten.")
+        for name, data in files.items():
+            (path / name).write_bytes(data)
+    except OSError as error:
+        raise Problem(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def _map_sheets(board: Board) -> dict[str, bytes]:
+    return {
+        "cities.csv": sheet_bytes(
+            ["name", "magisterium", "quintessence", "x", "y", "aliases", "claimable"],
+            (
+                (name, city.magisterium, city.element, city.x, city.y, city.aliases, city.claimable)
+                for name, city in board.cities.items()
+            ),
+        ),
+        "routes.csv": sheet_bytes(["from", "to", "kind"], ((r.one, r.other, r.kind) for r in sorted(board.routes))),
+        "wonders.csv": sheet_bytes(
+            ["name", "city", "sign", "title", "status", "titan"],
+            ((name, w.city, w.sign, w.title, w.status, w.titan) for name, w in board.wonders.items()),
+        ),
+        "links.csv": sheet_bytes(["from", "to"], sorted(board.links)),
+    }
+
+
+def _list_sheets(board: Board) -> dict[str, bytes]:
+    return {
+        "concepts.csv": sheet_bytes(
+            ["name", "element", "available", "sticker", "colour", "glyph"],
+            ((name, c.element, c.available, c.sticker, c.colour, c.glyph) for name, c in board.concepts.items()),
+        ),
+        "magisteria.csv": sheet_bytes(
+            ["name", "colour", "allows"], ((name, m.colour, m.allows) for name, m in board.magisteria.items())
+        ),
+        "roster.csv": sheet_bytes(
+            ["name", "nation", "group", "concepts"],
+            ((name, entry.nation, entry.group, entry.concepts) for name, entry in board.roster.items()),
+        ),
+    }

@@ -1,0 +1,36 @@
+// The last step: what is still wrong, and the board to download or adopt.
+import { post } from "../../../public/api.js";
+import { html, useEffect } from "../../../public/ui.js";
+import { OfferView, SLOW, useOffer } from "../offer.js";
+
+// Each press shows the next dot that has the snag.
+export function Snags({ snags, chosen, choose, goTo }) {
+  function show({ step, dots }) {
+    goTo(step);
+    choose(dots[(dots.indexOf(chosen) + 1) % dots.length], { centre: true });
+  }
+  return snags.map(
+    (snag) =>
+      html`<button class="snag ${snag.blocks ? "error" : "warning"}" onClick=${() => show(snag)}>
+        <span class="grow">${snag.text}${snag.dots.length ? `: ${snag.dots.length}` : ""}</span>›
+      </button>`,
+  );
+}
+
+export function Finish(props) {
+  const { saver, draft } = props;
+  const offer = useOffer();
+  useEffect(offer.dismiss, [draft]);
+  const ready = saver.saved && !saver.snags.some((snag) => snag.blocks);
+  const rename = ({ target }) => saver.change("the map’s name", { ...draft, name: target.value });
+  if (offer.review) return html`<${OfferView} offer=${offer} />`;
+  if (offer.done) return html`<${OfferView} offer=${offer} /><a class="button primary" href="/ref">To the ref’s page</a>`;
+  return html`<label>The map’s name<input defaultValue=${draft.name} key=${draft.name} maxlength="200" onChange=${rename} /></label>
+    ${saver.snags.length ? html`<${Snags} ...${props} snags=${saver.snags} />` : html`<p class="good">Nothing looks wrong.</p>`}
+    <div class="halves">
+      <button disabled=${!ready} onClick=${() => location.assign("/ref/board/tracing/board.zip")}>Download</button>
+      <button class="primary" disabled=${!ready || !!offer.busy}
+        onClick=${() => offer.make(() => post("/ref/board/tracing/offer", {}, SLOW))}>Play on it…</button>
+    </div>
+    <${OfferView} offer=${offer} />`;
+}
