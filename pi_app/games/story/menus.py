@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pi_app.games.story.kit import StoryGame
 
 TABLE = "table"
+AGREE_TO_UNDO = f"{TABLE}:agree"
 LABELS_PER_PAGE = 8
 MOST_TO_RESUME = 8
 
@@ -90,7 +91,7 @@ def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Scree
     move = tale.last_move
     if move is None or move.asked_by is None:
         return screen
-    agree = _meta("agree", "Agree to undo", Undo(move.seq))
+    agree = Option(AGREE_TO_UNDO, "Agree to undo", Undo(move.seq), meta=True)
     drop = _meta("no-undo", "No undo", commands.AskUndo())
     answers: tuple[Option, ...] = (agree, drop)
     if seat == tale.box:

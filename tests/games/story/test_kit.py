@@ -1,7 +1,6 @@
 """The kit, under the smallest game that uses all of it: players take turns to tell six lines."""
 
 import json
-from random import Random
 
 import pytest
 from msgspec import Struct
@@ -16,11 +15,8 @@ from pi_app.games.story.keepsake import Keepsake
 from pi_app.games.story.kit import StoryGame
 from pi_app.games.story.shelf import PlayEvent
 from pi_app.games.story.telling import clockwise
-from pi_app.table.journal import Journal
-from pi_app.table.seats import Seats
 from pi_app.table.stage import Stage
-from pi_app.table.table import Table
-from tests.support.tables import command
+from tests.games.story.tent import Tent
 
 
 class Yarn(Struct, frozen=True):
@@ -103,46 +99,15 @@ class YarnGame(StoryGame[Yarn, Yarn]):
 YARN = YarnGame()
 
 
-class Tent:
-    def __init__(self):
-        self.journal = Journal.in_memory()
-        self.restart()
-
-    def restart(self):
-        self.table = Table(self.journal, [MAP, YARN], rng=Random(0))
-        self.seats = Seats(self.table)
-
-    def do(self, do, **fields):
-        return command(self.table, do, game="yarn", **fields)
-
-    def shown(self, seat):
-        return self.seats.port(seat, "box").shown()
-
-    def ids(self, seat):
-        return [option.id for option in self.shown(seat).options]
-
-    def press(self, seat, *options, text=None):
-        for option in options:
-            typed = text if option == options[-1] else None
-            self.seats.port(seat, "box").press(self.shown(seat).revision, option, typed)
-
-    @property
-    def shelf(self):
-        return self.table.snapshot.state(YARN)
-
-    def lamps(self):
-        return [seat for seat in range(1, 9) if self.shown(seat).lamp]
-
-
 @pytest.fixture
 def tent():
-    tent = Tent()
+    tent = Tent(YARN)
     assert tent.do("start", seats=[1, 2, 3], names=["Ana", "Player 2", "Player 3"])["result"] == "done"
     return tent
 
 
 def test_idle_seats_gather_and_begin():
-    tent = Tent()
+    tent = Tent(YARN)
     tent.press(4, "game:yarn", "sit")
     assert "begin" not in tent.ids(4)
     assert "Join Yarn" in [option.label for option in tent.shown(2).options]
@@ -155,7 +120,7 @@ def test_idle_seats_gather_and_begin():
 
 @pytest.mark.parametrize("seats", [[], [1], [1, 1], [1, 9], [0, 1], [1, 2, 3, 4, 5]])
 def test_a_start_needs_real_seats_and_the_right_number(seats):
-    assert Tent().do("start", seats=seats)["code"] == "bad_seats"
+    assert Tent(YARN).do("start", seats=seats)["code"] == "bad_seats"
 
 
 def test_a_second_start_does_not_sweep_away_a_game(tent):

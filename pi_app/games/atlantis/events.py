@@ -1,0 +1,253 @@
+"""What can happen on a voyage. Each event records itself and runs no rules."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from pi_app.games.atlantis.conflict import Conflict, Stance, Use, Verdict
+from pi_app.games.atlantis.island import Island, Page, Placed
+from pi_app.games.atlantis.sheet import Cornerstone, Quarter, Sheet, Tick, Trait
+from pi_app.games.atlantis.voyage import Stage, Vote, Voyage
+from pi_app.games.cue import Flourish, FlourishKind
+from pi_app.games.story.shelf import PlayEvent
+
+
+class Quiet(PlayEvent[Voyage], frozen=True):
+    """An event that the chronicle does not tell."""
+
+
+class Told(PlayEvent[Voyage], frozen=True):
+    """An event that the voyage remembers for its chronicle."""
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(self.change(play), history=(*play.history, self))
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return voyage
+
+
+class SailSet(Quiet, frozen=True, tag="sail_set"):
+    blocks_per_side: int
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play, blocks_per_side=self.blocks_per_side)
+
+
+class Boarded(Told, frozen=True, tag="boarded"):
+    seat: int
+
+    def change(self, voyage: Voyage) -> Voyage:
+        sheet = voyage.sheets.get(self.seat, Sheet(voyage.blocks_per_side))
+        return replace(voyage.with_sheet(self.seat, sheet), crew=tuple(sorted({*voyage.crew, self.seat})))
+
+
+class WentAshore(Told, frozen=True, tag="went_ashore"):
+    seat: int
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return replace(voyage, crew=tuple(seat for seat in voyage.crew if seat != self.seat))
+
+
+class Arranged(Quiet, frozen=True, tag="arranged"):
+    seat: int
+    order: tuple[str, ...]
+
+    def apply(self, play: Voyage) -> Voyage:
+        corners = {corner: Cornerstone(name) for corner, name in enumerate(self.order, 1)}
+        return play.with_sheet(self.seat, replace(play.sheets[self.seat], corners=corners))
+
+
+class QuarterLabelled(Told, frozen=True, tag="quarter_labelled"):
+    seat: int
+    quarter: int
+    label: str
+
+    def change(self, voyage: Voyage) -> Voyage:
+        sheet = voyage.sheets[self.seat]
+        return voyage.with_sheet(self.seat, replace(sheet, globe=sheet.globe | {self.quarter: Quarter(self.label)}))
+
+
+class TurnBegan(Quiet, frozen=True, tag="turn_began"):
+    captain: int
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play, turn=play.turn + 1, captain=self.captain, conflict=Conflict())
+
+
+class Queued(Quiet, frozen=True, tag="queued"):
+    stage: Stage
+    queue: tuple[int, ...]
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play, stage=self.stage, queue=self.queue)
+
+
+class PagePlayed(Told, frozen=True, tag="page_played"):
+    seat: int
+    page: Placed
+    from_log: bool
+    difficulty: int
+
+    def change(self, voyage: Voyage) -> Voyage:
+        sheet = voyage.sheets[self.seat]
+        if self.from_log:
+            voyage = voyage.with_sheet(self.seat, replace(sheet, log=sheet.log[:-1]))
+        return replace(voyage, island=Island(self.difficulty, (*voyage.island.pages, self.page)))
+
+
+class ConflictCalled(Told, frozen=True, tag="conflict_called"):
+    seat: int
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return replace(voyage, verdict=None)
+
+
+class StanceTaken(Told, frozen=True, tag="stance_taken"):
+    seat: int
+    stance: Stance
+    changed: bool
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return voyage.with_conflict(stances=voyage.conflict.stances | {self.seat: self.stance})
+
+
+class SatOut(Quiet, frozen=True, tag="sat_out"):
+    seat: int
+
+    def apply(self, play: Voyage) -> Voyage:
+        return play.with_conflict(sitting_out=(*play.conflict.sitting_out, self.seat))
+
+
+class Spent(Quiet, frozen=True, tag="spent"):
+    seat: int
+    ticks: tuple[Tick, ...]
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play.with_sheet(self.seat, play.sheets[self.seat].ticked(self.ticks)), calm_since=play.turn)
+
+
+class TraitWritten(Told, frozen=True, tag="trait_written"):
+    """`was` is the label of the trait that it rewrites, if any."""
+
+    seat: int
+    trait: Trait
+    was: str | None
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return voyage.with_sheet(self.seat, voyage.sheets[self.seat].with_trait(self.trait))
+
+
+class TraitApplied(Told, frozen=True, tag="trait_applied"):
+    use: Use
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return voyage.with_conflict(uses=(*voyage.conflict.uses, self.use))
+
+
+class Tapped(Told, frozen=True, tag="tapped"):
+    seat: int
+    label: str
+    score: int
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return voyage.with_conflict(taps=voyage.conflict.taps | {self.seat: self.score})
+
+
+class Yielded(Told, frozen=True, tag="yielded"):
+    seats: tuple[int, ...]
+
+    def change(self, voyage: Voyage) -> Voyage:
+        conflict = voyage.conflict
+        return voyage.with_conflict(
+            yielded=conflict.yielded + self.seats,
+            uses=tuple(use for use in conflict.uses if use.seat not in self.seats),
+            taps={seat: score for seat, score in conflict.taps.items() if seat not in self.seats},
+        )
+
+
+class Resolved(Told, frozen=True, tag="resolved"):
+    verdict: Verdict
+    at: float
+
+    def change(self, voyage: Voyage) -> Voyage:
+        kind = FlourishKind.SUCCESS if any(group.wins for group in self.verdict.groups) else FlourishKind.FAILURE
+        return replace(voyage, verdict=self.verdict, verdict_turn=voyage.turn, flourish=Flourish(kind, self.at))
+
+
+class SouvenirTaken(Told, frozen=True, tag="souvenir_taken"):
+    """It goes on `player`'s Log or, with a `corner`, over the Cornerstone labelled `covers`."""
+
+    seat: int
+    page: Page
+    player: int
+    corner: int | None = None
+    covers: str | None = None
+
+    def change(self, voyage: Voyage) -> Voyage:
+        sheet = before = voyage.sheets[self.player]
+        if self.corner is None:
+            sheet = replace(sheet, log=(*sheet.log, self.page))
+        else:
+            cornerstone = Cornerstone(self.page.label, self.page.value, transformed=True)
+            sheet = replace(sheet, corners=sheet.corners | {self.corner: cornerstone})
+        pages = tuple(page for page in voyage.island.pages if page.label != self.page.label)
+        return replace(
+            voyage.with_sheet(self.player, sheet).with_conflict(souvenirs=voyage.conflict.souvenirs + 1),
+            island=replace(voyage.island, pages=pages),
+            calm_since=voyage.turn if sheet.transformed > before.transformed else voyage.calm_since,
+        )
+
+
+class Unlocked(Told, frozen=True, tag="unlocked"):
+    """The `count`th unlock, brought about by the Cornerstones of `seat`."""
+
+    count: int
+    seat: int
+    at: float
+
+    def change(self, voyage: Voyage) -> Voyage:
+        sheets = {
+            seat: replace(sheet, corners={at: replace(each, transformed=False) for at, each in sheet.corners.items()})
+            for seat, sheet in voyage.sheets.items()
+        }
+        return replace(voyage, sheets=sheets, unlocks=self.count, flourish=Flourish(FlourishKind.PAYOUT, self.at))
+
+
+class IslandLeft(Told, frozen=True, tag="island_left"):
+    next_difficulty: int
+    drifted: bool
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return replace(voyage, island=Island(self.next_difficulty))
+
+
+class Voted(Quiet, frozen=True, tag="voted"):
+    """With no `vote`, it has been carried or turned down."""
+
+    vote: Vote | None
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play, vote=self.vote, calm_since=play.turn)
+
+
+class ArrivalsNamed(Quiet, frozen=True, tag="arrivals_named"):
+    seats: tuple[int, ...]
+
+    def apply(self, play: Voyage) -> Voyage:
+        return replace(play, arrived=tuple(sorted({*play.arrived, *self.seats})))
+
+
+class VoyageEnded(Told, frozen=True, tag="voyage_ended"):
+    arrived: tuple[int, ...]
+    at: float
+
+    def change(self, voyage: Voyage) -> Voyage:
+        return replace(voyage, flourish=Flourish(FlourishKind.FINALE, self.at)) if self.arrived else voyage
+
+
+class EpilogueTold(Told, frozen=True, tag="epilogue_told"):
+    seat: int
+    label: str
+
+
+EVENTS = (*Quiet.__subclasses__(), *Told.__subclasses__())

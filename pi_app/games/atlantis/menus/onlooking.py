@@ -1,0 +1,116 @@
+"""What a player can see and do at any moment, whether or not they are up."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pi_app.games.atlantis import commands
+from pi_app.games.atlantis.menus.tree import Branch, Choice, Hand, Menu
+from pi_app.games.atlantis.rules.turns import WAYS
+from pi_app.games.atlantis.sheet import QUARTER_MEANINGS
+from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, Stage, Way
+from pi_app.games.atlantis.wording import aim
+from pi_app.games.screen import Option
+from pi_app.games.story.telling import listed
+
+
+def waiting(hand: Hand) -> Menu:
+    tale, voyage = hand.tale, hand.voyage
+    if tale.over:
+        arrived = f"In Atlantis: {listed(map(tale.name, voyage.arrived))}"
+        return Menu(["The voyage is over.", arrived, "A phone has the chronicle."])
+    lines = [*news(hand), f"{listed(map(tale.name, tale.up))} to {tale.play.doing}"]
+    if voyage.vote:
+        lines.append(f"Proposed: {WAYS[voyage.vote.way]}")
+        return Menu(lines, [Option("refuse", "Call it off", commands.Answer(seat=hand.seat, agree=False), meta=True)])
+    return Menu([*lines, *standing(hand)] if voyage.may_yield(hand.seat) else lines)
+
+
+def news(hand: Hand) -> list[str]:
+    """The last result, until the next Captain has made a move."""
+    voyage, name = hand.voyage, hand.tale.name
+    verdict = voyage.verdict
+    if verdict is None or voyage.verdict_turn != voyage.turn - (voyage.stage is Stage.BUILD):
+        return []
+    if voyage.stage is Stage.EPILOGUES or hand.tale.play.stage is Stage.VOTE:
+        return []
+    winners = [name(seat) for group in verdict.groups if group.wins for seat in group.scores]
+    won = f"{listed(winners)} {'win' if len(winners) > 1 else 'wins'}"
+    return [won, f"{name(verdict.moderator)} moderates"] if verdict.moderator else [won]
+
+
+def standing(hand: Hand) -> list[str]:
+    """How the player's group stands against what it must reach."""
+    group = hand.voyage.group_of(hand.seat)
+    if group is None:
+        return []
+    total = f"Group {group.total}" if len(group.scores) > 1 else f"Score {group.total}"
+    return [f"{total}, need {group.target}", f"You {group.scores[hand.seat]}, {hand.sheet.points} points"]
+
+
+def asides(hand: Hand) -> list[Choice]:
+    """The first only looks, so that a stray press on a waiting box does no harm."""
+    tale, voyage = hand.tale, hand.voyage
+    choices: list[Choice] = []
+    if hand.sheet.corners:
+        choices.append(Branch("sheet", "My sheet", partial(_sheet, hand), meta=True))
+    if tale.play.standings and tale.play.stage is not Stage.PREPARING:
+        choices.append(Branch("stakes", "Why?" if voyage.verdict else "The stakes", partial(_stakes, hand), meta=True))
+    if voyage.island.pages:
+        choices.append(Branch("island", "The island", partial(_island, hand), meta=True))
+    if any(map(voyage.may_yield, tale.voices)):
+        choices.append(Branch("yield", "Yield...", partial(_yield, hand), meta=True))
+    if tale.play.stage in CAPTAINS_STAGES:
+        choices.append(Branch("stuck", "Drift or end...", lambda: Menu(["All must agree."], ways(hand)), meta=True))
+    return choices
+
+
+def ways(hand: Hand) -> list[Choice]:
+    end = Option("end", "End the voyage", commands.Propose(seat=hand.seat, way=Way.END))
+    island = hand.voyage.island
+    drift = f"Drift to a new island, difficulty {island.difficulty}"
+    return [Option("drift", drift, commands.Propose(seat=hand.seat, way=Way.DRIFT)), end] if island.pages else [end]
+
+
+def _yield(hand: Hand) -> Menu:
+    choices = [
+        Option(f"yield:{seat}", f"{hand.tale.name(seat)} yields", commands.Yield(seat=seat))
+        for seat in hand.tale.voices
+        if hand.voyage.may_yield(seat)
+    ]
+    return Menu(["Give up your stakes, score and pages? A group goes with its head."], choices)
+
+
+def _sheet(hand: Hand) -> Menu:
+    sheet, brief = hand.sheet, hand.tale.brief
+    lines = [f"{sheet.points} points"]
+    for corner, cornerstone in sheet.corners.items():
+        traits = [hand.valued(trait.label, trait.value) for trait in sheet.traits if corner in sheet.ends(trait)]
+        lines.append(f"{hand.valued(cornerstone.label, cornerstone.value)}: {', '.join(traits) or '-'}")
+    lines += [
+        f"Q{number} {QUARTER_MEANINGS[number]}, {brief(each.label)}: {each.points} left, {each.blank_rows} blank rows"
+        for number, each in sheet.globe.items()
+    ]
+    log = ", ".join(hand.valued(page.label, page.value) for page in reversed(sheet.log))
+    return Menu([*lines, f"Log: {log or 'blank pages'}"])
+
+
+def _island(hand: Hand) -> Menu:
+    island = hand.voyage.island
+    users = {use.page: f", used by {hand.tale.name(use.seat)}" for use in hand.voyage.conflict.uses}
+    pages = (hand.valued(page.label, page.value) + users.get(page.label, "") for page in island.pages)
+    return Menu([f"Difficulty {island.difficulty}", *pages])
+
+
+def _stakes(hand: Hand) -> Menu:
+    tale, verdict = hand.tale, hand.voyage.verdict
+    lines = []
+    for each in tale.play.standings:
+        group = each.group
+        members = listed(f"{tale.name(seat)} {score}" for seat, score in group.scores.items())
+        lines.append(f"{members}: {aim(group.stance, tale.name, tale.brief)}")
+        outcome = f"{'Won' if group.wins else 'Lost'}: {each.reason}"
+        lines.append(outcome if verdict else f"{group.total}, needs {group.target}")
+    if verdict and verdict.moderator:
+        lines.append(f"{tale.name(verdict.moderator)} moderates, with the highest single score")
+    return Menu(lines)

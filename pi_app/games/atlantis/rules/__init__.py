@@ -1,0 +1,1 @@
+"""The rules, one function for each move. `flow` says what follows a move."""

@@ -1,0 +1,74 @@
+"""A real table in memory with one story game on it, played through its seats' menus."""
+
+from random import Random
+
+from pi_app.games.attunement.game import GAME as MAP
+from pi_app.games.interface import SEATS
+from pi_app.table.journal import Journal
+from pi_app.table.seats import Seats
+from pi_app.table.table import Table
+from tests.support.tables import command
+
+
+class Tent:
+    def __init__(self, game):
+        self.game = game
+        self.journal = Journal.in_memory()
+        self.restart()
+
+    def restart(self):
+        self.table = Table(self.journal, [MAP, self.game], rng=Random(0))
+        self.seats = Seats(self.table)
+
+    @property
+    def shelf(self):
+        return self.table.snapshot.state(self.game)
+
+    def do(self, do, **fields):
+        return command(self.table, do, game=self.game.name, **fields)
+
+    def shown(self, seat):
+        return self.seats.port(seat, "box").shown()
+
+    def ids(self, seat):
+        return [option.id for option in self.shown(seat).options]
+
+    def lamps(self):
+        return [seat for seat in SEATS if self.shown(seat).lamp]
+
+    def press(self, seat, *options, text=None):
+        """Press these in turn. `text` is typed with the last."""
+        for left, option in enumerate(options, 1 - len(options)):
+            self.seats.port(seat, "box").press(self.shown(seat).revision, option, None if left else text)
+
+    def play_out(self, seats, choose, rng, most=20_000):
+        """Let `choose(shown, rng)` play these seats to the end, and return the number of presses."""
+        ports = [self.seats.port(seat, "box") for seat in seats]
+        presses = 0
+        while not ports[0].shown().over:
+            before = presses
+            for port in ports:
+                shown = port.shown()
+                while (option := choose(shown, rng)) is not None:
+                    shown = port.press(shown.revision, option)
+                    presses += 1
+                    assert presses < most, "the game does not end"
+            assert presses > before, "nobody can move"
+        return presses
+
+
+def scripted(pick):
+    """A player who makes `pick(ids, rng)` among the options that are not meta."""
+
+    def choose(shown, rng):
+        moves = [option.id for option in shown.options if not option.meta]
+        return pick(moves, rng) if moves else None
+
+    return choose
+
+
+SCRIPTS = {
+    "first": scripted(lambda moves, rng: moves[0]),
+    "last": scripted(lambda moves, rng: moves[-1]),
+    "random": scripted(lambda moves, rng: rng.choice(moves)),
+}
