@@ -20,11 +20,11 @@ _press = threading.Lock()
 
 
 def keepsake_routes(game: StoryGame[Any, Any], word: str) -> Blueprint:
-    """Serves /`game`/`word`/3 and /`game`/`word`/3.pdf for game 3, and /`game`/`word` for the latest.
+    """Below /public/`game`/`word`, serves /3 and /3.pdf for game 3. The address alone gives the latest.
 
     They are public, like the shared screen that has shown every word in them.
     """
-    blueprint = Blueprint(game.name, __name__, url_prefix=f"/{game.name}/{word}")
+    blueprint = Blueprint(game.name, __name__, url_prefix=f"/public/{game.name}/{word}")
 
     def keepsake_of(number: int) -> Keepsake:
         tale = site().table.snapshot.state(game).numbered(number)
