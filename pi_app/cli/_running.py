@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import threading
 from pathlib import Path
@@ -10,6 +11,10 @@ import click
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 PORT = click.IntRange(0, 65535)
+
+
+def ref_token() -> str | None:
+    return os.environ.get("WONDERTABLE_REF_TOKEN", "").strip() or None
 
 
 def stop_signal() -> threading.Event:

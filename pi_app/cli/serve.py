@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from pathlib import Path
-from urllib.parse import quote
 
 import click
 import segno
 
-from pi_app.cli._running import FOLDER, PORT, stop_signal
+from pi_app.cli._running import FOLDER, PORT, ref_token, stop_signal
 from pi_app.service.service import Service, running
 from pi_app.service.settings import Settings
 from pi_app.web.addresses import base_url
@@ -39,9 +37,8 @@ def command(
     alerts: tuple[str, ...],
 ) -> None:
     """Run the table. Every device is optional."""
-    ref_token = os.environ.get("WONDERTABLE_REF_TOKEN", "").strip() or None
     stopping = stop_signal()
-    with running(Settings(data, board, host, port, camera, seats, lights, alerts, ref_token)) as service:
+    with running(Settings(data, board, host, port, camera, seats, lights, alerts, ref_token())) as service:
         _announce(service)
         stopping.wait()
 
@@ -53,5 +50,5 @@ def _announce(service: Service) -> None:
     if not sys.stdout.isatty():
         click.echo(f"The PINs and tokens are in {service.settings.data / KEYS_FILE}")
         return
-    segno.make(f"{address}/signin?key={quote(keys.tokens['ref'], safe='')}").terminal(compact=True)
+    segno.make(address + keys.sign_in_path("ref")).terminal(compact=True)
     click.echo(f"Refs scan this code, or type the PIN {keys.pins['ref']}. GameOps's PIN is {keys.pins['gameops']}.")

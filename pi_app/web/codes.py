@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import segno
 from flask import Blueprint, Response, abort, request
@@ -23,7 +23,7 @@ def code(holder: str) -> Response:
     keys = site().keys
     if holder != "display" and holder not in HOLDERS:
         abort(404, f"Codes are for display, {', '.join(HOLDERS)}.")
-    link = _address() + ("/display" if holder == "display" else f"/signin?key={quote(keys.tokens[holder], safe='')}")
+    link = _address() + ("/display" if holder == "display" else keys.sign_in_path(holder))
     picture = segno.make(link, error="m").svg_data_uri(light="white", omitsize=True)
     return json_reply({"address": _address(), "link": link, "picture": picture, "pin": keys.pins.get(holder)})
 

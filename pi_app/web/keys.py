@@ -6,6 +6,7 @@ import hmac
 import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
@@ -28,6 +29,9 @@ class Keys(Struct, frozen=True):
     table: str
     tokens: dict[str, str]
     pins: dict[str, str]
+
+    def sign_in_path(self, holder: str) -> str:
+        return f"/signin?key={quote(self.tokens[holder], safe='')}"
 
     def holder_of_token(self, token: str) -> str | None:
         return _holder(self.tokens, token)

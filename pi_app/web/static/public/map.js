@@ -1,6 +1,6 @@
 // The map, with a sticker on each attuned city.
 import { useFetched } from "./live.js";
-import { html, useEffect, useLayoutEffect, useRef } from "./ui.js";
+import { html, useLayoutEffect, useRef } from "./ui.js";
 import { Viewport } from "./viewport.js";
 
 const FINGER_PX = 28;
@@ -50,9 +50,9 @@ export function MapView({ chart, attunements = {}, onTap, focus, picture, contro
     });
   }, [chart.box.join()]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const spot = chart.cities[focus];
-    if (spot) viewport.current.centre(spot, READABLE_STICKER_PX / chart.sticker_diameter);
+    if (spot) viewport.current.reveal(spot, READABLE_STICKER_PX / chart.sticker_diameter);
   }, [focus]);
 
   const [x, y, width, height] = chart.box;
@@ -66,8 +66,8 @@ export function MapView({ chart, attunements = {}, onTap, focus, picture, contro
     </svg>
     ${controls &&
     html`<div class="map-controls">
-      <button aria-label="Zoom in" onClick=${() => viewport.current.zoom(1.7)}>+</button>
-      <button aria-label="Zoom out" onClick=${() => viewport.current.zoom(1 / 1.7)}>−</button>
+      <button aria-label="Zoom in" onClick=${() => viewport.current.zoom(2)}>+</button>
+      <button aria-label="Zoom out" onClick=${() => viewport.current.zoom(1 / 2)}>−</button>
     </div>`}
   </div>`;
 }

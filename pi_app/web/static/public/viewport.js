@@ -1,5 +1,6 @@
 // Panning and zooming an SVG by drag, pinch and wheel, and telling a tap from a drag.
 const TAP_SLOP_PX = 8;
+const EDGE_PX = 30;
 const CLOSEST = 1 / 12;
 
 export class Viewport {
@@ -26,7 +27,7 @@ export class Viewport {
     return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
   }
 
-  // The middle of the view never leaves the map, and the view is never wider than it.
+  // Panning stops at the edges of the map.
   show([x, y, width, height]) {
     const [left, top, wholeWidth, wholeHeight] = this.whole;
     const { clientWidth, clientHeight } = this.svg;
@@ -51,11 +52,15 @@ export class Viewport {
     this.show([about.x - (about.x - x) * shrink, about.y - (about.y - y) * shrink, width * shrink, height * shrink]);
   }
 
-  // Centre on a point, zooming in if need be so that a map unit is at least `pixelsPerUnit` wide.
-  centre({ x, y }, pixelsPerUnit = 0) {
-    this.zoom(Math.max(1, pixelsPerUnit / this.pixelsPerUnit));
-    const [, , width, height] = this.view;
-    this.show([x - width / 2, y - height / 2, width, height]);
+  // Bring a point into view at a readable scale. If it is there already, nothing moves.
+  reveal({ x, y }, readable) {
+    const { left, top, width, height } = this.svg.getBoundingClientRect();
+    const at = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM());
+    const inView = (offset, size) => offset > EDGE_PX && offset < size - EDGE_PX;
+    if (this.pixelsPerUnit < readable / 2) this.zoom(readable / this.pixelsPerUnit);
+    else if (inView(at.x - left, width) && inView(at.y - top, height)) return;
+    const [, , across, down] = this.view;
+    this.show([x - across / 2, y - down / 2, across, down]);
   }
 
   down(event) {

@@ -10,8 +10,8 @@ export function RefMap({ onTap, ring = [], path = [], focus }) {
     <polyline class="mark" points=${spots(path).map(({ x, y }) => `${x},${y}`).join(" ")} />
     ${spots([...ring, ...path]).map(
       ({ x, y }) => html`<g transform="translate(${x} ${y})">
-        <circle class="mark edge" r=${chart.sticker_diameter * 0.85} />
-        <circle class="mark" r=${chart.sticker_diameter * 0.85} />
+        <circle class="mark edge" r=${chart.sticker_diameter * 0.66} />
+        <circle class="mark" r=${chart.sticker_diameter * 0.66} />
       </g>`,
     )}
   <//>`;

@@ -15,7 +15,7 @@ export function CardLines({ card }) {
   const textOf = (of) => board.texts.faults[of] ?? board.texts.concepts[of] ?? `The feeling of ${of}.`;
   const listener = (to) => (to === "tent" ? "Read to all" : `Read to ${card.by ?? "the mover"}`);
   return html`<dl>
-    ${card.take > 0 && html`<${Line} verb="Take">${card.take} drachma<//>`}
+    ${card.take > 0 && html`<${Line} verb="Take">${card.take} drachma <span class="quiet">(unless you have it)</span><//>`}
     ${card.refund > 0 && html`<${Line} verb="Refund"><strong>${card.refund} drachma</strong><//>`}
     ${hand_out.length > 0 && html`<${Line} verb="Hand out"><strong class="reward">${quintessence(hand_out)}</strong><//>`}
     ${take_back.length > 0 && html`<${Line} verb="Take back"><strong>${quintessence(take_back)}</strong><//>`}
@@ -26,7 +26,11 @@ export function CardLines({ card }) {
     )}
     ${peel.length > 0 && html`<${Line} verb="Peel">${peel.join(", ")}<//>`}
     ${consequences.map((name) => html`<${Line} verb="Call"><strong class="error">${CONSEQUENCES[name].order}</strong><//>`)}
-    ${read.map(({ to, of }) => html`<${Line} verb=${listener(to)}><span class="spoken">${textOf(of)}</span><//>`)}
+    ${read.map(
+      ({ to, of }, at) => html`<${Line} verb=${to === read[at - 1]?.to ? "and" : listener(to)}>
+        <span class="spoken">${textOf(of)}</span>
+      <//>`,
+    )}
     ${reminders.map((reminder) => html`<${Line} verb="Note">${reminder}<//>`)}
     ${(card.notices ?? []).map((notice) => html`<${Line} verb="GameOps">${notice.text}<//>`)}
   </dl>`;

@@ -17,7 +17,7 @@ const TOOLS = {
 
 function Menu({ onTool, onCity }) {
   useMap({ onTap: onCity });
-  return html`<${CityPicker} label="Correct, boost or claim: type or tap a city" onPick=${onCity} />
+  return html`<${CityPicker} label="Type or tap a city to change it" onPick=${onCity} />
     ${Object.entries(TOOLS).map(
       ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onTool(title)} />`,
     )}`;
