@@ -1,0 +1,69 @@
+"""`wondertable demo`"""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from pi_app.cli._running import FOLDER, PORT, ref_token, stop_signal
+from pi_app.problem import Problem
+from pi_app.service.service import running
+from pi_app.simulator.tent import page
+from pi_app.simulator.tent.props import pitched
+from pi_app.web.addresses import base_url
+from pi_app.web.server import listen
+
+USUAL_PORT = 8080
+CAMERA_CHECKS = 200
+
+
+@click.command("demo")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on your network join.")
+@click.option("--port", type=PORT, help=f"[default: {USUAL_PORT}, or any that is free]")
+@click.option("--data", type=FOLDER, help="Keep the game here.  [default: forget it at the end]")
+@click.option("--bots", is_flag=True, help="Let bots play at every seat but the first.")
+@click.option("--open/--no-open", "browse", default=None, help="Open a browser.  [default: on a desktop]")
+def command(host: str, port: int | None, data: Path | None, bots: bool, browse: bool | None) -> None:
+    """Run the whole table on simulated hardware."""
+    stopping = stop_signal()
+    with ExitStack() as stack:
+        data = data or Path(stack.enter_context(TemporaryDirectory(prefix="wondertable-demo-")))
+        props = stack.enter_context(pitched())
+        props.bots.update(list(props.boxes)[1:] if bots else ())
+        settings = props.settings(data, host, _usual_port_if_free(host) if port is None else port)
+        settings = replace(settings, ref_token=ref_token())
+        service = stack.enter_context(running(settings, props.hardware, extra=partial(page.attach, props)))
+        for _ in range(CAMERA_CHECKS):
+            if page.ready(service) or stopping.wait(0.1):
+                break
+
+        keys = service.site.keys
+        address = f"{base_url(host, service.port)}{keys.sign_in_path('ref')}&next={page.PATH}"
+        click.echo(f"The pretend tent is at {address}")
+        click.echo(f"The ref's PIN is {keys.pins['ref']}, and GameOps's is {keys.pins['gameops']}. Ctrl+C stops it.")
+        if _on_a_desktop() if browse is None else browse:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        stopping.wait()
+
+
+def _usual_port_if_free(host: str) -> int:
+    try:
+        with listen(host, USUAL_PORT):
+            return USUAL_PORT
+    except Problem:
+        return 0
+
+
+def _on_a_desktop() -> bool:
+    return sys.stdout.isatty() and (
+        sys.platform == "darwin" or bool(os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"})
+    )

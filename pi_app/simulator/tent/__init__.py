@@ -1,0 +1,1 @@
+"""The demo: simulated devices round a real service, with a page to work them from."""

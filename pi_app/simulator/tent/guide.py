@@ -1,0 +1,67 @@
+"""The scene that a newcomer walks into, and the lines that lead them through a success and a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from pi_app.games.attunement.commands import Grant, SeatCharacter
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.state import State
+from pi_app.games.interface import Actor, Result, Role
+from pi_app.ref_desk import Agenda
+from pi_app.table.requests import Request
+from pi_app.table.table import Table
+
+STAGEHAND = Actor(Role.REF, via="demo")
+CONCEPT, WONDER_CITY, NEIGHBOUR = "Devotion", "Rome", "Ostia"
+CAST = {
+    1: ("Geo", (CONCEPT, "Liminality", "Passion", "oscillate", "road")),
+    2: ("Leanna", ("Euphoria", "Ingenuity")),
+    3: ("Ikari", ("Serendipity", "Passion", "Delirium")),
+    4: ("Farzan", ("Curiosity", "Patriotism", "Ingenuity")),
+}
+
+
+class Step(Struct, frozen=True):
+    """What to do next, the part of the page to do it `at`, and any cities to ring."""
+
+    number: int
+    text: str
+    at: Literal["box", "map", "phone"] | None = None
+    cities: tuple[str, ...] = ()
+
+
+def set_the_scene(table: Table) -> None:
+    if table.snapshot.seq:
+        return
+    for seat, (name, skills) in CAST.items():
+        table.submit(Request(GAME.name, Grant(name, skills)), STAGEHAND)
+        table.submit(Request(GAME.name, SeatCharacter(seat, name)), STAGEHAND)
+
+
+def next_step(state: State, agenda: Agenda, stickers: Mapping[str, str]) -> Step:
+    """Worked out from the table alone, so it keeps up with a newcomer who wanders off or undoes."""
+    results = [move.result for move in state.recent_moves]
+    if Result.SUCCESS not in results:
+        return _move(state, agenda, 1, "You are Geo, at seat 1.", WONDER_CITY)
+    if Result.FAILURE not in results and len(results) == 1:
+        if state.cards:
+            return Step(4, "Success: the city lights up. The card tells the ref what to do. Tap Done.", "phone")
+        return _move(state, agenda, 5, "Now break a secret rule.", NEIGHBOUR)
+    if len(results) == 2 and state.cards:
+        return Step(8, "Failure. Press and hold “Hold for why”, which players never see. Then tap Done.", "phone")
+    if len(results) == 2 and (strays := tuple(city for city in stickers if city not in state.attunements)):
+        return Step(9, "Choose Peel, and tap the ringed cities. The camera ticks off the ref's chores.", "map", strays)
+    return Step(10, "That is the game. Play on, let the bots in, or try a story game.")
+
+
+def _move(state: State, agenda: Agenda, first: int, opening: str, city: str) -> Step:
+    if agenda.proposals:
+        return Step(first + 2, "The camera saw it. You are the ref too: take the coin, and tap Paid.", "phone")
+    if 1 in state.stakes:
+        concept = state.stakes[1].concept
+        return Step(first + 1, f"Tap {city}, in the ring, to put a {concept} sticker on it.", "map", (city,))
+    return Step(first, f"{opening} On box 1, press Choose for {CONCEPT}, and Choose again to declare it.", "box")

@@ -1,0 +1,140 @@
+"""The whole table in its pretend tent: bytes on ptys, camera frames, SPI and pins, driven from Chromium."""
+
+from functools import partial
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from pi_app.simulator.tent import page as tent_page
+from pi_app.simulator.tent.crowd import Crowd
+from pi_app.simulator.tent.props import pitched
+from tests.support.browser import LAPTOP
+from tests.support.tables import eventually
+
+
+@pytest.fixture
+def props():
+    with pitched() as props:
+        yield props
+
+
+@pytest.fixture
+def served(props, serve, tmp_path):
+    settings = props.settings(tmp_path, "127.0.0.1", 0)
+    devices = {"camera": settings.camera, "seats": settings.seats, "lights": settings.lights}
+    served = serve(hardware=props.hardware, extra=partial(tent_page.attach, props), **devices)
+    eventually(lambda: tent_page.ready(served.service))
+    return served
+
+
+class Newcomer:
+    def __init__(self, served, page):
+        self.served, self.page = served, page
+        self.phone, self.box = page.frame_locator(".phone iframe"), page.locator("[data-seat='1']")
+        self.screen = self.box.locator(".lcd")
+
+    def is_at_step(self, number):
+        expect(self.page.locator(".guide")).to_have_attribute("data-step", str(number))
+
+    def declares(self):
+        expect(self.screen).to_contain_text("Devotion")
+        self.box.locator("[data-button=choose]").click()
+        expect(self.screen).to_contain_text("Declare")
+        self.box.locator("[data-button=choose]").click()
+        expect(self.screen).to_contain_text("Place your sticker")
+
+    def touches(self, name):
+        city = self.served.state.board.cities[name]
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
+        where = self.page.locator(".table .map > svg").evaluate(
+            "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()", [city.x, city.y]
+        )
+        self.page.mouse.click(where["x"], where["y"])
+
+    def taps(self, label):
+        self.phone.locator(".dock").get_by_role("button", name=label).first.click()
+
+
+def lit(props, served, name):
+    city = served.state.board.cities[name]
+    return any((x, y) == (city.x, city.y) for x, y, _ in props.strip.lights())
+
+
+def test_a_newcomer_succeeds_fails_seven_times_undoes_and_finds_it_all_after_a_restart(props, served, visit):
+    me = Newcomer(served, visit(served.url("/demo", "ref"), LAPTOP))
+    me.is_at_step(1)
+    me.declares()
+    me.is_at_step(2)
+    dark = props.strip.sent
+    assert not lit(props, served, "Rome")
+
+    me.touches("Rome")
+    me.is_at_step(3)
+    me.taps("Paid")
+
+    expect(me.phone.locator(".card")).to_contain_text("Success Geo: Rome to Devotion")
+    expect(me.screen).to_contain_text("Success: Rome")
+    eventually(lambda: props.strip.sent != dark and lit(props, served, "Rome"))
+    me.taps("Done")
+
+    me.is_at_step(5)
+    me.declares()
+    me.touches("Ostia")
+    me.taps("Paid")
+    me.is_at_step(8)
+    expect(me.screen).to_contain_text("Failure: Ostia")
+    me.taps("Done")
+    me.is_at_step(9)
+    me.page.get_by_role("button", name="Peel").click()
+    me.touches("Rome")
+    me.touches("Ostia")
+    me.is_at_step(10)
+    eventually(lambda: not served.site.desk.agenda().chores)
+
+    for streak in range(2, 8):
+        me.taps("Same again")
+        me.phone.get_by_role("searchbox").fill("Thugga")
+        me.taps("Thugga")
+        me.taps("Paid")
+        expect(me.phone.locator(".streak")).to_contain_text(f"Streak {streak}")
+        expect(me.phone.locator(".card")).to_contain_text("GameOps is called" if streak == 7 else "Failure")
+        me.taps("Done")
+    eventually(lambda: props.panel.streak_lamps == [True] * 7)
+
+    me.phone.locator(".undo").click()
+    me.phone.get_by_role("dialog").get_by_role("button", name="Undo").click()
+    expect(me.phone.locator(".card")).to_contain_text("Undone: Geo: Thugga to Devotion")
+    served.command("correct", cities={"Babylon": "Purity"})
+    state, screen = served.state, props.boxes[1].lines
+
+    served.stop()
+    expect(me.phone.locator(".banner")).to_contain_text("Lost the table")
+    served.start()
+
+    assert served.state == state
+    expect(me.phone.locator(".card").last).to_contain_text("From before a restart")
+    expect(me.phone.locator(".streak")).to_contain_text("Streak 6")
+    eventually(lambda: props.boxes[1].lines == screen)
+    eventually(lambda: props.panel.streak_lamps == [True] * 6 + [False] and lit(props, served, "Babylon"))
+    assert served.site.desk.agenda().proposals == []
+
+
+def test_the_panels_button_confirms_a_stake_dialled_on_a_box(props, served):
+    for label in ("Euphoria", "Dial the city", "G", "Giza"):
+        props.boxes[2].choose(label)
+    eventually(lambda: props.panel.ready_lamp)
+
+    served.post("/demo/panel", {"button": "confirm", "down": True})
+
+    eventually(lambda: served.state.attunements == {"Giza": "Euphoria"})
+
+
+def test_bots_play_through_the_boxes_and_the_camera(props, served, monkeypatch):
+    monkeypatch.setattr("pi_app.simulator.bots.attunement.STEPS_BEFORE_GIVING_UP", float("inf"))
+    crowd = Crowd(served.service, type(props)(**vars(props) | {"bots": {2, 3, 4}}), Random(1))
+
+    eventually(lambda: crowd.take_turns() or len(served.state.attunements) >= 3, patience=90)
+
+    assert {move.by for move in served.state.recent_moves} <= {"Leanna", "Ikari", "Farzan"}
+    assert served.state.attunements.items() <= props.camera.stickers.items()
