@@ -18,7 +18,7 @@ def main():
     for seed in range(GAMES):
         players = 2 + seed % 6
         game = Voyage(players, seed)
-        presses += game.play_out()
+        presses += game.finish()
         sound += game.dice_in_play() == game.play.stocked
         turns.setdefault(players, []).append(len(game.play.turns))
         for seat, score in scoring.scores(game.play).items():

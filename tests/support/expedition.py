@@ -7,35 +7,35 @@ from pi_app.games.horizon import dice, scoring
 from pi_app.games.horizon.game import GAME
 from pi_app.games.horizon.state import Step
 from pi_app.simulator.bots import horizon as bot
-from pi_app.table.journal import Journal
 from pi_app.table.seats import Seats
 from pi_app.table.table import Table
-from tests.support.tables import FakeTime, command
+from tests.games.story.tent import Tent
+from tests.support.tables import FakeTime
 
 NAMES = ["Laura", "Seth", "Ben", "Dee", "Eli", "Fay", "Gus"]
 PLENTY = dice.SIZES * 10
-MOST_PRESSES = 20_000
 
 
 def die(sides, reason="supply", cites=None):
     return {"sides": sides, "reason": reason, "cites": cites}
 
 
-class Voyage:
+class Voyage(Tent):
     """Its players sit at seats 1, 2, 3 and so on. A move is made for whoever is up, unless a seat is given."""
 
     def __init__(self, players=3, seed=0):
-        self.journal, self.time, self.rng = Journal.in_memory(), FakeTime(), Random(seed)
-        self.restart()
+        self.time, self.rng = FakeTime(), Random(seed)
+        super().__init__(GAME)
         self.do("start", seats=list(range(1, players + 1)), names=NAMES[:players])
 
     def restart(self):
+        """The dice go on from where they were, so that a restart repeats no roll by accident."""
         self.table = Table(self.journal, [MAP, GAME], self.time.clock(), self.rng)
         self.seats = Seats(self.table)
 
     @property
     def tale(self):
-        return self.table.snapshot.state(GAME).tale
+        return self.shelf.tale
 
     @property
     def play(self):
@@ -46,7 +46,7 @@ class Voyage:
         return self.play.step, self.play.up
 
     def view(self, seat=None):
-        return GAME.player_view(self.table.snapshot.state(GAME), seat, 0)
+        return GAME.player_view(self.shelf, seat, 0)
 
     def pile(self, seat):
         return self.play.characters[seat].pile
@@ -58,7 +58,7 @@ class Voyage:
         return {item.rule: item.points for item in scoring.score(self.play, seat).items}
 
     def do(self, do, **fields):
-        outcome = command(self.table, do, game="horizon", **fields)
+        outcome = super().do(do, **fields)
         assert outcome["result"] == "done", outcome
         return outcome
 
@@ -68,13 +68,13 @@ class Voyage:
     def refused(self, do, **fields):
         """The code of a move's refusal, having checked that it changed nothing."""
         before = self.table.snapshot
-        self.refusal = command(self.table, do, game="horizon", **{"seat": self.play.up} | fields)
+        self.refusal = super().do(do, **{"seat": self.play.up} | fields)
         assert self.refusal["result"] == "refused"
         assert self.table.snapshot is before
         return self.refusal["code"]
 
     def shown(self, seat=None):
-        return self.seats.port(seat or self.play.up, "box").shown()
+        return super().shown(seat or self.play.up)
 
     def labels(self, seat=None):
         return [option.label for option in self.shown(seat).options if not option.meta]
@@ -82,8 +82,7 @@ class Voyage:
     def press(self, *options, seat=None, text=None):
         """Any text goes with the last option."""
         for at, option in enumerate(options, 1):
-            port = self.seats.port(seat or self.play.up, "box")
-            port.press(port.shown().revision, option, text if at == len(options) else None)
+            super().press(seat or self.play.up, option, text=text if at == len(options) else None)
 
     def build_worlds(self):
         while self.play.step is Step.WORLDS:
@@ -127,21 +126,9 @@ class Voyage:
         self.roll(3, hand=[die(self.play.supplies[0])])
         self.all_pass()
 
-    def play_out(self, choose=bot.choose, after_each=lambda: None):
-        """Finish the game through the seats' menus alone, and return the number of presses."""
-        rng, presses = Random(self.rng.random()), 0
-        ports = [self.seats.port(seat, "box") for seat in self.tale.present]
-        while not ports[0].shown().over:
-            before = presses
-            for port in ports:
-                shown = port.shown()
-                while option := choose(shown, rng):
-                    shown = port.press(shown.revision, option)
-                    presses += 1
-                    after_each()
-                    assert presses < MOST_PRESSES, "the game does not end"
-            assert presses > before, "nobody can move"
-        return presses
+    def finish(self, choose=bot.choose):
+        """Play to the end through the seats' menus alone, and return the number of presses."""
+        return self.play_out(self.tale.present, choose, Random(self.rng.random()))
 
     def dice_in_play(self):
         """Every die, wherever it is: in the Supplies, a pile, or drawn for the turn under way."""
@@ -154,8 +141,3 @@ class Voyage:
 def ashore(*roles, supplies=PLENTY, seed=0):
     """A game that waits for Landfall, with these roles at seats 1, 2, 3 and so on."""
     return Voyage(len(roles), seed).build_worlds().pick_roles(*roles).fit_out(supplies)
-
-
-def any_move(shown, rng):
-    moves = [option.id for option in shown.options if not option.meta]
-    return rng.choice(moves) if moves else None

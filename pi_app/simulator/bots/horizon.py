@@ -1,6 +1,6 @@
 """A player of Conquer the Horizon who knows only what their seat shows.
 
-It has no memory and no plan, only tastes: for its Goal, for extra dice, and for home as the Supplies run low.
+Its tastes are for its Goal, for extra dice, and for home as the Supplies run low.
 """
 
 from __future__ import annotations
@@ -9,8 +9,8 @@ import re
 from random import Random
 
 from pi_app.games.ports import Shown, ShownOption
+from pi_app.simulator.bots.story import choose_by_taste
 
-AGREE_TO_UNDO = "table:agree"
 LOW_SUPPLIES = 10
 # Tastes go by the part of an option's id before any colon. A bot leaves all else, such as beginning, to people.
 SETTING_UP = {"ratify": 12, "write": 4, "deny": 1, "take": 6}
@@ -24,11 +24,7 @@ HOMESICKNESS = 4
 
 def choose(shown: Shown, rng: Random) -> str | None:
     """The id of the option to press, or None to wait."""
-    if any(option.id == AGREE_TO_UNDO for option in shown.options):
-        return AGREE_TO_UNDO
-    moves = [option for option in shown.options if not option.meta]
-    tastes = [_taste(option, shown) for option in moves]
-    return rng.choices(moves, tastes)[0].id if any(tastes) else None
+    return choose_by_taste(shown, rng, _taste)
 
 
 def _taste(option: ShownOption, shown: Shown) -> float:

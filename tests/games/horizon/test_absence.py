@@ -1,9 +1,12 @@
 """Players who come late, go early or do not answer."""
 
+from random import Random
+
 import pytest
 
 from pi_app.games.horizon.roles import Role
 from pi_app.games.horizon.state import Step
+from pi_app.simulator.bots import horizon as bot
 from tests.support.expedition import Voyage, ashore
 
 
@@ -73,11 +76,12 @@ def test_skipping_a_qualifier_before_the_roll_is_a_pass(game):
 def test_one_player_can_be_skipped_from_the_first_move_to_the_last():
     game = Voyage(3)
 
-    def skip_ben():
-        while game.play.up == 3 and game.play.step is not Step.OVER:
-            game.move("skip")
+    def skip_ben(shown, rng):
+        if game.play.up != 3 or shown.over:
+            return bot.choose(shown, rng)
+        return "table:skip:3" if shown.lines == ("The table",) else "table"
 
-    game.play_out(after_each=skip_ben)
+    game.play_out([1, 2], skip_ben, Random(0))
     assert len(game.play.competencies_of(3)) >= 2
     assert game.sheet(3) == {}
 
@@ -86,6 +90,5 @@ def test_one_box_passed_round_plays_a_whole_game():
     game = Voyage(3)
     game.press("table", "table:box", seat=2)
 
-    while not game.shown(2).over:
-        game.press(next(option.id for option in game.shown(2).options if not option.meta), seat=2)
+    game.play_out([2], bot.choose, Random(0))
     assert all(game.sheet(seat) for seat in (1, 2, 3))

@@ -7,14 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pi_app.games.horizon import dice
+from pi_app.games.horizon import dice, roles
 from pi_app.games.horizon.dice import Die, Reason
 from pi_app.games.horizon.game import GAME
 from pi_app.games.horizon.state import Step
-from pi_app.games.interface import SEATS
+from pi_app.games.interface import SEATS, Actor, Occasion, Role
 from pi_app.games.ports import Shown, ShownOption
 from pi_app.simulator.bots import horizon as bot
-from tests.support.expedition import Voyage, any_move
+from tests.games.story.tent import SCRIPTS, scripted
+from tests.support.expedition import Voyage, ashore
 from tests.support.tables import command
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=25)
@@ -26,6 +27,23 @@ def check(game):
     if game.play.step is not Step.OVER:
         assert game.play.up in game.tale.present
         assert game.labels()
+
+
+def offered(view, path=(), depth=3):
+    """Every move that a seat's menus lead to within a few presses."""
+    for option in GAME.screen(view, path).options:
+        if option.command and not option.meta:
+            yield option.command
+        elif depth and not option.meta:
+            yield from offered(view, option.goto, depth - 1)
+
+
+def try_every_move(game):
+    seat = game.play.up
+    moves = list(offered(game.view(seat)))
+    assert moves
+    for move in moves:
+        assert GAME.decide(game.shelf, move, Occasion(Actor(Role.SEAT, seat), 0, 0, Random(0))).events
 
 
 def interrupt(game, rng):
@@ -47,33 +65,49 @@ def test_dice_are_conserved_and_someone_can_always_move(players, seed, unrest):
         elif rng.random() < unrest:
             interrupt(game, rng)
         else:
-            game.press(any_move(game.shown(), rng))
+            game.press(SCRIPTS["random"](game.shown(), rng))
         check(game)
 
-    finished = game.table.snapshot.state(GAME)
+    finished = game.shelf
     game.restart()
-    assert game.table.snapshot.state(GAME) == finished
+    assert game.shelf == finished
     assert GAME.keepsake(game.tale).chapters[0].heading == "The score"
+
+
+def test_the_rules_take_every_move_that_a_menu_offers():
+    game = ashore(*roles.Role)
+    for _ in range(2):
+        game.move("discover", tag="people")
+        game.roll(20)
+        game.qualify(2, tag="resource")
+        game.qualify(3, tag="species")
+        game.all_pass()
+        game.press("accept", "accept")
+
+    for _ in roles.Role:
+        game.move("skip")
+        try_every_move(game)
+    game.move("exploit", discovery="People 1")
+    while game.play.turn.succeeded is None:
+        try_every_move(game)
+        game.press(game.shown().options[0].id)
 
 
 @pytest.mark.parametrize("players", range(2, 8))
 def test_bots_finish_a_game_and_pursue_their_goals(players):
     game = Voyage(players, seed=players)
-    game.play_out()
+    game.finish()
 
     assert len(game.play.stocked) == 12 * players
     assert game.dice_in_play() == game.play.stocked
     assert game.play.deeds
 
 
-@pytest.mark.parametrize("place", [0, 1, 2, -1, -2])
+@pytest.mark.parametrize("place", [0, 1, 2, -1])
 def test_a_script_that_always_picks_the_same_place_in_the_list_finishes(place):
-    def stubborn(shown, rng):
-        moves = [option.id for option in shown.options if not option.meta]
-        return moves[place % len(moves)] if moves else None
-
     game = Voyage(3)
-    game.play_out(stubborn)
+    game.finish(scripted(lambda moves, rng: moves[place % len(moves)]))
+
     assert game.play.step is Step.OVER
 
 

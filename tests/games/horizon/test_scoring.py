@@ -113,9 +113,14 @@ def test_a_claim_needs_the_matching_tag_and_scores_once():
 def test_one_exploitation_can_serve_both_the_merchant_and_the_colony():
     game = narrating("Merchant", other="Governor")
     game.press("exploit", "scoring:Resource 1")
-    assert game.labels() == ["Take the profit", "Profit and colony", "For the colony", "Claim nothing"]
+    assert game.labels() == [
+        "Take the profit",
+        "Take the profit, and for the colony",
+        "For the colony",
+        "Claim nothing",
+    ]
 
-    game.press("both", "die:6", "roll")
+    game.press("both:", "die:6", "roll")
     game.all_pass()
     assert [deed.role for deed in game.play.deeds] == ["Merchant", "Governor"]
 

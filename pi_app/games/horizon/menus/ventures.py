@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from pi_app.games.horizon import commands
@@ -10,7 +9,6 @@ from pi_app.games.horizon.menus import reports
 from pi_app.games.horizon.menus.questions import Asking, Choice, Question
 from pi_app.games.horizon.roles import CALLINGS, Role, Tag
 from pi_app.games.horizon.state import Claim, Narration, Venture
-from pi_app.games.interface import Command
 from pi_app.games.story.telling import listed
 
 KINDS = {Tag.OTHER: "A place or thing", Tag.PEOPLE: "A people", Tag.SPECIES: "A species", Tag.RESOURCE: "A resource"}
@@ -59,22 +57,23 @@ def _exploit(asking: Asking) -> Question:
 def _ways_to_exploit(asking: Asking, discovery: str) -> list[Choice]:
     play, role = asking.play, asking.character.role
     exploit = partial(commands.Exploit, discovery, seat=asking.seat)
-    ways = _claims(asking, discovery, None, exploit, DEED)
+    claims = _claims(asking, discovery)
+    ways = [Choice(f"claim:{claim.about or ''}", act, exploit(claim), DEED) for act, claim in claims]
     has_colony = role is not Role.GOVERNOR and Role.GOVERNOR not in play.free_roles
     if has_colony and play.prospects.claims(Role.GOVERNOR, discovery):
-        if ways:
-            ways.append(Choice("both", "Profit and colony", exploit(Claim(), for_colony=True), DEED))
+        ways += [
+            Choice(f"both:{claim.about or ''}", f"{act}, and for the colony", exploit(claim, for_colony=True), DEED)
+            for act, claim in claims
+        ]
         ways.append(Choice("colony", "For the colony", exploit(for_colony=True), DEED))
     return [*ways, Choice("plain", "Claim nothing", exploit(), DEED)]
 
 
-def _claims(asking: Asking, discovery: str, tag: Tag | None, move: Callable[..., Command], prompt: str) -> list[Choice]:
+def _claims(asking: Asking, discovery: str, adding: Tag | None = None) -> list[tuple[str, Claim]]:
+    """Each claim that the player could make, with the words for it."""
     role = asking.character.role
-    choices = []
-    for claim in asking.play.prospects.claims(role, discovery, tag):
-        about = f" {asking.view.brief(claim.about)}" if claim.about else ""
-        choices.append(Choice(f"claim:{claim.about or ''}", CALLINGS[role].act + about, move(claim=claim), prompt))
-    return choices
+    act, claims = CALLINGS[role].act, asking.play.prospects.claims(role, discovery, adding)
+    return [(f"{act} {asking.view.brief(claim.about)}" if claim.about else act, claim) for claim in claims]
 
 
 def _leading_to(question: Question, name: str, label: str) -> Choice:
@@ -121,7 +120,8 @@ def qualify(asking: Asking) -> Question:
 def _qualifications(asking: Asking, tag: Tag | None) -> list[Choice]:
     turn = asking.turn
     move = partial(commands.Qualify, tag, seat=asking.seat)
-    choices = _claims(asking, turn.subject, tag, move, DETAIL) if turn.venture is Venture.EXPLOITATION else []
+    claims = _claims(asking, turn.subject, tag) if turn.venture is Venture.EXPLOITATION else []
+    choices = [Choice(f"claim:{claim.about or ''}", act, move(claim), DETAIL) for act, claim in claims]
     if turn.venture is Venture.WAY_HOME and asking.seat not in turn.narration.returning:
         choices.append(Choice("board", "Qualify and board", move(board=True), DETAIL))
     return [*choices, Choice("qualify", "Only Qualify" if choices else "Qualify", move(), DETAIL)]

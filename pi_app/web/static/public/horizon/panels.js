@@ -5,7 +5,7 @@ import { Heap, Roll, sum } from "./dice.js";
 
 const VENTURES = { discovery: "Discovery", exploitation: "Exploitation", way_home: "The way home" };
 
-export const journalOf = (tale) => `/horizon/journal/${tale.number}`;
+export const journalOf = (tale) => `/public/horizon/journal/${tale.number}`;
 export const memberAt = (tale, seat) => tale.play.crew.find((member) => member.seat === seat);
 export const spoken = (names) => new Intl.ListFormat("en-GB").format(names);
 
