@@ -15,14 +15,15 @@ from pi_app.seats.console import STALE, Console
 from pi_app.seats.link import HEARTBEAT_SECONDS, Link, Met, Overflowed
 from pi_app.seats.messages import Control, Input
 
-RESTARTED = "This box restarted. Check your last press."
+RECONNECTED = "The box reconnected. Check your last press."
 TOO_FAST = "Too many presses at once. Look again."
 
 
 class Company(Protocol):
     """What a box must know of the others."""
 
-    def port(self, seat: int) -> SeatPort: ...
+    port: Callable[[int], SeatPort]
+    announce: Callable[[], None]
 
     def shares_its_seat(self, box: Box) -> bool: ...
 
@@ -84,14 +85,16 @@ class Box:
     def _meet(self, met: Met, now: float) -> None:
         self._refused_before, self._console, self.test = self.refused, Console(), None
         self._look(now)
-        if met.restarted:
-            self._console.tell(RESTARTED)
+        self._company.announce()
+        if met.unexpected:
+            self._console.tell(RECONNECTED)
 
     def _take(self, given: Input, now: float) -> None:
         pressed = given.control != Control.TURN
         self.presses += pressed
         if test := self.test:
             test.note(given, now)
+            self._company.announce()
         elif port := self._port():
             self._play(port, given, now)
         elif pressed and self._company.seat_on_offer():

@@ -20,18 +20,23 @@ OFFER_SECONDS = 60.0
 
 
 class Boxes:
-    """Serves the `named` ports and, given a port lister, any others on which a box turns up."""
+    """Serves the `named` ports and, given a port lister, any others on which a box turns up.
+
+    `announce` rings the table's bell, which both the boxes and the ref's pages wait on.
+    """
 
     def __init__(
         self,
         port: Callable[[int], SeatPort],
+        announce: Callable[[], None],
         named: Iterable[str] = (),
         list_ports: PortLister | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.clock = clock
         self.searching = list_ports is not None
-        self._seat_port = port
+        self.port = port
+        self.announce = announce
         self._list_ports = list_ports
         self._named_paths = list(dict.fromkeys(named))
         self._named: list[Cable] = []
@@ -50,7 +55,8 @@ class Boxes:
                     next_search = self.clock() + SEARCH_SECONDS
                 before, seen = seen, changes.wait(seen, SEARCH_SECONDS)
                 if seen != before:
-                    self._wake()
+                    for cable in self._cables():
+                        cable.wake()
         finally:
             cables, self._named, self._found = self._cables(), [], {}
             for cable in cables:
@@ -69,9 +75,6 @@ class Boxes:
         present = {box.seat for box in self.known() if box.seat}
         return sorted(self._seats_seen - present)
 
-    def port(self, seat: int) -> SeatPort:
-        return self._seat_port(seat)
-
     def shares_its_seat(self, box: Box) -> bool:
         return box.seat is not None and any(other is not box for other in self._answering_as(box.seat))
 
@@ -80,7 +83,7 @@ class Boxes:
         if seat is not None and seat not in SEATS:
             raise Refusal("no_such_seat", f"The seats are numbered {SEATS[0]} to {SEATS[-1]}.")
         self._offer = None if seat is None else (seat, self.clock() + OFFER_SECONDS)
-        self._wake()
+        self.announce()
 
     def seat_on_offer(self) -> int | None:
         offer = self._offer
@@ -95,31 +98,27 @@ class Boxes:
                 if other is not box:
                     other.give_seat(NO_SEAT)
             box.give_seat(seat)
-            self._wake()
+            self.announce()
 
     def release(self, seat: int) -> None:
         """Take a seat from its box, or stop missing a box that has gone."""
         for box in self._answering_as(seat):
             box.give_seat(NO_SEAT)
         self._seats_seen -= {seat}
-        self._wake()
+        self.announce()
 
     def test(self, path: str, *, on: bool) -> None:
         box = next((box for box in self.known() if box.path == path and box.link.alive(self.clock())), None)
         if box is None:
             raise Refusal("no_such_box", "No box is answering on that port.")
         box.test = ButtonTest(self.clock()) if on else None
-        self._wake()
+        self.announce()
 
     def _answering_as(self, seat: int) -> list[Box]:
         return [box for box in self.known() if box.seat == seat and box.link.alive(self.clock())]
 
     def _cables(self) -> list[Cable]:
         return [*self._named, *self._found.values()]
-
-    def _wake(self) -> None:
-        for cable in self._cables():
-            cable.wake()
 
     def _search(self) -> None:
         if self._list_ports is None:

@@ -21,9 +21,9 @@ class Picture(NamedTuple):
 
 
 class Met(NamedTuple):
-    """There is a new box on the cable, or the same one has `restarted`."""
+    """A box has begun to speak. An `unexpected` one restarted or took another's place, and may have lost a press."""
 
-    restarted: bool
+    unexpected: bool
 
 
 class Overflowed(NamedTuple):
@@ -98,10 +98,10 @@ class Link:
         self.status = status
         if before and known:
             return [Overflowed()] if status.overflowed != before.overflowed else []
-        restarted = before is not None and before.seat == status.seat
-        self.restarts += restarted
+        unexpected = before is not None and status.seat != self._new_seat
+        self.restarts += unexpected
         self._acknowledged, self._new_seat, self._sent = 0, None, None
-        return [Met(restarted)]
+        return [Met(unexpected)]
 
     def _accept(self, given: Input) -> list[Input]:
         # Even a repeat needs an answer: it means that the last one was lost.

@@ -1,0 +1,61 @@
+"""Writing the firmware to a Nano through its bootloader, with avrdude."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+import termios
+from pathlib import Path
+
+import serial
+
+from pi_app.problem import Problem
+from pi_app.seats.cable import explain
+
+BUILT_FIRMWARE = Path(__file__).parents[2] / "firmware" / "build" / "seatbox.hex"
+# Nothing on a Nano says which it has, so each is tried.
+BOOTLOADERS = {"Optiboot": 115200, "the old bootloader": 57600}
+LONGEST_SECONDS = 90
+
+
+def flash(port: str, firmware: Path) -> str:
+    """Write and verify `firmware`, and return the name of the bootloader that took it. The box keeps its seat."""
+    if not firmware.is_file():
+        raise Problem(f"There is no {firmware}. Build it with `make firmware`, or name another file with --hex.")
+    if not shutil.which("avrdude"):
+        raise Problem("avrdude is needed: sudo apt-get install avrdude")
+    complaints = []
+    with _reserved(port):
+        for bootloader, baud in BOOTLOADERS.items():
+            complaint = _avrdude(port, baud, firmware)
+            if complaint is None:
+                return bootloader
+            complaints.append(f"As {bootloader}: {complaint}")
+    raise Problem(
+        f"{port} was not flashed. Check that it is an ATmega328P Nano, on a data cable, and try again.\n"
+        + "\n".join(complaints)
+    )
+
+
+def _reserved(port: str) -> serial.Serial:
+    """avrdude takes no lock, so ours keeps a running table off the port."""
+    try:
+        return serial.Serial(port, exclusive=True)
+    except (OSError, termios.error, ValueError) as error:
+        raise Problem(f"{port}: {explain(error)}") from error
+
+
+def _avrdude(port: str, baud: int, firmware: Path) -> str | None:
+    """None if it worked, or else what avrdude said."""
+    # The file goes in by standard input, since avrdude would split a path at its colons.
+    arguments = ["-qq", "-p", "m328p", "-c", "arduino", "-x", "attempts=1", "-D", "-U", "flash:w:-:i"]
+    try:
+        done = subprocess.run(
+            ["avrdude", *arguments, "-P", port, "-b", str(baud)],
+            input=firmware.read_bytes(),
+            capture_output=True,
+            timeout=LONGEST_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return f"avrdude had not finished after {LONGEST_SECONDS} seconds."
+    return " ".join(done.stderr.decode(errors="replace").split()) if done.returncode else None
