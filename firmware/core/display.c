@@ -81,7 +81,7 @@ static void initialise(struct display *display)
     board_wait_ms(SLOW_COMMAND_MS);
     send(display, AS_COMMAND, DISPLAY_ON);
     memset(display->drawn, ' ', CELLS);
-    display->cursor = 0;
+    display->cursor = display->next = 0;
 }
 
 static void check(struct display *display)
@@ -112,22 +112,27 @@ void display_start(struct display *display)
     check(display);
 }
 
+void display_write(struct display *display, uint8_t first_cell, const uint8_t *cells, uint8_t count)
+{
+    memcpy(&display->wanted[first_cell], cells, count);
+    display->next = 0;
+}
+
 void display_write_row(struct display *display, uint8_t row, const char *text)
 {
     for (uint8_t column = 0; column < COLUMNS; column++)
         display->wanted[row * COLUMNS + column] = *text ? (uint8_t)*text++ : ' ';
+    display->next = 0;
 }
 
 bool display_work(struct display *display)
 {
     if (millis_since(display->checked_at) >= CHECK_MS)
         check(display);
-    if (!display_is_present(display) || memcmp(display->drawn, display->wanted, CELLS) == 0)
+    while (display->next < CELLS && display->drawn[display->next] == display->wanted[display->next])
+        display->next++;
+    if (display->next == CELLS || !display_is_present(display))
         return false;
-
-    uint8_t cell = 0;
-    while (display->drawn[cell] == display->wanted[cell])
-        cell++;
-    draw(display, cell);
+    draw(display, display->next);
     return true;
 }

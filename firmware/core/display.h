@@ -9,6 +9,7 @@
 struct display {
     uint8_t wanted[CELLS];
     uint8_t drawn[CELLS];
+    uint8_t next;    /* every cell before this one is up to date */
     uint8_t address; /* on the I2C bus, or 0 while no display answers */
     uint8_t cursor;  /* the controller's own address counter */
     uint16_t checked_at;
@@ -16,7 +17,9 @@ struct display {
 
 void display_start(struct display *display);
 
-/* Sets a row of `wanted`, padded with spaces. */
+void display_write(struct display *display, uint8_t first_cell, const uint8_t *cells, uint8_t count);
+
+/* Pads the text with spaces. */
 void display_write_row(struct display *display, uint8_t row, const char *text);
 
 /* Draws one cell that is out of date. False if there was none, or no display to draw it on. */

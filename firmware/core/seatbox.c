@@ -39,7 +39,7 @@ static void await_table(struct seatbox *box)
 
 static void take_paint(struct seatbox *box, const struct paint *paint)
 {
-    memcpy(box->display.wanted, paint->cells, CELLS);
+    display_write(&box->display, 0, paint->cells, CELLS);
     box->revision = paint->revision;
     box->lamp = paint->lamp;
     box->painted_at = board_millis();

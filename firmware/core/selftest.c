@@ -14,16 +14,15 @@ void selftest_start(struct selftest *test)
 
 static void write_count(struct display *display, uint8_t field, uint8_t count)
 {
-    uint8_t *cells = &display->wanted[(ROWS - 1) * COLUMNS + field * FIELD_WIDTH];
-    cells[0] = '0' + count / 10 % 10;
-    cells[1] = '0' + count % 10;
+    uint8_t digits[] = {'0' + count / 10 % 10, '0' + count % 10};
+    display_write(display, (ROWS - 1) * COLUMNS + field * FIELD_WIDTH, digits, sizeof digits);
 }
 
 static void show(const struct selftest *test, struct display *display)
 {
     display_write_row(display, 0, "Self-test");
     for (uint8_t glyph = 0; glyph < GLYPH_COUNT; glyph++)
-        display->wanted[COLUMNS - GLYPH_COUNT + glyph] = glyph;
+        display_write(display, COLUMNS - GLYPH_COUNT + glyph, &glyph, 1);
     display_write_row(display, 1, "Try every control.");
     display_write_row(display, 2, "Bk Up Dn Ch Pu Dial");
     display_write_row(display, 3, "");

@@ -76,6 +76,7 @@ class Nano:
         os.close(near)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
+        self.order()
 
     def __enter__(self):
         return self
@@ -92,7 +93,7 @@ class Nano:
 
     @property
     def text(self):
-        return " ".join(" ".join(self.lines or ()).split())
+        return " ".join(" ".join(self.lines or ()).split()) + " "
 
     def until(self, check, patience=PATIENCE):
         """Wait for the display or lamp to make `check()` true. Returns False if they never do."""
@@ -102,14 +103,16 @@ class Nano:
     def shows(self, words):
         assert self.until(lambda: words in self.text), f"{words!r} never came; the last were {self.pictures[-3:]}"
 
-    def order(self, *orders):
-        """Returns once the orders are obeyed, with the time and the display at each `mark` among them."""
-        self._process.stdin.write("".join(f"{order}\n" for order in (*orders, "0 mark")))
+    def order(self, *orders, wait=True):
+        """Returns once the orders are obeyed, with the time and the picture's index at each `mark` among them."""
+        self._process.stdin.write("".join(f"{order}\n" for order in (*orders, "0 mark")[: len(orders) + wait]))
         self._process.stdin.flush()
+        if not wait:
+            return []
         return [self._marks.get(timeout=PATIENCE) for order in (*orders, "mark") if order.endswith("mark")][:-1]
 
     def press(self, button):
-        """Returns the time of the first contact, and what the display showed then."""
+        """Returns the time of the first contact, and the index in `pictures` of what was shown or being drawn."""
         return self.order("0 mark", *self.pressing(button))[0]
 
     def turn(self, detents, per_second=40):
@@ -149,7 +152,7 @@ class Nano:
             self.lamp = words[0] == "1"
             self.blinks += self.lamp
         elif kind == "mark":
-            self._marks.put((float(words[0]), self.lines))
+            self._marks.put((float(words[0]), len(self.pictures) - (self.lines is not None)))
         elif kind == "reset":
             self.resets += 1
         elif kind == "complaint":

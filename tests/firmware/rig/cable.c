@@ -1,6 +1,8 @@
 /* The UART, bridged to the near end of a pty. */
+#define _GNU_SOURCE
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/inotify.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -12,11 +14,11 @@
 enum { UCSR0A = 0xC0, U2X0 = 0x02, UBRR0L = 0xC4, UBRR0H = 0xC5, MOST_BAUD_ERROR_PERCENT = 4 };
 
 static struct {
-    int descriptor, count_down;
+    int descriptor, openings, count_down;
     avr_irq_t *input;
     uint8_t outgoing[256], incoming[256];
     int sent, received, fed;
-    bool full, open, ran_out;
+    bool full, ran_out;
 } cable;
 
 static void count_byte(void)
@@ -66,18 +68,27 @@ void cable_attach(avr_t *avr, int descriptor)
     avr_irq_register_notify(irqs + UART_IRQ_OUT_XOFF, on_flow, &cable);
     cable.input = irqs + UART_IRQ_INPUT;
     cable.descriptor = descriptor;
+    cable.openings = -1;
 }
 
-bool cable_exchange(avr_t *avr)
+void cable_watch_for_opening(void)
+{
+    cable.openings = inotify_init1(IN_NONBLOCK);
+    inotify_add_watch(cable.openings, ptsname(cable.descriptor), IN_OPEN);
+}
+
+bool cable_was_opened(void)
+{
+    char events[256];
+    return cable.openings >= 0 && read(cable.openings, events, sizeof events) > 0;
+}
+
+void cable_exchange(avr_t *avr)
 {
     struct pollfd pty = {cable.descriptor, POLLIN, 0};
-    bool was_open = cable.open;
 
     poll(&pty, 1, 0);
-    cable.open = !(pty.revents & POLLHUP);
-    if (cable.open && !was_open)
-        return true;
-    if (cable.sent && cable.open) {
+    if (cable.sent && !(pty.revents & POLLHUP)) {
         garble(avr, cable.outgoing, cable.sent);
         /* As on a real cable, bytes that nobody reads are lost. */
         (void)!write(cable.descriptor, cable.outgoing, cable.sent);
@@ -92,7 +103,6 @@ bool cable_exchange(avr_t *avr)
         avr_raise_irq(cable.input, cable.incoming[cable.fed++]);
         count_byte();
     }
-    return false;
 }
 
 void cable_after_reset(void)

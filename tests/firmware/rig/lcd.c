@@ -11,7 +11,7 @@ enum { REGISTER_SELECT = 0x01, READ = 0x02, ENABLE = 0x04, BACKLIGHT = 0x08 };
 enum { TWCR = 0xBC, TWINT = 0x80 };
 /* simavr gives a byte 9 µs, where a bus at 100 kHz takes 90. */
 enum { MISSING_US_PER_BYTE = 81, POWER_UP_US = 40000, INSTRUCTION_US = 37, CLEAR_US = 1520, FIRST_RESET_US = 4100 };
-enum { STILL_MS = 25 };
+enum { STILL_MS = 20 };
 
 static struct {
     uint8_t address, pins, cursor, high_half;
@@ -133,6 +133,11 @@ void lcd_plug(avr_t *avr, uint8_t address)
 void lcd_jam(bool jammed)
 {
     bus_jammed = jammed;
+}
+
+bool lcd_is_being_drawn(void)
+{
+    return lcd.changed;
 }
 
 void lcd_report(avr_t *avr)

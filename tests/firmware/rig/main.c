@@ -10,6 +10,8 @@
  *   hang               send the program into an endless loop
  *   display ADDRESS    plug in a display, or with 0 unplug it
  *   jam 1|0            hold the I2C bus low, or let go
+ *   redraw             hold back the orders that follow until the display is being drawn
+ *   speed TIMES        run at that many times real time
  *   mark               print "mark" and the monotonic time
  *
  * It prints "drawing", "shows CELLS GLYPHS", "lamp 1|0", "reset" and "complaint WORDS" as they happen.
@@ -32,10 +34,11 @@ enum { EEPROM_SIZE = 1024, MCUSR = 0x54, EXTRF = 0x02, PORTB = 0x25, DDRB = 0x24
 enum { FIRST_PIN = 2, LAST_PIN = 8, MOST_LAG_MS = 20 };
 
 static avr_t *avr;
+static int speed;
 static uint16_t levels = 0xFFFF;
 static char orders[1 << 16];
 static size_t orders_length;
-static bool waiting, reset_wanted, hang_wanted;
+static bool waiting, reset_wanted, hang_wanted, awaiting_redraw;
 
 static double seconds(void)
 {
@@ -94,6 +97,10 @@ static void obey(const char *order, int a, int b)
         lcd_plug(avr, (uint8_t)a);
     } else if (!strcmp(order, "jam")) {
         lcd_jam(a);
+    } else if (!strcmp(order, "redraw")) {
+        awaiting_redraw = true;
+    } else if (!strcmp(order, "speed")) {
+        speed = a;
     } else if (!strcmp(order, "mark")) {
         printf("mark %f\n", seconds());
     } else {
@@ -101,10 +108,11 @@ static void obey(const char *order, int a, int b)
     }
 }
 
-/* Returns the delay of the first order in cycles, or 0 if no whole line is waiting. */
+/* Returns the delay of the first order in cycles, or 0 if none is ready. */
 static avr_cycle_count_t next_delay(void)
 {
-    return strchr(orders, '\n') ? 1 + strtoull(orders, NULL, 10) * CYCLES_PER_US : 0;
+    awaiting_redraw &= !lcd_is_being_drawn();
+    return !awaiting_redraw && strchr(orders, '\n') ? 1 + strtoull(orders, NULL, 10) * CYCLES_PER_US : 0;
 }
 
 static avr_cycle_count_t obey_next(avr_t *unused, avr_cycle_count_t when, void *parameter)
@@ -153,7 +161,7 @@ static void report_lamp(void)
         printf("lamp %d\n", was_lit = lit);
 }
 
-static void keep_pace(double speed)
+static void keep_pace(void)
 {
     static double due;
     double now = seconds();
@@ -180,6 +188,7 @@ int main(int argc, char **argv)
     avr->frequency = HZ;
     avr->sleep = never_sleep;
     avr->reset_pc = (avr_flashaddr_t)atoi(argv[3]);
+    speed = atoi(argv[4]);
     avr->codeend = avr->flashend;
     for (int file = 6; file < argc; file++)
         load_hex(argv[file]);
@@ -188,6 +197,8 @@ int main(int argc, char **argv)
     avr_ioctl(avr, AVR_IOCTL_EEPROM_SET, &whole_eeprom);
     avr_register_io(avr, &reset_listener);
     cable_attach(avr, atoi(argv[1]));
+    if (avr->reset_pc)
+        cable_watch_for_opening();
     lcd_attach(avr);
     lcd_plug(avr, (uint8_t)atoi(argv[2]));
     pull_reset();
@@ -198,13 +209,14 @@ int main(int argc, char **argv)
                 puts("complaint the chip crashed");
                 return 1;
             }
-        if ((cable_exchange(avr) && avr->reset_pc) || cable_count_ran_out() || reset_wanted)
+        cable_exchange(avr);
+        if (cable_was_opened() || cable_count_ran_out() || reset_wanted)
             pull_reset();
         if (hang_wanted)
             hang();
         lcd_report(avr);
         report_lamp();
-        keep_pace(atof(argv[4]));
+        keep_pace();
     }
     avr_ioctl(avr, AVR_IOCTL_EEPROM_GET, &whole_eeprom);
     return pwrite(eeprom_file, eeprom, EEPROM_SIZE, 0) != EEPROM_SIZE;

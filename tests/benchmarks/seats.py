@@ -1,0 +1,92 @@
+"""The compiled firmware on eight simulated Nanos, against the real service: python -m tests.benchmarks.seats"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+import click
+
+from pi_app.seats.frames import frame
+from pi_app.seats.messages import BAUD, Input, Paint, Status, encode
+from tests.firmware.ordeal import FAULTS, Odds, all_at_once, run_ordeal, seated_players
+from tests.support.tables import eventually
+
+LINKS = 8
+DEBOUNCE_SECONDS = 0.010
+BITS_PER_BYTE = 10
+NOISE = 0.001
+ODDS = Odds(reset=0.02, swap=0.005, ref_changes_the_screen=0.03)
+
+
+def round_trip(tap, start):
+    """The press, the screen that answers it, and the status that acknowledges that screen."""
+
+    def first(kind, fits):
+        def found():
+            return [each for each in tap.passages[start:] if isinstance(each.message, kind) and fits(each.message)]
+
+        return eventually(found)[0]
+
+    press = first(Input, lambda _: True)
+    screen = first(Paint, lambda paint: paint.acknowledged == press.message.sequence)
+    return press, screen, first(Status, lambda status: status.revision >= screen.message.revision)
+
+
+def time_presses(player, presses):
+    timings, rng = [], Random(player.seat)
+    for _ in range(presses):
+        player.await_menu()
+        time.sleep(rng.uniform(0, 0.3))
+        start = len(player.tap.passages)
+        pressed_at = player.press()
+        trip = round_trip(player.tap, start)
+        size = sum(len(frame(encode(each.message))) for each in trip)
+        timings.append((trip[-1].time - pressed_at, player.nano.drawn_at - pressed_at, size))
+    return timings
+
+
+def spread(seconds):
+    return f"median {statistics.median(seconds) * 1e3:.1f} ms, p99 {p99(seconds) * 1e3:.1f} ms"
+
+
+def p99(seconds):
+    return statistics.quantiles(seconds, n=100)[-1]
+
+
+def latency(data, presses):
+    with seated_players(data, LINKS) as (players, _):
+        each_seat = all_at_once(players, lambda player: time_presses(player, presses // LINKS))
+    acknowledged, readable, sizes = zip(*(timing for timings in each_seat for timing in timings), strict=True)
+    size = statistics.median(sizes)
+    wire = size * BITS_PER_BYTE / BAUD
+    target = 2 * wire + DEBOUNCE_SECONDS
+    print(f"{len(sizes)} presses on {LINKS} clean links, timed from the first contact")
+    print(f"  on the wire: {size:.0f} bytes, {wire * 1e3:.1f} ms")
+    print(f"  screen acknowledged: {spread(acknowledged)} (target: p99 at most {target * 1e3:.1f} ms)")
+    print(f"  screen drawn, and taking presses: {spread(readable)}")
+    return p99(acknowledged) <= target
+
+
+def soundness(data, presses):
+    tally = run_ordeal(data, LINKS, presses, NOISE, ODDS)
+    print(f"{tally.pop('presses')} presses on {LINKS} links, with one byte in {1 / NOISE:.0f} harmed")
+    for name in sorted(tally.keys() - set(FAULTS)):
+        print(f"  {name}: {tally[name]}")
+    for name in FAULTS:
+        print(f"  {name}: {tally[name]} (target: 0)")
+    return not any(tally[name] for name in FAULTS)
+
+
+@click.command()
+@click.option("--presses", default=10_000, show_default=True, help="Over bad cables. 0 leaves that part out.")
+def main(presses):
+    with tempfile.TemporaryDirectory() as folder:
+        quick = latency(Path(folder) / "latency", 1000)
+        sound = not presses or soundness(Path(folder) / "soundness", presses)
+    raise SystemExit(not (quick and sound))
+
+
+if __name__ == "__main__":
+    main()
