@@ -67,7 +67,7 @@ def health(boxes: Boxes) -> Health:
 
 
 def _describe(box: Box, boxes: Boxes) -> BoxReport:
-    link, test = box.link, box.test
+    link, uses = box.link, dict(test.counts) if (test := box.test) else None
     status, answering = link.status, link.alive(boxes.clock())
     counts = status and Counts(
         presses=box.presses,
@@ -77,7 +77,7 @@ def _describe(box: Box, boxes: Boxes) -> BoxReport:
         restarts=link.restarts,
     )
     trouble = _fault(box, boxes) if answering else box.trouble or "The box is not answering. Check its cable."
-    return BoxReport(box.seat, box.path, trouble, answering and status is not None, counts, test and dict(test.counts))
+    return BoxReport(box.seat, box.path, trouble, answering and status is not None, counts, uses)
 
 
 def _fault(box: Box, boxes: Boxes) -> str | None:
