@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 # Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
 SETTLE_SECONDS = 0.4
 SURVEY_LEVEL = 0.6
+# A camera that loses the map for a moment is given time to find it again.
+MOST_MISSES = 4
 # Red, because it also shows up a wrong colour order.
 POINTER = (1.0, 0.0, 0.0)
 # If the ref is called away, the show comes back by itself.
@@ -43,6 +45,7 @@ class _Surveying:
     survey: Survey
     level: float
     lit_at: float | None = None
+    misses: int = 0
 
 
 @dataclass
@@ -132,12 +135,13 @@ class Mapper:
 
     def _photograph(self, job: _Surveying) -> None:
         photograph = self._look()
-        if photograph is None:
+        job.misses = job.misses + 1 if photograph is None else 0
+        if job.misses > MOST_MISSES:
             self._end(job, "No camera has the map in view. Set one up, or map the LEDs by tapping.")
-            return
-        job.survey.take(photograph)
-        if job.survey.round is None:
-            self._finish(job, job.survey.layout())
+        elif photograph is not None:
+            job.survey.take(photograph)
+            if job.survey.round is None:
+                self._finish(job, job.survey.layout())
 
     def _finish(self, job: _Surveying, layout: Layout) -> None:
         trouble = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,71 +12,77 @@ from pi_app.lights.canvas import Canvas, Frame, Values, blend, rgb, wave
 
 BECKON_SECONDS = 2.5
 CALM_PACE = 1 / 3
+STEPS = 512
 GLINT = rgb("#fff4d0")
 SPARK = rgb("#ffffff")
 FLAME_TIP = rgb("#ffc020")
-BECKON = rgb("#b0b0b0")
+BECKON, DARK = Glow("#b0b0b0"), Glow("#000000")
 
 
-def _shimmer(colour: Frame, phase: Values, now: float) -> Frame:
-    swell = wave(now * 0.9 + phase)
-    return blend(colour * (0.7 + 0.3 * swell)[:, None], GLINT, 0.45 * swell**4)
+def _shimmer(colour: Values, through: Values) -> Frame:
+    return blend(np.outer(0.7 + 0.3 * wave(through), colour), GLINT, 0.45 * wave(through) ** 4)
 
 
-def _twinkle(colour: Frame, phase: Values, now: float) -> Frame:
-    return blend(colour, SPARK, wave(now * 0.6 + phase) ** 10)
+def _twinkle(colour: Values, through: Values) -> Frame:
+    return blend(colour, SPARK, wave(through) ** 10)
 
 
-def _smoulder(colour: Frame, phase: Values, now: float) -> Frame:
-    return colour * (0.6 + 0.4 * wave(now * 0.3 + phase))[:, None]
+def _smoulder(colour: Values, through: Values) -> Frame:
+    return np.outer(0.6 + 0.4 * wave(through), colour)
 
 
-def _flame(colour: Frame, phase: Values, now: float) -> Frame:
-    lick = wave(now * 0.7 + phase) * wave(now * 0.43 + 3 * phase)
-    return blend(colour * 0.8, FLAME_TIP, lick)
+def _flame(colour: Values, through: Values) -> Frame:
+    return blend(colour * 0.8, FLAME_TIP, wave(3 * through) * wave(2 * through))
 
 
-RHYTHMS: dict[Rhythm, Callable[[Frame, Values, float], Frame]] = {
-    Rhythm.SHIMMER: _shimmer,
-    Rhythm.TWINKLE: _twinkle,
-    Rhythm.SMOULDER: _smoulder,
-    Rhythm.FLAME: _flame,
+# The seconds that each rhythm's cycle takes, and its colours on the way through.
+RHYTHMS: dict[Rhythm, tuple[float, Callable[[Values, Values], Frame]]] = {
+    Rhythm.SHIMMER: (1.1, _shimmer),
+    Rhythm.TWINKLE: (1.7, _twinkle),
+    Rhythm.SMOULDER: (3.3, _smoulder),
+    Rhythm.FLAME: (4.3, _flame),
 }
 
 
+@lru_cache(maxsize=64)
+def _cycle(glow: Glow) -> Frame:
+    if glow.rhythm is Rhythm.STEADY:
+        return np.tile(rgb(glow.colour), (STEPS, 1))
+    return RHYTHMS[glow.rhythm][1](rgb(glow.colour), np.arange(STEPS) / STEPS)
+
+
 class Scene:
-    """Calm slows the rhythms and does not stop them, as some concepts are known by their rhythm."""
+    """Each glow's cycle is worked out once, so that painting a frame is only looking up.
+
+    Calm slows the rhythms and does not stop them, as some concepts are known by their rhythm.
+    """
 
     def __init__(self, canvas: Canvas, cue: Cue, *, calm: bool = False) -> None:
-        self._pace = CALM_PACE if calm else 1
-        self._still = canvas.dark()
-        if cue.gauge:
-            _fill_ring(self._still, canvas, cue.gauge)
         alike: dict[Glow, list[str]] = {}
-        for place, glow in cue.glows.items():
+        for place, glow in (dict.fromkeys(cue.beckoning, BECKON) | cue.glows).items():
             alike.setdefault(glow, []).append(place)
-        self._rhythms = []
-        for glow, places in alike.items():
+        self._cycles = np.vstack([_cycle(DARK), *map(_cycle, alike)])
+        self._cycle_starts = np.zeros(canvas.size, np.intp)
+        self._first_steps = canvas.phase * STEPS
+        self._steps_a_second = np.zeros(canvas.size)
+        for number, (glow, places) in enumerate(alike.items(), start=1):
             rows = canvas.rows(places)
-            self._still[rows] = rgb(glow.colour)
+            self._cycle_starts[rows] = number * STEPS
             if glow.rhythm in RHYTHMS:
-                self._rhythms.append((RHYTHMS[glow.rhythm], rows, self._still[rows], canvas.phase[rows]))
+                self._steps_a_second[rows] = STEPS / RHYTHMS[glow.rhythm][0] * (CALM_PACE if calm else 1)
+        self._gauge = _gauge(canvas, cue.gauge) if cue.gauge else None
         self._beckoning = canvas.rows(cue.beckoning)
-        self._still[canvas.rows(cue.beckoning - cue.glows.keys())] = BECKON
-
-    @property
-    def moving(self) -> bool:
-        return bool(self._rhythms or self._beckoning.size)
+        self.moving = bool(self._steps_a_second.any() or self._beckoning.size)
 
     def paint(self, now: float) -> Frame:
-        frame = self._still.copy()
-        for rhythm, rows, colour, phase in self._rhythms:
-            frame[rows] = rhythm(colour, phase, now * self._pace)
+        steps = (self._first_steps + self._steps_a_second * now).astype(np.int64) % STEPS
+        frame = self._cycles.take(self._cycle_starts + steps, axis=0)
         if self._beckoning.size:
             frame[self._beckoning] *= 0.1 + 0.9 * wave(now / BECKON_SECONDS)
-        return frame
+        return frame if self._gauge is None else np.maximum(frame, self._gauge)
 
 
-def _fill_ring(frame: Frame, canvas: Canvas, gauge: Gauge) -> None:
-    filled = np.clip(gauge.share * canvas.ring.size - np.arange(canvas.ring.size), 0, 1)
-    frame[canvas.ring] = filled[:, None] * rgb(gauge.colour)
+def _gauge(canvas: Canvas, gauge: Gauge) -> Frame:
+    filled = np.zeros(canvas.size)
+    filled[canvas.ring] = np.clip(gauge.share * canvas.ring.size - np.arange(canvas.ring.size), 0, 1)
+    return np.outer(filled, rgb(gauge.colour))

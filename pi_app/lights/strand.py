@@ -56,13 +56,15 @@ class Strand:
         return Health("Lights", "ok", f"{self._guard.lights} LEDs on {self._driver.name}{mapped}.")
 
     def run(self, stopping: threading.Event) -> None:
-        changes = self._show.changes
+        changes, due = self._show.changes, time.monotonic()
         try:
             while not stopping.is_set():
                 seen, began = changes.count, time.monotonic()
                 pause = self.step()
+                # Waking a little late does not slow the beat. Waking early for a change, or very late, restarts it.
+                due = (due if 0 <= began - due < pause else began) + pause
                 if self._good_frames:
-                    changes.wait(seen, began + pause - time.monotonic())
+                    changes.wait(seen, due - time.monotonic())
                 else:
                     stopping.wait(pause)
         finally:

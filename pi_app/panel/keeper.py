@@ -6,7 +6,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from typing import TYPE_CHECKING
 
 from pi_app.games.ports import Changes
@@ -39,14 +39,19 @@ class Keeper:
 
     def run(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
-            try:
-                with self._open_panel() as panel:
+            with ExitStack() as opened:
+                if panel := self._open(opened):
                     self._serve(panel, stopping)
-            except Problem as problem:
-                self._fail(str(problem))
-            except Exception as error:  # Each pin library raises errors of its own.
-                self._fail(f"The GPIO pins failed ({error}). Free them, or set enabled = false under [panel].")
             stopping.wait(RETRY_SECONDS)
+
+    def _open(self, opened: ExitStack) -> Panel | None:
+        try:
+            return opened.enter_context(self._open_panel())
+        except Problem as problem:
+            self._fail(str(problem))
+        except Exception as error:  # Each pin library raises errors of its own.
+            self._fail(f"The GPIO pins failed ({error}). Free them, or set enabled = false under [panel].")
+        return None
 
     def _serve(self, panel: Panel, stopping: threading.Event) -> None:
         shown, healthy, checked_at = None, True, -CHECKUP_SECONDS

@@ -100,7 +100,7 @@ class Panel:
         beeps = REFUSED_BEEPS
         try:
             action()
-            beeps = TAKEN_BEEPS
+            beeps, self.trouble = TAKEN_BEEPS, None
         except (Refusal, NotStored):
             pass
         except Problem as problem:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 BUTTONS = {"confirm": 17, "undo": 27, "shutdown": 22}
-STREAK_LAMPS = (5, 6, 13, 19, 26, 16, 20)
+STREAK_LAMPS = (5, 6, 13, 19, 16, 26, 20)
 READY_LAMP = 23
 HEALTH_LAMP = 21
 BUZZER = 24

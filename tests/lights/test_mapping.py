@@ -1,9 +1,9 @@
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 import pytest
 
-from pi_app.games.cue import city_place
+from pi_app.games.cue import city_place, dial_place
 from pi_app.lights.controls import Controls
 from pi_app.lights.mapper import POINTING_SECONDS
 from pi_app.lights.spots import Ground
@@ -87,6 +87,17 @@ def test_with_no_camera_the_survey_says_so_and_the_show_goes_on(rig):
 
     assert "map the LEDs by tapping" in rig.mapper.mapping().trouble
     assert rig.at_rest().any()
+
+
+def test_a_camera_that_loses_the_map_for_a_moment_does_not_spoil_a_survey(tmp_path):
+    top_left = PLACES[dial_place("Aries")][0]
+    rig, looks = Rig(tmp_path, SimulatedStrip(BOARD, [top_left])), count()
+    rig.look = lambda: None if next(looks) in (3, 4) else rig.strip.shine(np.full((200, 200, 3), 60, np.uint8))
+    rig.mapper.set_length(1)
+
+    rig.survey()
+
+    assert rig.controls.layout.value.leds == ((dial_place("Aries"), 0),)
 
 
 def test_a_survey_that_sees_nothing_keeps_what_was_known(rig):

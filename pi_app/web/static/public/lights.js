@@ -2,12 +2,13 @@
 import { html, useEffect, useLayoutEffect, useRef } from "./ui.js";
 
 const HALO_STICKERS = 1.25;
+const STICKER_CLEARED = 0.8;
 const RECONNECT_MS = 2000;
 
 // Changing anything inside the map's SVG would paint the whole map again, so the lights have a canvas over it.
 class Overlay {
   lights = [];
-  radius = 0;
+  chart = null;
 
   constructor(anchor) {
     this.anchor = anchor;
@@ -32,7 +33,7 @@ class Overlay {
 
   draw() {
     this.request = null;
-    const { canvas, radius } = this;
+    const { canvas, chart } = this;
     const [box, map] = [canvas.getBoundingClientRect(), this.anchor.getScreenCTM()];
     const [width, height] = [Math.round(box.width), Math.round(box.height)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -41,7 +42,23 @@ class Overlay {
     pen.clearRect(0, 0, width, height);
     if (!map) return;
     pen.setTransform(map.a, map.b, map.c, map.d, map.e - box.left, map.f - box.top);
-    for (const [x, y, colour] of this.lights) halo(pen, x, y, radius, colour);
+    for (const [x, y, colour] of this.lights) halo(pen, x, y, chart.sticker_diameter * HALO_STICKERS, colour);
+    this.uncoverStickers(pen);
+  }
+
+  // A concept's glyph must stay readable under its own light.
+  uncoverStickers(pen) {
+    const radius = this.chart.sticker_diameter * 0.45;
+    pen.beginPath();
+    for (const sticker of this.anchor.ownerSVGElement.querySelectorAll(".sticker")) {
+      const { x, y } = this.chart.cities[sticker.dataset.city];
+      pen.moveTo(x + radius, y);
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    pen.fillStyle = `rgb(0 0 0 / ${STICKER_CLEARED})`;
+    pen.globalCompositeOperation = "destination-out";
+    pen.fill();
+    pen.globalCompositeOperation = "source-over";
   }
 
   remove() {
@@ -51,13 +68,13 @@ class Overlay {
   }
 }
 
-// A dim light is a faint one, not a dark one. The middle is thin, so that a sticker's glyph shows through.
+// A dim light is a faint one, not a dark one.
 function halo(pen, x, y, radius, colour) {
   const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   const level = Math.max(...channels, 1) / 255;
   const hue = channels.map((channel) => Math.round(channel / level)).join(" ");
   const glow = pen.createRadialGradient(x, y, 0, x, y, radius);
-  for (const [stop, opacity] of [[0, 0.6], [0.4, 0.75], [0.65, 0.3], [1, 0]]) {
+  for (const [stop, opacity] of [[0, 0.72], [0.38, 0.66], [0.66, 0.28], [1, 0]]) {
     glow.addColorStop(stop, `rgb(${hue} / ${opacity * level})`);
   }
   pen.fillStyle = glow;
@@ -71,8 +88,8 @@ function useOverlay(chart) {
     return () => overlay.current.remove();
   }, []);
   useLayoutEffect(() => {
-    overlay.current.radius = chart.sticker_diameter * HALO_STICKERS;
-  }, [chart.sticker_diameter]);
+    overlay.current.chart = chart;
+  }, [chart]);
   return [anchor, overlay];
 }
 

@@ -40,8 +40,8 @@ function Links({ wonders, act }) {
 }
 
 function Status({ health, string }) {
-  if (health.status !== "ok") return html`<p class=${health.status === "trouble" ? "error" : "quiet"}>${health.detail}</p>`;
-  return html`<p class="quiet">${health.detail} About ${string.amps.toFixed(1)} A of the ${string.limit_amps} A allowed.</p>`;
+  const drawn = health.status === "ok" && ` About ${string.amps.toFixed(1)} A of the ${string.limit_amps} A allowed.`;
+  return html`<p class="trail ${health.status === "trouble" ? "error" : "quiet"}">${health.detail}${drawn}</p>`;
 }
 
 function Lights({ live }) {
@@ -68,17 +68,17 @@ function Lights({ live }) {
   return html`<main class="lights-page">
     <header class="row"><h1 class="grow">Lights</h1><a class="button plain" href="/ref">Back to the table</a></header>
     ${chart &&
-    html`<${MapView} chart=${chart} onTap=${walk ? (_, point) => walk.place([point.x, point.y]) : undefined}>
+    html`<${MapView} chart=${chart} controls=${!walk} onTap=${(_, point) => walk?.place([point.x, point.y])}>
       ${string && html`<${LayoutMarks} string=${string} chart=${chart} walking=${Boolean(walk)} />`}
       ${!walk && html`<${LightsLayer} chart=${chart} />`}
     <//>`}
     <div class="controls stack">
+      <${Status} health=${data.health} string=${string} />
       ${walk
         ? html`<${WalkPanel} walk=${walk} string=${string} />`
         : html`<${Dimmer} dimmer=${data.dimmer} hasLeds=${Boolean(string)} act=${act} />
             ${data.wonders.length > 0 && html`<${Links} wonders=${data.wonders} act=${act} />`}
             ${string && html`<${LayoutPanel} string=${string} act=${act} />`}`}
-      <${Status} health=${data.health} string=${string} />
     </div>
     ${error && html`<button class="banner" role="alert" onClick=${() => setError(null)}>${error}</button>`}
   </main>`;

@@ -35,6 +35,11 @@ export function useWalk(string, act) {
     last: visited.current.at(-1),
     gapsOnly,
     setGapsOnly,
+    restart: alone(() => {
+      setGapsOnly(false);
+      visited.current = [];
+      return light(0);
+    }),
     stop,
     keep: alone(advance),
     place: alone(async (at) => (await act(`/ref/lights/leds/${led}`, { at })) && advance()),
@@ -49,7 +54,7 @@ export function WalkPanel({ walk, string }) {
     <h2>Tap where LED ${walk.led + 1} of ${string.leds.length} is</h2>
     <p class="quiet trail" role="status">
       ${walk.last === undefined
-        ? "It should be red. If it is another colour, change the order under [lights] in settings.toml."
+        ? "It should be red. If not, change the colour order in settings.toml."
         : `LED ${walk.last + 1} is ${said(walk.last)}.`}
     </p>
     <div class="row">
@@ -64,5 +69,6 @@ export function WalkPanel({ walk, string }) {
       <input type="checkbox" checked=${walk.gapsOnly} onChange=${(event) => walk.setGapsOnly(event.target.checked)} />
       Pass over the LEDs that have a place
     </label>
+    <button class="plain" onClick=${walk.restart}>Go through every LED from the first</button>
   </section>`;
 }
