@@ -31,7 +31,7 @@ class Vitals(Struct, frozen=True):
     health: tuple[Health, ...]
 
 
-class Tile(Struct, frozen=True, omit_defaults=True):
+class Tile(Struct, frozen=True):
     """One table on the page. Its times, plus `offset`, are on the page's clock.
 
     A table that is `lost` was last `heard` then, if that is known. `returning` has the keys of

@@ -6,9 +6,10 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+import resvg_py
 from PIL import Image, ImageColor
 
-from pi_app.boards.drawing import map_picture
+from pi_app.boards.drawing import map_svg, view_box
 from pi_app.games.attunement.board import Board, Concept
 from pi_app.games.attunement.state import State
 from pi_app.printing.document import ACCENT, INK, QUIET, Document
@@ -69,19 +70,20 @@ def _figures(pdf: Document, figures: Sequence[tuple[str, str]]) -> None:
 
 
 def _map(pdf: Document, state: State, files: Mapping[str, bytes]) -> None:
-    board, art = state.board, state.board.artwork
-    picture = Image.open(io.BytesIO(map_picture(board, files)))
-    picture.thumbnail((MAP_PIXELS, MAP_PIXELS))
-    picture.convert("RGB").save(jpeg := io.BytesIO(), "JPEG", quality=85)
+    board = state.board
+    x, y, width, height = view_box(board)
+    svg = map_svg(state.printed, board, files, state.claims)
+    drawn = resvg_py.svg_to_bytes(svg_string=svg, width=round(MAP_PIXELS * width / max(width, height)))
+    Image.open(io.BytesIO(bytes(drawn))).convert("RGB").save(jpeg := io.BytesIO(), "JPEG", quality=85)
 
-    scale = min(pdf.epw / art.width, TALLEST_MAP_MM / art.height)
-    left, top = (pdf.w - art.width * scale) / 2, pdf.y
-    pdf.image(jpeg, left, top, art.width * scale, art.height * scale)
-    diameter = max(SMALLEST_STICKER_MM, art.sticker_diameter * scale)
+    scale = min(pdf.epw / width, TALLEST_MAP_MM / height)
+    left, top = (pdf.w - width * scale) / 2, pdf.y
+    pdf.image(jpeg, left, top, width * scale, height * scale)
+    diameter = max(SMALLEST_STICKER_MM, board.artwork.sticker_diameter * scale)
     for name, concept in state.attunements.items():
         city = board.cities[name]
-        _sticker(pdf, board.concepts[concept], left + city.x * scale, top + city.y * scale, diameter)
-    pdf.set_y(top + art.height * scale + 3)
+        _sticker(pdf, board.concepts[concept], left + (city.x - x) * scale, top + (city.y - y) * scale, diameter)
+    pdf.set_y(top + height * scale + 3)
 
 
 def _key(pdf: Document, board: Board, concepts: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from tests.gameops.rig import complete_rome, fail
 VIEWS = [
     "/gameops",
     "/gameops/live",
-    "/gameops/bulletin",
+    "/gameops/detail",
     "/gameops/hints",
     "/gameops/hints.json",
     "/gameops/report",

@@ -12,6 +12,7 @@ from pi_app.gameops.watch import MOST_OPEN_ALERTS, Watch
 from pi_app.games.interface import Role
 from pi_app.web.access import allow, caller
 from pi_app.web.gameops import STAFF
+from pi_app.web.gameops.glances import Glances
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import gate
 
@@ -30,6 +31,7 @@ class Acknowledgement(Receipt):
 
 def routes(watch: Watch, *, console: bool) -> Blueprint:
     blueprint = Blueprint("gameops", __name__)
+    glances = Glances(watch)
 
     @blueprint.get("/gameops")
     @allow(*STAFF)
@@ -40,12 +42,16 @@ def routes(watch: Watch, *, console: bool) -> Blueprint:
     @blueprint.get("/gameops/live")
     @allow(*STAFF)
     def live() -> Response:
-        return gate().streams.live("gameops", watch.overview, staff=True)
+        return gate().streams.live("gameops", glances.document, staff=True)
 
-    @blueprint.get("/gameops/bulletin")
+    @blueprint.get("/gameops/detail")
     @allow(*STAFF)
-    def bulletin() -> Response:
-        return json_reply(watch.bulletin(request.args.get("table", "")) or abort(404, "That table has sent nothing."))
+    def detail() -> Response:
+        name = request.args.get("table")
+        tile = next((tile for tile in watch.overview().tables if name in (tile.name, None)), None)
+        if tile is None:
+            abort(404, "No such table has been heard.")
+        return json_reply({"vitals": tile.vitals, "returning": tile.returning, "bulletin": watch.bulletin(tile.name)})
 
     @blueprint.post("/gameops/receive")
     @allow(Role.GAMEOPS)

@@ -53,7 +53,7 @@ function Alarm({ tile, now }) {
           <strong>${alert.text}</strong> <span>${alert.cause} · ${ago(now - tile.offset - alert.at)}</span>
         </li>`,
       )}
-      ${tile.vitals.unlisted > 0 && html`<li>${tile.vitals.unlisted} more will follow once these are answered.</li>`}
+      ${tile.unlisted > 0 && html`<li>${tile.unlisted} more will follow once these are answered.</li>`}
     </ul>
   </section>`;
 }
@@ -62,7 +62,7 @@ export function Alarms({ tables, now }) {
   const calls = (tile) => Number(openAlerts(tile).some((alert) => alert.call));
   const sounding = tables.filter((tile) => openAlerts(tile).length).sort((one, other) => calls(other) - calls(one));
   const retractions = tables.flatMap((tile) =>
-    (tile.vitals?.alerts ?? [])
+    tile.alerts
       .filter((alert) => alert.stage === "retracted" && now - tile.offset - alert.settled < RETRACTION_SECONDS)
       .map(
         (alert) => html`<p key=${alert.key} class="retraction panel" role="status">

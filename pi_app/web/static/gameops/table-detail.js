@@ -11,13 +11,13 @@ const Panel = ({ title, name, children }) =>
   html`<section class="panel stack ${name}"><h3>${title}</h3>${children}</section>`;
 
 function Streak({ tile, now }) {
-  const { streak, next_failure: next } = tile.vitals ?? {};
+  const { streak } = tile;
   return html`<section class="panel streak" data-level=${levelOf(streak)} data-lost=${tile.lost}>
     <h3>${tile.lost ? "Last known streak" : "Failures in a row"}</h3>
     <p class="figure">${streak ?? "?"}</p>
     ${tile.lost
       ? html`<p class="next" role="alert"><strong>Lost.</strong><br /> ${lastHeard(tile, now)}</p>`
-      : html`<p class="next">Next failure:<br /><strong>${nextFailure(next)}</strong></p>`}
+      : html`<p class="next">Next failure:<br /><strong>${nextFailure(tile)}</strong></p>`}
     ${tile.trouble && html`<p class="error">${tile.trouble}</p>`}
     <ol>
       ${LADDER.map((rung) => html`<li data-reached=${streak >= rung.streak}><b>${rung.streak}</b> ${rung.words}</li>`)}
@@ -92,8 +92,8 @@ const Devices = ({ health }) =>
     </ul>
   <//>`;
 
-function Answered({ tile, time }) {
-  const settled = tile.vitals.alerts.filter((alert) => !isOpen(alert));
+function Answered({ alerts, returning, time }) {
+  const settled = alerts.filter((alert) => !isOpen(alert));
   return html`<${Panel} title="Recent alerts" name="answered">
     ${!settled.length && html`<p class="quiet">None has been answered yet.</p>`}
     <ul class="rows">
@@ -102,7 +102,7 @@ function Answered({ tile, time }) {
           <span class="grow">
             ${alert.text}
             <small class="quiet">
-              ${tile.returning.includes(alert.key) ? "acknowledged; the table has yet to hear" : alert.stage}
+              ${returning.includes(alert.key) ? "acknowledged; the table has yet to hear" : alert.stage}
               ${" "}${alert.note && html`<q>${alert.note}</q>`}
             </small>
           </span>
@@ -114,7 +114,8 @@ function Answered({ tile, time }) {
 }
 
 export function TableDetail({ tile, now }) {
-  const bulletin = useFetched(`/gameops/bulletin?table=${encodeURIComponent(tile.name)}`, tile.edition);
+  const detail = useFetched(`/gameops/detail?table=${encodeURIComponent(tile.name)}`, tile.edition);
+  const { bulletin, vitals, returning } = detail ?? {};
   const time = now - tile.offset;
   // Nothing is known of the time since a lost table was heard, so its chart stops there.
   const until = tile.lost ? (tile.heard ?? -Infinity) - tile.offset : time;
@@ -129,6 +130,8 @@ export function TableDetail({ tile, now }) {
       <${Takings} totals=${bulletin.totals} />
       <${Magisteria} magisteria=${bulletin.magisteria} />
       <${Wonders} ...${bulletin} />`}
-    ${tile.vitals && html`<${Answered} tile=${tile} time=${time} /><${Devices} health=${tile.vitals.health} />`}
+    ${vitals &&
+    html`<${Answered} alerts=${vitals.alerts} returning=${returning} time=${time} />
+      <${Devices} health=${vitals.health} />`}
   </div>`;
 }

@@ -1,7 +1,7 @@
 // The GameOps page: alarms first, then each table's streak.
 import { post } from "../public/api.js";
 import { useLive } from "../public/live.js";
-import { html, mount, pageData, useEffect, useRef, useState } from "../public/ui.js";
+import { html, mount, pageData, useEffect, useMemo, useRef, useState } from "../public/ui.js";
 import { Alarms, useReceipts } from "./alarms.js";
 import { Heading } from "./frame.js";
 import { useSiren } from "./siren.js";
@@ -18,23 +18,28 @@ function useTables() {
   const linked = useRef(null);
   if (data && !stale) linked.current = now();
   const tables = (data?.tables ?? []).map((sent) => {
-    const tile = { offset: 0, lost: false, returning: [], ...sent };
+    const tile = { offset: 0, lost: false, alerts: [], troubled_devices: [], ...sent };
     return stale && !tile.lost ? { ...tile, lost: true, heard: linked.current } : tile;
   });
   const cut = `Lost the ${pageData.console ? "console" : "table"}. No new alert can reach this page. Reconnecting…`;
   return { tables, loaded: data != null, trouble: stale ? cut : data?.trouble, now: now() };
 }
 
-function Tile({ tile, now, chosen, onChoose }) {
-  const { streak, next_failure: next, health = [] } = tile.vitals ?? {};
-  const troubles = health.filter((device) => device.status === "trouble").map((device) => device.name);
-  return html`<button class="tile" aria-pressed=${chosen} data-table=${tile.name} data-level=${levelOf(streak)}
-    data-lost=${tile.lost} onClick=${onChoose}>
-    <b>${tile.name}</b>
-    <span class="figure">${streak ?? "?"}</span>
-    <small>${tile.lost ? `Lost. ${lastHeard(tile, now)}` : `Next: ${nextFailure(next)}`}</small>
-    ${(tile.trouble || troubles.length > 0) && html`<small class="error">Trouble: ${tile.trouble ?? troubles.join(", ")}</small>`}
-  </button>`;
+// Of a hundred tiles only one changes at a time, so the rest are not built again.
+function Tile({ tile, now, chosen, choose }) {
+  const { name, streak, lost } = tile;
+  const caption = lost ? `Lost. ${lastHeard(tile, now)}` : `Next: ${nextFailure(tile)}`;
+  const trouble = tile.trouble ?? tile.troubled_devices.join(", ");
+  return useMemo(
+    () => html`<button class="tile" aria-pressed=${chosen} data-table=${name} data-level=${levelOf(streak)}
+      data-lost=${lost} onClick=${() => choose(chosen ? null : name)}>
+      <b>${name}</b>
+      <span class="figure">${streak ?? "?"}</span>
+      <small class="caption">${caption}</small>
+      ${trouble && html`<small class="error">Trouble: ${trouble}</small>`}
+    </button>`,
+    [name, streak, lost, caption, trouble, chosen],
+  );
 }
 
 function Removal({ name }) {
@@ -53,7 +58,7 @@ function Tables({ tables, now }) {
     html`<div class="tiles">
       ${tables.map(
         (tile) => html`<${Tile} key=${tile.name} tile=${tile} now=${now} chosen=${tile === chosen}
-          onChoose=${() => choose(tile === chosen ? null : tile.name)} />`,
+          choose=${choose} />`,
       )}
     </div>`}
     ${chosen &&

@@ -9,10 +9,8 @@ export const LADDER = [
 
 export const levelOf = (streak) => (streak >= 7 ? "call" : streak >= 5 ? "warning" : streak >= 3 ? "rising" : "calm");
 
-export function nextFailure(consequences) {
-  const worst = consequences.at(-1);
-  return worst ? (LADDER.find((rung) => rung.name === worst)?.words ?? worst) : "only the mover feels it";
-}
+export const nextFailure = ({ next_failure: worst }) =>
+  worst ? (LADDER.find((rung) => rung.name === worst)?.words ?? worst) : "only the mover feels it";
 
 export function span(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
@@ -25,7 +23,7 @@ export const ago = (seconds) => `${span(seconds)} ago`;
 
 export const isOpen = (alert) => alert.stage === "sent" || alert.stage === "received";
 
-export const openAlerts = (tile) => tile.vitals?.alerts.filter(isOpen) ?? [];
+export const openAlerts = (tile) => tile.alerts.filter(isOpen);
 
 export const lastHeard = (tile, now) =>
   tile.heard == null ? "Last heard at an unknown time" : `Last heard ${ago(now - tile.heard)}`;
