@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
@@ -18,6 +19,8 @@ from pi_app.table.table import Table
 
 MOST_OPEN_ALERTS = 50
 SETTLED_ALERTS = 5
+
+log = logging.getLogger(__name__)
 
 
 class Vitals(Struct, frozen=True):
@@ -87,7 +90,7 @@ class OwnTable:
             next_failure=laws.consequences(streak + 1),
             alerts=tuple(reversed(settled[-SETTLED_ALERTS:] + sounding[-MOST_OPEN_ALERTS:])),
             unlisted=max(0, len(sounding) - MOST_OPEN_ALERTS),
-            health=(*disk, *(check() for check in self._health)),
+            health=(*disk, *map(_checked, self._health)),
         )
 
     def overview(self) -> Overview:
@@ -106,3 +109,12 @@ class OwnTable:
 
     def acknowledge(self, table: str, notes: Mapping[str, str]) -> None:
         self.alerts.acknowledge(notes)
+
+
+def _checked(check: Callable[[], Health]) -> Health:
+    """Health travels with the alerts, so a fault in one device's check must not hold them back."""
+    try:
+        return check()
+    except Exception:
+        log.exception("A device could not report its health.")
+        return Health("A device", "trouble", "It could not report its health. See the table's log.")

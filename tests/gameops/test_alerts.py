@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from pi_app.gameops.alerts import FILE, Alerts
-from pi_app.gameops.watch import MOST_OPEN_ALERTS
+from pi_app.gameops.watch import MOST_OPEN_ALERTS, OwnTable
 from pi_app.games.ports import NotStored
 from pi_app.problem import Problem
 from tests.gameops.rig import FAILURE, fail
@@ -103,6 +103,14 @@ def test_a_ref_who_put_the_card_away_is_still_told_to_send_a_runner_and_gets_the
 
     own.alerts.acknowledge({own.alerts.all()[-1].key: "Sorry, coming"})
     assert own.alerts.health().detail == "Their last note: Sorry, coming"
+
+
+def test_a_device_whose_check_breaks_does_not_hold_back_an_alert(own, give, table):
+    fail(give, 5)
+
+    vitals = OwnTable("north", table, own.alerts, [lambda: 1 / 0]).vitals()
+
+    assert (len(vitals.alerts), vitals.health[0].status) == (1, "trouble")
 
 
 def test_on_a_full_disk_an_acknowledgement_is_refused_and_the_alert_sounds_on(own, give, full_disk):

@@ -1,5 +1,6 @@
 """Tables and a console on a real Mosquitto, with the passwords, ACL and TLS from deploy/."""
 
+import json
 import queue
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 
 from pi_app.cli import main
 from pi_app.gameops.broker import Broker, BrokerSettings
+from pi_app.gameops.messages import PULSE_SECONDS
 from pi_app.problem import Problem
 from pi_app.service.settings import Settings
 from tests.gameops.rig import DEPLOY, Mosquitto, fail
@@ -69,6 +71,20 @@ def test_a_console_that_starts_after_a_table_has_gone_finds_its_alert(mosquitto,
 
     tile = eventually(lambda: (tile := console.tile("north")) and tile.vitals and tile)
     assert (tile.lost, tile.vitals.alerts[0].call) == (True, True)
+
+
+def test_a_table_where_nothing_happens_sends_its_open_alert_again(mosquitto, serve, dial, time):
+    _, inbox = dial("gameops", ["north/pulse"])
+    north = serve(mosquitto.folder_of("north"), clock=time.clock())
+    north.command("claim", city="Assur", by="Geo")
+    while not (first := json.loads(inbox.get(timeout=PATIENCE).payload))["vitals"]["alerts"]:
+        pass
+
+    time.advance(PULSE_SECONDS)
+
+    while (later := json.loads(inbox.get(timeout=PATIENCE).payload))["now"] == first["now"]:
+        pass
+    assert later["vitals"]["alerts"] == first["vitals"]["alerts"]
 
 
 def test_a_table_can_neither_speak_for_another_nor_hear_it(dial):

@@ -36,6 +36,7 @@ function Alarm({ tile, now }) {
     }
   }
 
+  const undated = tile.lost && tile.heard == null ? "over " : "";
   const calling = alerts.some((alert) => alert.call);
   return html`<section class="alarm stack" data-table=${tile.name} data-call=${calling}>
     <h2 role="alert">${pageData.console && `${tile.name}: `}${calling ? "GameOps is called" : "Notice"}</h2>
@@ -50,7 +51,7 @@ function Alarm({ tile, now }) {
     <ul>
       ${alerts.map(
         (alert) => html`<li key=${alert.key} class="alert" data-seq=${alert.seq} data-call=${alert.call}>
-          <strong>${alert.text}</strong> <span>${alert.cause} · ${ago(now - tile.offset - alert.at)}</span>
+          <strong>${alert.text}</strong> <span>${alert.cause} · ${undated}${ago(now - tile.offset - alert.at)}</span>
         </li>`,
       )}
       ${tile.unlisted > 0 && html`<li>${tile.unlisted} more will follow once these are answered.</li>`}

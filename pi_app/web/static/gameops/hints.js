@@ -14,7 +14,7 @@ function Reward({ payouts }) {
   if (!payouts.length) return html`<span class="quiet">Pays nothing</span>`;
   const total = payouts.reduce((sum, payout) => sum + payout.amount, 0);
   const parts = payouts.map(({ amount, element, city }) => `${amount} ${element} from ${city}`);
-  return html`<span><b class="pays">Pays ${total}</b> <small class="quiet">${parts.join(", ")}</small></span>`;
+  return html`<span><b class="pays">Pays ${total}:</b> <small class="quiet">${parts.join(", ")}</small></span>`;
 }
 
 function Openings({ openings, chart, focus, onFocus }) {
