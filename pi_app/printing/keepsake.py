@@ -11,6 +11,7 @@ def keepsake_pdf(keepsake: Keepsake) -> bytes:
     document.add_page()
     document.heading(keepsake.title, points=24)
     document.paragraph(keepsake.subtitle, points=12, colour=QUIET)
+    document.paragraph(keepsake.credit, points=8, colour=QUIET)
     for chapter in keepsake.chapters:
         document.heading(chapter.heading)
         for part in chapter.parts:
@@ -20,6 +21,4 @@ def keepsake_pdf(keepsake: Keepsake) -> bytes:
                 document.paragraph(part.text, part.lead, points=9, colour=QUIET, indent=6)
             else:
                 document.paragraph(part.text, part.lead)
-    document.ln(6)
-    document.paragraph(keepsake.credit, points=8, colour=QUIET)
     return document.to_bytes()

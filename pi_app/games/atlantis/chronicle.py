@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pi_app.games.atlantis import events
-from pi_app.games.atlantis.conflict import Use, Verdict, reason
+from pi_app.games.atlantis.conflict import Stance, Use, Verdict, reason
 from pi_app.games.atlantis.sheet import QUARTER_MEANINGS, QUARTERS
 from pi_app.games.atlantis.voyage import LAST_STAGES, Voyage
 from pi_app.games.atlantis.wording import aim
@@ -63,7 +63,8 @@ class Chronicler:
             for number, quarter in sheet.globe.items()
         ]
         if sheet.log:
-            parts.append(Passage(listed(self._valued(page.label, page.value) for page in sheet.log), "Log:", True))
+            log = listed(self._valued(page.label, page.value) for page in sheet.log)
+            parts.append(Passage(log, "Log:", aside=True))
         parts.append(Passage(str(self._voyage.unspent(seat)), "Unspent points:", aside=True))
         return Chapter(f"{self._name(seat)}'s sheet", (Tally(("Cornerstone", "Traits"), rows), *parts))
 
@@ -106,7 +107,7 @@ class Chronicler:
             case events.ConflictCalled(seat):
                 yield Passage(f"{name(seat)} is Captain.", "A conflict.")
             case events.StanceTaken(seat, stance, changed):
-                yield Passage(f"{name(seat)}'s {'new ' * changed}stakes: {aim(stance, name, say)}", aside=True)
+                yield Passage(f"{name(seat)} {'now ' * changed}{self._stance(stance)}.", aside=True)
             case events.TraitWritten(seat, trait, was):
                 deed = f"rewrites {say(was)} as" if was else "buys"
                 yield Passage(f"{name(seat)} {deed} {self._valued(trait.label, trait.value)}.", aside=True)
@@ -119,8 +120,15 @@ class Chronicler:
             case events.Resolved(verdict):
                 yield from self._verdict(verdict)
 
+    def _stance(self, stance: Stance) -> str:
+        if stance.supports:
+            return f"supports {self._name(stance.supports)}"
+        if stance.opposes and not stance.stakes:
+            return f"opposes {self._name(stance.opposes)}"
+        return f"declares {aim(stance, self._name, self._say)}"
+
     def _use(self, use: Use) -> str:
-        trait = f"{self._valued(use.cornerstone, use.cornerstone_value)}: {self._valued(use.trait, use.trait_value)}"
+        trait = f"{self._valued(use.trait, use.trait_value)} ({self._valued(use.cornerstone, use.cornerstone_value)})"
         return f"{self._name(use.seat)} applies {trait} to {self._valued(use.page, use.page_value)}, for {use.score}."
 
     def _verdict(self, verdict: Verdict) -> Iterator[Passage]:

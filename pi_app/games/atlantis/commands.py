@@ -21,7 +21,7 @@ class SetSail(Start, frozen=True, tag="start"):
 
 
 class Arrange(Move, frozen=True, tag="arrange"):
-    """The first Cornerstones, clockwise from the top left."""
+    """The first Cornerstones, clockwise from the top left. Any `text` is the player's name."""
 
     order: tuple[str, ...] = FIRST_CORNERSTONES
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pi_app.games.atlantis.conflict import Group, reason
 from pi_app.games.atlantis.rules.flow import DOING
 from pi_app.games.atlantis.sheet import QUARTER_MEANINGS
-from pi_app.games.atlantis.voyage import UNDECIDED_STAGES, Stage, Voyage
+from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, LAST_STAGES, UNDECIDED_STAGES, Stage, Voyage
 
 
 class Standing(Struct, frozen=True):
@@ -26,6 +26,7 @@ class VoyageView(Struct, frozen=True):
     stage: Stage
     doing: str
     undecided: bool
+    ended: bool
     standings: tuple[Standing, ...]
     removable: tuple[str, ...]
     points: dict[int, int]
@@ -44,11 +45,12 @@ def voyage_view(voyage: Voyage) -> VoyageView:
         stage=stage,
         doing=DOING[stage],
         undecided=voyage.stage in UNDECIDED_STAGES,
+        ended=voyage.stage in LAST_STAGES,
         standings=tuple(Standing(group, reason(group, difficulty)) for group in groups),
         removable=tuple(page.label for page in voyage.island.removable),
         points={seat: voyage.unspent(seat) for seat in voyage.crew},
         atlantis_open=voyage.atlantis_open,
-        becalmed=voyage.becalmed,
+        becalmed=voyage.becalmed and stage in CAPTAINS_STAGES,
         progress=voyage.progress,
         quarter_meanings=QUARTER_MEANINGS,
     )

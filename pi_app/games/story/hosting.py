@@ -16,7 +16,8 @@ Rule = Callable[[Telling[Any], Any], None]
 
 
 def gather(telling: Telling[Any], command: commands.Gather) -> None:
-    _require_free_table(telling)
+    if not set(command.seats) <= set(telling.shelf.gathering):
+        _require_free_table(telling)
     _require_seats(command.seats, range(telling.game.sizes.stop))
     telling.record(shelf.Gathered(command.seats, telling.occasion.seq))
     telling.summary = f"Waiting to start: {listed(f'seat {seat}' for seat in command.seats)}"

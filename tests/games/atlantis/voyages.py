@@ -96,7 +96,7 @@ class Ship:
         return [seat for group in self.voyage.verdict.groups if group.wins for seat in group.scores]
 
     def label(self, words):
-        return next((label for label, text in self.tale.words.items() if text == words), words)
+        return next((label for label in self.tale.words if self.tale.say(label) == words), words)
 
     def do(self, seat, do, **fields):
         fields |= {key: self.label(fields[key]) for key in ("page", "beside", "trait") if key in fields}

@@ -13,7 +13,7 @@ from pi_app.games.screen import Option, Screen
 from pi_app.games.story.commands import Move
 from pi_app.games.story.keepsake import Keepsake
 from pi_app.games.story.kit import StoryGame
-from pi_app.games.story.shelf import PlayEvent
+from pi_app.games.story.shelf import PlayEvent, Words
 from pi_app.games.story.telling import clockwise
 from pi_app.table.stage import Stage
 from tests.games.story.tent import Tent
@@ -249,3 +249,23 @@ def test_a_new_game_keeps_the_old_one(tent):
     assert [len(tale.play.lines) for tale in tent.shelf.tales] == [6, 0]
     assert not tent.shown(1).over
     assert tent.shelf.tale.name(1) == "Ana"
+
+
+def test_seats_waiting_for_the_next_game_can_go_back_if_the_last_one_is_reopened(tent):
+    for seat in (1, 2, 3) * 2:
+        tent.press(seat, "tell")
+    tent.press(2, "table:again")
+    tent.do("undo")
+
+    tent.press(1, "table:call-off")
+
+    assert tent.lamps() == [3]
+
+
+def test_older_labels_are_a_page_away(tent):
+    tale = replace(tent.shelf.tale, words={f"Line {count}": Words() for count in range(1, 11)})
+    view = YARN.player_view(tent.shelf.holding(tale), 1, 0)
+
+    older = YARN.screen(view, ("table", "words")).options[-2]
+
+    assert [option.label for option in YARN.screen(view, older.goto).options] == ["Line 2", "Line 1", "Back"]

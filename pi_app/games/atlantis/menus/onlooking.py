@@ -34,8 +34,10 @@ def news(hand: Hand) -> list[str]:
         return []
     if voyage.stage is Stage.EPILOGUES or hand.tale.play.stage is Stage.VOTE:
         return []
-    winners = [name(seat) for group in verdict.groups if group.wins for seat in group.scores]
-    won = f"{listed(winners)} {'win' if len(winners) > 1 else 'wins'}"
+    if own := next((group for group in verdict.groups if hand.seat in group.scores), None):
+        won = f"You won with {own.total}" if own.wins else f"You lost: {own.total} of {own.target}"
+    else:
+        won = f"Won: {listed(name(group.head) for group in verdict.groups if group.wins)}"
     return [won, f"{name(verdict.moderator)} moderates"] if verdict.moderator else [won]
 
 

@@ -15,13 +15,14 @@ from pi_app.games.screen import Option
 from pi_app.games.story.shelf import next_label
 from pi_app.games.story.telling import listed
 
+NAME_PROMPT = "Your own name"
 CORNER_NAMES = ("Top left", "Top right", "Bottom right")
 
 
 def prepare(hand: Hand) -> Menu:
     """Everyone does this at once, so nothing here may change when someone else moves."""
     if not hand.sheet.corners:
-        usual = Option("arrange", "Keep this order", commands.Arrange(seat=hand.seat))
+        usual = Option("arrange", "Keep this order", commands.Arrange(seat=hand.seat), prompt=NAME_PROMPT)
         other = Branch("order", "Another order...", partial(_arrange, hand, ()))
         return Menu(["Your Cornerstones:", ", ".join(FIRST_CORNERSTONES)], [usual, other])
     quarter = len(hand.sheet.globe) + 1
@@ -36,8 +37,12 @@ def _arrange(hand: Hand, placed: tuple[str, ...]) -> Menu:
     if len(left) > 2:
         choices = [Branch(name, name, partial(_arrange, hand, (*placed, name))) for name in left]
     else:
-        orders = (left, left[::-1])
-        choices = [Option(a, f"{a}, then {b}", commands.Arrange((*placed, a, b), seat=hand.seat)) for a, b in orders]
+        choices = [
+            Option(
+                last[0], ", then ".join(last), commands.Arrange((*placed, *last), seat=hand.seat), prompt=NAME_PROMPT
+            )
+            for last in (left, left[::-1])
+        ]
     return Menu([f"{CORNER_NAMES[len(placed)]} corner?"], choices)
 
 

@@ -9,6 +9,8 @@ from pi_app.games.atlantis.rules.flow import Sailing
 from pi_app.games.atlantis.sheet import FIRST_CORNERSTONES
 from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, Stage, Vote, Way
 from pi_app.games.interface import Refusal
+from pi_app.games.story.commands import Rename
+from pi_app.games.story.hosting import rename
 from pi_app.games.story.telling import listed
 
 PASSES = {
@@ -29,6 +31,8 @@ def arrange(telling: Sailing, move: commands.Arrange) -> None:
         raise Refusal("not_now", "Those Cornerstones are already placed. Label the Globe next.")
     if sorted(move.order) != sorted(FIRST_CORNERSTONES):
         raise Refusal("bad_order", f"Give {listed(FIRST_CORNERSTONES)} once each, in any order.")
+    if move.text:
+        rename(telling, Rename(move.seat, move.text))
     telling.record(events.Arranged(move.seat, move.order))
     telling.summary = f"{telling.name(move.seat)} places Cornerstones"
 

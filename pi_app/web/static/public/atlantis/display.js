@@ -1,0 +1,90 @@
+// The shared screen: the island, the conflict, the crew, and whom the table is waiting for.
+import { UndoQuestion, Who, nameOf, ofTale, say } from "../story/story.js";
+import { addStylesheet, html, plural } from "../ui.js";
+import { Conflict, Island, IslandKey, chronicleAddress, names } from "./parts.js";
+
+addStylesheet("/static/public/atlantis/display.css");
+
+const PROPOSALS = { drift: "drift to a new island", end: "end the voyage" };
+
+function headline(tale) {
+  const { voyage, doing } = tale.play;
+  if (tale.over) return voyage.arrived.length ? `${names(tale, voyage.arrived)} reached Atlantis` : "The voyage is over";
+  const proposal = voyage.vote ? `: ${PROPOSALS[voyage.vote.way]}?` : "";
+  return `${names(tale, tale.up)} to ${doing}${proposal}`;
+}
+
+function Course({ play }) {
+  const { unlocks } = play.voyage;
+  return html`<div class="course">
+    <span>${play.atlantis_open ? "Atlantis is within reach" : `Quarter ${unlocks + 1} of 4`}</span>
+    <progress value=${play.progress} aria-label="The way to Atlantis" />
+  </div>`;
+}
+
+function Sailor({ tale, seat }) {
+  const { voyage, points } = tale.play;
+  const { corners, log } = voyage.sheets[seat];
+  // As they lie on the sheet, where the corners run clockwise.
+  const laidOut = [1, 2, 4, 3].map((corner) => corners[corner]).filter(Boolean);
+  return html`<li class="sailor ${tale.up.includes(seat) ? "up" : ""}" data-seat=${seat}>
+    <p class="row">
+      <${Who} tale=${tale} seat=${seat} />
+      ${seat === voyage.captain && html`<span class="captain">Captain</span>`}
+    </p>
+    <div class="corners">
+      ${laidOut.map(
+        ({ label, value, transformed }) =>
+          html`<span class=${transformed ? "transformed" : ""}><span>${say(tale, label)}</span>${value > 0 && `+${value}`}</span>`,
+      )}
+    </div>
+    <p class="quiet">${plural(points[seat], "point")}${log.length > 0 && ` · Log: ${say(tale, log.at(-1).label)}`}</p>
+  </li>`;
+}
+
+function Epilogues({ tale }) {
+  const { arrived } = tale.play.voyage;
+  const told = Object.keys(tale.words).filter((label) => label.startsWith("Epilogue"));
+  return html`<section class="stack">
+    <h3>Epilogues</h3>
+    ${told.map((label) => {
+      const seat = tale.owners[label];
+      return html`<article class="panel" key=${label}>
+        <p><${Who} tale=${tale} seat=${seat} /> <span class="quiet">${arrived.includes(seat) ? "in Atlantis" : "never arrives"}</span></p>
+        <p class="spoken">${say(tale, label)}</p>
+      </article>`;
+    })}
+    ${tale.over && html`<a class="button primary" href=${chronicleAddress(tale)}>Read the chronicle</a>`}
+  </section>`;
+}
+
+function Lull({ tale }) {
+  const { stage, voyage } = tale.play;
+  const words =
+    stage === "preparing"
+      ? "Each traveller places four Cornerstones, and tells the table where they claim to be going."
+      : `${nameOf(tale, voyage.captain)} is Captain, and may add a page to the island, then lead the scene to a conflict.`;
+  return html`<p class="spoken quiet">${words}</p>`;
+}
+
+function VoyageDisplay({ tale, title }) {
+  const { ended, undecided, voyage, standings } = tale.play;
+  const Story = ended ? Epilogues : undecided || voyage.verdict ? Conflict : Lull;
+  return html`<main class="voyage" style="--groups: ${standings.length}">
+    <header>
+      <h1>${title}</h1>
+      <p class="headline" aria-live="polite">${headline(tale)}</p>
+      <${Course} play=${tale.play} />
+    </header>
+    <div class="chart"><${Island} tale=${tale} />${!ended && html`<${IslandKey} />`}</div>
+    <aside class="stack">
+      <${UndoQuestion} tale=${tale} />
+      ${tale.play.becalmed && html`<p class="panel">Becalmed. All may agree to drift to a new island, or to end.</p>`}
+      <${Story} tale=${tale} />
+      ${!tale.over && tale.last_move && html`<p class="quiet last-move">Last move: ${tale.last_move.summary}</p>`}
+    </aside>
+    <ul class="crew">${voyage.crew.map((seat) => html`<${Sailor} key=${seat} tale=${tale} seat=${seat} />`)}</ul>
+  </main>`;
+}
+
+export default ofTale(VoyageDisplay);
