@@ -140,6 +140,9 @@ class Journal:
             yield from page
             seq = page[-1].seq
 
+    def between(self, after: int, until: int) -> list[Entry]:
+        return self._entries("seq > ? AND seq <= ? ORDER BY seq", (after, until))
+
     def before(self, seq: int, game: str) -> Iterator[Entry]:
         """Every earlier entry of a game, newest first."""
         while page := self._entries("seq < ? AND game = ? ORDER BY seq DESC LIMIT ?", (seq, game, PAGE)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -11,11 +12,13 @@ from msgspec import Meta, Struct
 
 from pi_app.games.interface import Refusal, Role
 from pi_app.table import requests
-from pi_app.table.journal import Entry
+from pi_app.table.journal import Entry, Journal
 from pi_app.web.access import allow, caller
 from pi_app.web.replies import body, json_reply, outcome_reply
 from pi_app.web.site import Site, site
 from pi_app.web.streams import message
+
+ENTRIES_AT_ONCE = 100
 
 blueprint = Blueprint("api", __name__)
 
@@ -85,9 +88,17 @@ def described(entry: Entry) -> dict[str, Any]:
 
 def _entries(site: Site, seen: int) -> Iterator[bytes]:
     for _ in site.streams.ticks():
-        if site.table.snapshot.seq == seen:
+        latest = site.table.snapshot.seq
+        if latest == seen:
             yield b": beat\n\n"
-            continue
-        for entry in site.table.journal.after(seen):
-            yield message(msgspec.json.encode(described(entry)), event_id=entry.seq)
-            seen = entry.seq
+        while seen < latest:
+            until = min(latest, seen + ENTRIES_AT_ONCE)
+            yield _messages(site.table.journal, seen, until)
+            seen = until
+
+
+@lru_cache(maxsize=8)
+def _messages(journal: Journal, after: int, until: int) -> bytes:
+    """Streams mostly want the same few entries at the same moment, so they share the work."""
+    entries = journal.between(after, until)
+    return b"".join(message(msgspec.json.encode(described(entry)), event_id=entry.seq) for entry in entries)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,6 +14,7 @@ from pi_app.table.bell import Bell
 from pi_app.table.clock import Clock
 
 HEARTBEAT_SECONDS = 1.0
+GRACE_SECONDS = 0.025
 # Those who sign in as staff have their own share, so players cannot crowd them out.
 MOST_STAFF_STREAMS = 90
 MOST_PLAYER_STREAMS = 40
@@ -27,6 +29,8 @@ class Streams:
         self._changes = changes
         self._clock = clock
         self.closed = False
+        self._lookout = threading.Lock()
+        self._relay = Bell()
         self._shares = {
             True: threading.BoundedSemaphore(MOST_STAFF_STREAMS),
             False: threading.BoundedSemaphore(MOST_PLAYER_STREAMS),
@@ -39,11 +43,26 @@ class Streams:
         self._changes.ring()
 
     def ticks(self) -> Iterator[None]:
-        """Yields at once, then at each change and at least once a heartbeat, until the service stops."""
-        seen = self._changes.count
+        """Yields at once, then just after each change and at least once a heartbeat, until the service stops."""
         while not self.closed:
+            seen = self._changes.count
             yield
-            seen = self._changes.wait(seen, HEARTBEAT_SECONDS)
+            self._await_change(seen)
+
+    def _await_change(self, seen: int) -> None:
+        """One stream keeps watch for all, so that a commit wakes one thread here and its reply goes out first."""
+        relayed = self._relay.count
+        if self._changes.count != seen:
+            time.sleep(GRACE_SECONDS)
+        elif self._lookout.acquire(blocking=False):
+            try:
+                if self._changes.wait(seen, HEARTBEAT_SECONDS) != seen:
+                    time.sleep(GRACE_SECONDS)
+            finally:
+                self._lookout.release()
+                self._relay.ring()
+        else:
+            self._relay.wait(relayed, HEARTBEAT_SECONDS)
 
     def respond(self, messages: Iterator[bytes], *, staff: bool) -> Response:
         share = self._shares[staff]

@@ -4,32 +4,14 @@ import http.client
 import resource
 import signal
 import subprocess
-import threading
-from itertools import count
 from random import Random
 
-from tests.support.processes import TOKEN, WONDERTABLE, Serving
+from tests.support.processes import TOKEN, WONDERTABLE, Serving, failure, kill_mid_play
 from tests.support.tables import PATIENCE, fetch
 
 
-def failure(number):
-    return {"do": "attune", "city": "Thugga", "concept": "Devotion", "id": f"move-{number}"}
-
-
 def test_killed_at_any_instant_it_loses_no_acknowledged_move_and_doubles_none(tmp_path):
-    rng, acknowledged = Random(1), 0
-    for _ in range(6):
-        with Serving(tmp_path) as table:
-            assert table.get("/api/state").json["streak"] in (acknowledged, acknowledged + 1)
-            threading.Timer(rng.uniform(0.02, 0.2), table.process.kill).start()
-            try:
-                for number in count(acknowledged + 1):
-                    assert table.send(failure(number)).json["streak"] == number
-                    acknowledged = number
-            except (OSError, http.client.HTTPException):
-                continue
-
-    assert acknowledged > 0
+    assert kill_mid_play(tmp_path, 6, Random(1)) > 0
 
 
 def test_a_full_disk_gives_503_and_changes_nothing_until_there_is_room(tmp_path):

@@ -1,9 +1,12 @@
 """`wondertable` as a process of its own."""
 
+import http.client
 import os
 import re
 import subprocess
 import sys
+import threading
+from contextlib import suppress
 
 from tests.support.tables import PATIENCE, fetch
 
@@ -34,3 +37,23 @@ class Serving:
 
     def send(self, command):
         return fetch(self.port, "POST", "/api/commands", command, TOKEN)
+
+
+def failure(number):
+    return {"do": "attune", "city": "Thugga", "concept": "Devotion", "id": f"move-{number}"}
+
+
+def kill_mid_play(data, kills, rng):
+    """Send failures, which the streak counts, resending any that got no answer. Returns how many were answered."""
+    acknowledged = 0
+    for run in range(kills + 1):
+        with Serving(data) as table:
+            assert table.get("/api/state").json["streak"] in (acknowledged, acknowledged + 1)
+            if run == kills:
+                break
+            threading.Timer(rng.uniform(0.005, 0.15), table.process.kill).start()
+            with suppress(OSError, http.client.HTTPException):
+                while True:
+                    assert table.send(failure(acknowledged + 1)).json["streak"] == acknowledged + 1
+                    acknowledged += 1
+    return acknowledged

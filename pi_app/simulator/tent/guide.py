@@ -34,6 +34,9 @@ class Step(Struct, frozen=True):
     cities: tuple[str, ...] = ()
 
 
+LAST_STEP = Step(10, "The tent is yours: play on, let the bots play, or try a story game.")
+
+
 def set_the_scene(table: Table) -> None:
     if table.snapshot.seq:
         return
@@ -55,7 +58,7 @@ def next_step(state: State, agenda: Agenda, stickers: Mapping[str, str]) -> Step
         return Step(8, "Failure. Press and hold “Hold for why”, which players never see. Then tap Done.", "phone")
     if len(results) == 2 and (strays := tuple(city for city in stickers if city not in state.attunements)):
         return Step(9, "Choose Peel, and tap the ringed cities. The camera ticks off the ref's chores.", "map", strays)
-    return Step(10, "That is the game. Play on, let the bots in, or try a story game.")
+    return LAST_STEP
 
 
 def _move(state: State, agenda: Agenda, first: int, opening: str, city: str) -> Step:

@@ -141,7 +141,7 @@ def _document(props: Props, service: Service) -> object:
     return {
         "game": site.table.on_stage(snapshot, None).name,
         "chart": site.charts.current().chart.version,
-        "step": guide.next_step(state, site.desk.agenda(), stickers),
+        "step": guide.LAST_STEP if props.bots else guide.next_step(state, site.desk.agenda(), stickers),
         "staked": stake and stake.concept,
         "stickers": stickers,
         "lights": props.strip.lights(),
