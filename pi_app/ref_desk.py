@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -28,9 +29,13 @@ class Agenda(Struct, frozen=True):
 
 
 class RefDesk:
-    """Locks are taken in one order: the table's turn, then the desk's own."""
+    """Locks are taken in one order: the table's turn, then the desk's own.
+
+    `dazzled` says whether the lights would fool the camera just now, as they do while LEDs are being mapped.
+    """
 
     def __init__(self, table: Table) -> None:
+        self.dazzled: Callable[[], bool] = lambda: False
         self._table = table
         self._lock = threading.Lock()
         self._watch = Watch()
@@ -38,6 +43,9 @@ class RefDesk:
 
     def see(self, reading: Reading) -> list[Sighting]:
         """Take in a settled reading (a concept, None for bare, or "?"), and return what is newly sighted."""
+        if self.dazzled():
+            self.forget()
+            return []
         with self._lock:
             state = self._catch_up()
             known = self._watch.sightings
