@@ -82,6 +82,9 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
     else:
         width = settings.width or _span([city.x for city in cities.values()])
         height = settings.height or _span([city.y for city in cities.values()])
+        if width * height > MOST_PIXELS:
+            cause = f"The map would have over {MOST_PIXELS // 10**6} million pixels. Use smaller positions and sizes."
+            raise Flawed([Flaw(SETTINGS, None, cause)])
     diameter = settings.sticker_diameter or max(width, height) / STICKERS_ACROSS
     return Artwork(width, height, diameter, picture, scenery), files
 

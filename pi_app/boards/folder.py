@@ -32,7 +32,7 @@ from pi_app.games.attunement.laws import Fault
 from pi_app.games.names import Names, name_key, tidy_name
 
 SHIPPED = Path(__file__).with_name("middle_sea")
-MOST_CITIES = 1000
+MOST_CITIES, MOST_ROUTES = 1000, 6000
 ROUTE_KINDS = Names("kind", ["land", "sea"])
 STATUSES = Names("status", Status)
 
@@ -206,6 +206,10 @@ def _routes(report: Report, path: Path, cities: Names) -> tuple[Route, ...]:
         with report.on(row):
             kind: RouteKind = "land" if ROUTE_KINDS.find(row.text("kind")) == "land" else "sea"
             routes.add(Route(*_ends(row, cities), kind))
+    if len(routes) > MOST_ROUTES:
+        report.flaws.append(
+            Flaw(path.name, None, f"A board may have {MOST_ROUTES} routes, and this has {len(routes)}.")
+        )
     return tuple(sorted(routes))
 
 

@@ -22,8 +22,7 @@ SHEETS = frozenset(
     f"{name}.csv" for name in ("cities", "routes", "wonders", "links", "concepts", "magisteria", "roster")
 )
 BOARD_FILES = SHEETS | {SETTINGS, "texts.toml"}
-# Changing these alone leaves the map on the table as it was painted.
-OFF_THE_MAP = frozenset({"concepts.csv", "magisteria.csv", "roster.csv", "texts.toml", "links.csv"})
+ON_THE_MAP = (SETTINGS, "cities.csv", "routes.csv", ".jpg", ".jpeg", ".png", ".webp", ".json")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ class Parcel:
 
     @property
     def same_map(self) -> bool:
-        return self.files.keys() <= OFF_THE_MAP
+        """Whether it leaves the map on the table as that was painted or printed."""
+        return not any(name.endswith(ON_THE_MAP) for name in self.files)
 
     @property
     def unread(self) -> list[str]:

@@ -12,6 +12,8 @@ from pi_app.games.attunement.board import Board, Route, RouteKind
 # How far a route may bow, as shares of its length, in order of choice. Land and sea bow to opposite
 # sides first, so that a pair with one of each shows both.
 BOWS = (0.06, -0.12, 0.18, -0.24, 0.3)
+# A route across a whole crowded map cannot miss every city, and trying would be slow.
+MOST_AVOIDED = 24
 
 
 class Course(NamedTuple):
@@ -44,7 +46,7 @@ def course_of(route: Route, board: Board, bends: Mapping[Route, Point]) -> Cours
     side = 1 if route.kind == "land" else -1
     twin = bends.get(Route(route.one, route.other, "sea" if route.kind == "land" else "land"))
     spots = [(city.x, city.y) for name, city in board.cities.items() if name not in (route.one, route.other)]
-    near = [spot for spot in spots if math.dist(spot, middle) < length * 0.6]
+    near = [spot for spot in spots if math.dist(spot, middle) < length * 0.6][:MOST_AVOIDED]
     unit = board.artwork.sticker_diameter
 
     def clearance(course: Course) -> float:

@@ -14,6 +14,8 @@ from pi_app.boards.drawing.markup import Point
 DIRECTIONS = 16
 ROUNDS = 6
 COLLISION = 1000
+# The room at each end of a name, in ems.
+MARGIN = 0.22
 
 T = TypeVar("T")
 
@@ -97,7 +99,7 @@ def _best(choices: list[tuple[float, Box]], taken: list[Box]) -> Box:
 
 
 def _width(mark: Mark, size: float) -> float:
-    return max(text_width(line, size) for line in mark.lines)
+    return max(text_width(line, size) for line in mark.lines) + 2 * MARGIN * size
 
 
 def _places_beside(mark: Mark, size: float) -> Iterator[tuple[float, Box]]:

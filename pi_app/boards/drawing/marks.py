@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pi_app.boards.drawing.courses import course_of
-from pi_app.boards.drawing.labels import Box, Label, Mark, place_labels
-from pi_app.boards.drawing.lettering import ASCENT, DESCENT, Lettering
-from pi_app.boards.drawing.markup import INK, PAPER, Point, placed, polyline, tag
+from pi_app.boards.drawing.labels import MARGIN, Box, Label, Mark, place_labels
+from pi_app.boards.drawing.lettering import ASCENT, DESCENT, Lettering, text_width
+from pi_app.boards.drawing.markup import INK, PAPER, Point, placed, polyline, stroke, tag
 from pi_app.boards.drawing.ring import Ring
 from pi_app.boards.scenery import Scenery
 from pi_app.games.attunement.board import Board
@@ -56,15 +56,16 @@ def lone_wonders(board: Board, scenery: Scenery) -> dict[str, Point]:
 
 
 def draw_names(labels: Iterable[Label], unit: float, lettering: Lettering) -> str:
-    size = unit * NAME_SIZE
-    words = [
-        lettering.write(line, ((box.left + box.right) / 2, box.top + size * (ASCENT + row * (ASCENT + DESCENT))), size)
-        for mark, box in labels
-        for row, line in enumerate(mark.lines)
-    ]
-    # Strokes are in the font's units here: a thousand to the em.
-    halo = tag("use", href="#names", stroke=PAPER, stroke_width=200, fill=PAPER)
-    return tag("defs", tag("g", *words, id="names")) + halo + tag("use", href="#names", fill=INK)
+    """Each on a pale plate. A halo round every letter would look much the same, and make phones pan slowly."""
+    size, plates, words = unit * NAME_SIZE, "", []
+    height = size * (ASCENT + DESCENT)
+    for mark, box in labels:
+        for row, line in enumerate(mark.lines):
+            x, top = (box.left + box.right) / 2, box.top + row * height
+            reach = max(0, text_width(line, size) / 2 + MARGIN * size - height / 2)
+            plates += polyline([(x - reach, top + height / 2), (x + reach, top + height / 2)])
+            words.append(lettering.write(line, (x, top + size * ASCENT), size))
+    return stroke(plates, PAPER, height, stroke_opacity=0.72) + tag("g", *words, fill=INK)
 
 
 def _steps(start: Point, end: Point, unit: float) -> int:

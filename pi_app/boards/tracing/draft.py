@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from pi_app.boards.folder import MOST_CITIES
+from pi_app.boards.folder import MOST_CITIES, MOST_ROUTES
 from pi_app.games.attunement.board import Artwork, Board, City, Route, RouteKind
 from pi_app.games.names import LONGEST_NAME, tidy_name
 
@@ -42,7 +42,7 @@ class Draft(Struct, frozen=True):
     name: Annotated[str, Meta(max_length=200)]
     sticker_diameter: Annotated[float, Meta(gt=0, le=10_000)]
     dots: Annotated[tuple[Dot, ...], Meta(max_length=MOST_CITIES)] = ()
-    routes: Annotated[tuple[Stroke, ...], Meta(max_length=6 * MOST_CITIES)] = ()
+    routes: Annotated[tuple[Stroke, ...], Meta(max_length=MOST_ROUTES)] = ()
     wonders: dict[Name, int | None] = {}
 
     def __post_init__(self) -> None:

@@ -22,8 +22,9 @@ RAYS = 24
 REACHES = np.linspace(0, 1.8, 19, dtype=np.float32)
 # How much darker or lighter than its surroundings a dot is at least, as a difference of logarithms.
 LEAST_CONTRAST = 0.25
-# The share of rays that must meet a round edge. Routes and names hide the others.
-LEAST_ROUNDNESS = 0.6
+# The share of rays that must meet a round edge. Routes and names hide the others, and where many
+# routes meet they hide most. Such a hub is a dot only if it is as black as the plain ones.
+PLAINLY_ROUND, LEAST_ROUNDNESS = 0.6, 0.33
 SIZE_SPREAD = 1.35
 
 
@@ -32,7 +33,12 @@ class Dot(NamedTuple):
     y: float
     radius: float
     white: bool
-    weight: float
+    contrast: float
+    roundness: float
+
+    @property
+    def weight(self) -> float:
+        return self.contrast * self.roundness
 
 
 def find_dots(picture: Picture) -> list[Dot]:
@@ -41,10 +47,10 @@ def find_dots(picture: Picture) -> list[Dot]:
     darkness = -np.log(np.maximum(np.maximum(blue, green), red).astype(np.float32) + 20)
     whiteness = np.log(np.minimum(np.minimum(blue, green), red).astype(np.float32) + 20)
     black, white = list(_discs(darkness, white=False)), list(_discs(whiteness, white=True))
-    if not black:
+    if not (plain := [dot for dot in black if dot.roundness >= PLAINLY_ROUND]):
         return []
     # The holes and blobs of letters are round too, but smaller and fainter, so size and contrast vote.
-    sizes, weights = np.log([dot.radius for dot in black]), np.array([dot.weight * dot.radius**2 for dot in black])
+    sizes, weights = np.log([dot.radius for dot in plain]), np.array([dot.weight * dot.radius**2 for dot in plain])
     usual = math.exp(max(np.arange(sizes.min(), sizes.max() + 0.02, 0.02), key=lambda s: weights @ _near(sizes - s)))
     sized = [dot for dot in black + white if 1 / SIZE_SPREAD < dot.radius / usual < SIZE_SPREAD]
     return _apart(_of_one_ink(sized, picture), usual * 2)
@@ -87,7 +93,7 @@ def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool)
         contrast = inside - np.median(levels[:, :, REACHES >= 0.9].min(axis=2), axis=1)
         outside = levels < (inside - contrast / 2)[:, None, None]
         edges = np.where(outside.any(axis=2), REACHES[outside.argmax(axis=2)] - 0.05, 9) * guess
-        radii = np.median(edges, axis=1)
+        radii = np.percentile(edges, 30, axis=1)
         off = edges - radii[:, None]
         if not recentred:
             centres = centres + (off * (np.abs(off) < 0.4 * radii[:, None])) @ rays * (2 / RAYS)
@@ -95,17 +101,26 @@ def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool)
     roundness = (np.abs(off) <= slack).mean(axis=1)
     whole = (off < -2 * slack).mean(axis=1) < 0.05
     good = whole & (roundness >= LEAST_ROUNDNESS) & (contrast > LEAST_CONTRAST) & (np.abs(radii / guess - 1) < 0.3)
-    for (x, y), radius, weight in zip(centres[good], radii[good], (contrast * roundness)[good], strict=True):
-        yield Dot(float(x), float(y), float(radius), white, float(weight))
+    for x, y, radius, *quality in np.column_stack([centres, radii, contrast, roundness])[good].tolist():
+        yield Dot(x, y, radius, white, *quality)
 
 
 def _of_one_ink(dots: list[Dot], picture: Picture) -> list[Dot]:
     """Without the islands and lakes that are round by chance: they are fainter than dots, or coloured."""
-    least = 0.45 * float(np.median([dot.weight for dot in dots if not dot.white]))
+    usual = float(np.median([dot.contrast for dot in dots if not dot.white and dot.roundness >= PLAINLY_ROUND]))
     colours = sample(picture, np.array([[dot.x for dot in dots]]), np.array([[dot.y for dot in dots]]))[0]
     brightest = np.percentile(picture[::8, ::8].reshape(-1, 3), 99.5, axis=0) + 1
     tints = (colours / brightest).min(axis=1) / np.maximum((colours / brightest).max(axis=1), 0.01)
-    return [dot for dot, tint in zip(dots, tints, strict=True) if (tint > 0.8 if dot.white else dot.weight > least)]
+    darkness = colours.max(axis=1) + 20
+    blackest = np.median(darkness[[not dot.white and dot.roundness >= PLAINLY_ROUND for dot in dots]])
+
+    def believed(dot: Dot, tint: float, level: float) -> bool:
+        plain = dot.roundness >= PLAINLY_ROUND
+        if dot.white:
+            return plain and tint > 0.8
+        return dot.contrast > usual * 0.4 and level < blackest * (1.8 if plain else 1.25)
+
+    return [dot for dot, tint, level in zip(dots, tints, darkness, strict=True) if believed(dot, tint, level)]
 
 
 def _apart(dots: list[Dot], gap: float) -> list[Dot]:

@@ -17,7 +17,8 @@ from pi_app.vision.tracing.dots import Dot, Floats, sample
 RADIUS = 8
 LONGEST_SIDE = 2600
 LINE_SIGMA = 1.2
-LEAST_RIDGE = 0.035
+# A line must stand this many times above the grain of the photo, and above a floor if it has none.
+ABOVE_GRAIN, LEAST_RIDGE = 4, 0.02
 HEADINGS = 16
 TOLERANCE = 2
 MOST_NEIGHBOURS = 60
@@ -41,6 +42,7 @@ class _Ink(NamedTuple):
     """How strongly each pixel is the middle of a line, and a bit for each heading that lines near it take."""
 
     ridge: Floats
+    least: float
     headings: NDArray[np.uint16]
 
 
@@ -79,13 +81,14 @@ def _ink(lightness: Floats) -> _Ink:
     slope = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *order, scale=0.125) for order in ((1, 0), (0, 1))))
     ridge = ((mean + spread) * LINE_SIGMA**2 - slope * 0.7).astype(np.float32)
     heading = _heading(np.arctan2(2 * xy, xx - yy) / 2 + math.pi / 2)
+    least = max(LEAST_RIDGE, ABOVE_GRAIN * float(np.median(np.abs(mean[::4, ::4] + spread[::4, ::4]))) * LINE_SIGMA**2)
     headings = np.zeros(ridge.shape, np.uint16)
     reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * TOLERANCE + 1,) * 2)
     for each in range(HEADINGS):
         bits = sum(1 << (each + turn) % HEADINGS for turn in (-1, 0, 1))
-        near = cv2.dilate(((ridge > LEAST_RIDGE) & (heading == each)).astype(np.uint8), reach)
+        near = cv2.dilate(((ridge > least) & (heading == each)).astype(np.uint8), reach)
         headings |= near.astype(np.uint16) * np.uint16(bits)
-    return _Ink(ridge, headings)
+    return _Ink(ridge, least, headings)
 
 
 def _heading(angles: Floats) -> NDArray[np.int16]:
@@ -130,7 +133,7 @@ def _fit(ink: _Ink, spots: Floats, one: int, other: int) -> _Fit | None:
     points, angles = _curves(start, end, bows, skews, int(length - 3 * RADIUS))
     inked = _inked(ink, points, angles)
     ridges = sample(ink.ridge, points[..., 0], points[..., 1])
-    best = (inked.mean(axis=1) + (ridges > LEAST_RIDGE).mean(axis=1) / 4).argmax()
+    best = (inked.mean(axis=1) + (ridges > ink.least).mean(axis=1) / 4).argmax()
     others = np.delete(spots, [one, other], axis=0)
     if (
         inked[best].mean() < LEAST_INKED

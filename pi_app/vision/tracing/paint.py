@@ -19,6 +19,8 @@ SAME_PAINT = 11
 GREY_BELOW = 12
 WIDEST_HUE_ERROR = math.radians(50)
 LEAST_SHARE = 0.04
+# Grey paint is darker than this, and bare paper lighter.
+PAPER_ABOVE = 88 * LIGHTNESS_WEIGHT
 
 
 def find_paints(picture: Picture, dots: Sequence[Dot], colours: Mapping[str, str]) -> list[str | None]:
@@ -69,5 +71,5 @@ def _paints_used(seen: Floats, nominal: Mapping[str, Floats]) -> dict[str, Float
 def _hue_error(one: Floats, other: Floats) -> float:
     greys = [math.hypot(*colour[1:]) < GREY_BELOW for colour in (one, other)]
     if any(greys):
-        return 0 if all(greys) else math.pi
+        return 0 if all(greys) and (one[0] > PAPER_ABOVE) == (other[0] > PAPER_ABOVE) else math.pi
     return abs(math.remainder(math.atan2(one[2], one[1]) - math.atan2(other[2], other[1]), math.tau))
