@@ -80,10 +80,11 @@ def soundness(data, presses):
 
 
 @click.command()
-@click.option("--presses", default=10_000, show_default=True, help="Over bad cables. 0 leaves that part out.")
-def main(presses):
+@click.option("--presses", default=10_000, show_default=True, help="Over bad cables. 0 leaves it out.")
+@click.option("--timed", default=1000, show_default=True, help="Over clean cables. 0 leaves it out.")
+def main(presses, timed):
     with tempfile.TemporaryDirectory() as folder:
-        quick = latency(Path(folder) / "latency", 1000)
+        quick = not timed or latency(Path(folder) / "latency", timed)
         sound = not presses or soundness(Path(folder) / "soundness", presses)
     raise SystemExit(not (quick and sound))
 

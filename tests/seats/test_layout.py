@@ -85,7 +85,7 @@ def test_the_longest_verdict_on_any_city_needs_no_scrolling(table):
         assert letters(map(displayable, verdict)) in letters(rows)
 
 
-def test_any_city_is_within_forty_detents(table):
+def test_any_city_is_within_two_turns_of_the_dial(table):
     port, detents = Seats(table).port(1, "box"), {}
 
     def pick(option):
@@ -102,7 +102,7 @@ def test_any_city_is_within_forty_detents(table):
         pick("back")
 
     assert len(detents) == 138
-    assert max(detents.values()) <= 40, max(detents.values())
+    assert max(detents.values()) <= 33
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ function Box({ box, ask }) {
   const status = box.test ? "Press each button and turn the dial. The lamp should be lit." : (box.trouble ?? "Working");
   return html`<section class="box panel stack" data-seat=${box.seat}>
     <div class="row">
-      <h2>${box.seat ? `Seat ${box.seat}` : "No seat"}</h2>
+      <h2>${box.seat ? `Seat ${box.seat}` : box.counts ? "No seat" : "No box"}</h2>
       <span class="port quiet grow">${box.port}</span>
     </div>
     <p class=${box.test ? "" : box.trouble ? "error" : "works"}>${status}</p>
