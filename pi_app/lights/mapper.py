@@ -21,8 +21,6 @@ from pi_app.problem import Problem
 if TYPE_CHECKING:
     from pi_app.lights.survey import Survey
 
-# Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
-SETTLE_SECONDS = 0.4
 SURVEY_LEVEL = 0.6
 # A camera that loses the map for a moment is given time to find it again.
 MOST_MISSES = 4
@@ -129,7 +127,7 @@ class Mapper:
             raise
         if job.lit_at is None:
             job.lit_at = now
-        elif now - job.lit_at >= SETTLE_SECONDS:
+        elif now - job.lit_at >= job.survey.settle_seconds:
             job.lit_at = None
             self._photograph(job)
 

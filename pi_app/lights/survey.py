@@ -28,6 +28,10 @@ LEAST_EVENNESS = 0.5
 LEAST_STRENGTH, LEAST_SHARE = 3.0, 0.15
 # An LED is given to no place if another is nearly as close.
 CLEARLY_NEARER = 0.75
+# Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
+SETTLE_SECONDS = 0.4
+# A camera that missed most of the string may lag behind it, so nothing that it saw is trusted.
+PATIENT_SETTLE_SECONDS = 2.0
 # Added to both exposures, so that two nearly black ones are not taken to differ greatly.
 PEDESTAL = 10
 
@@ -104,6 +108,7 @@ class Survey:
         self.leds = leds
         self.ground = ground
         self.round: Round | None = Round(range(leds), ground.reach)
+        self.settle_seconds = SETTLE_SECONDS
         self._second_look = False
         self._glimpses: dict[int, Glimpse] = {}
 
@@ -122,8 +127,11 @@ class Survey:
         if self._glimpses:
             faintest = LEAST_SHARE * np.median([glimpse.strength for glimpse in self._glimpses.values()])
             self._glimpses = {led: each for led, each in self._glimpses.items() if each.strength >= faintest}
-        again = not self._second_look and self._unseen()
-        self.round, self._second_look = Round(again, self.ground.reach) if again else None, True
+        if not self._second_look and len(self._glimpses) < self.leds / 2:
+            self._glimpses, self.settle_seconds = {}, PATIENT_SETTLE_SECONDS
+        again = () if self._second_look else self._unseen()
+        self.round = Round(again, self.ground.reach) if again else None
+        self._second_look = True
 
     def layout(self) -> Layout:
         leds = tuple(self._address(self._glimpses.get(led)) for led in range(self.leds))

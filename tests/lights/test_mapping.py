@@ -3,7 +3,7 @@ from itertools import combinations, count
 import numpy as np
 import pytest
 
-from pi_app.games.cue import city_place, dial_place
+from pi_app.games.cue import arc_place, city_place, dial_place
 from pi_app.lights.controls import Controls
 from pi_app.lights.mapper import POINTING_SECONDS
 from pi_app.lights.spots import Ground
@@ -98,6 +98,28 @@ def test_a_camera_that_loses_the_map_for_a_moment_does_not_spoil_a_survey(tmp_pa
     rig.survey()
 
     assert rig.controls.layout.value.leds == ((dial_place("Aries"), 0),)
+
+
+@pytest.mark.parametrize("lag", [0.7, 1.2, 1.8])
+def test_a_camera_that_lags_is_waited_for_and_misplaces_nothing(tmp_path, lag):
+    addresses = [(dial_place("Aries"), 0), *((arc_place("Aries"), point) for point in range(9))]
+    rig = Rig(tmp_path, SimulatedStrip(BOARD, [PLACES[place][point] for place, point in addresses]))
+    past = SimulatedStrip(BOARD, rig.strip.positions)
+    history = [(-lag, b"")]
+
+    def look():
+        past.hertz, past.sent = rig.strip.hertz, [sent for at, sent in history if at <= rig.time() - lag][-1]
+        return past.shine(np.full((160, 800, 3), 60, np.uint8))
+
+    rig.look = look
+    rig.mapper.set_length(10)
+    rig.mapper.survey()
+    while rig.mapper.mapping().progress is not None:
+        pause = rig.strand.step()
+        history.append((rig.time(), rig.strip.sent))
+        rig.time.advance(pause)
+
+    assert list(rig.controls.layout.value.leds) == addresses
 
 
 def test_a_survey_that_sees_nothing_keeps_what_was_known(rig):

@@ -73,7 +73,7 @@ export function LayoutPanel({ string, act }) {
           </div>
           ${trouble && html`<p class="error" role="alert">${trouble}</p>`}
           ${string.mapped && html`<${Findings} string=${string} light=${light} />`}`
-      : html`<p>The LEDs are blinking their codes. Keep hands off the map for about half a minute.</p>
+      : html`<p>The LEDs are blinking their codes. Keep hands off the map for half a minute, or two with a slow camera.</p>
           <progress value=${progress} />
           <button onClick=${() => act("/ref/lights/stop")}>Stop</button>`}
   </section>`;
