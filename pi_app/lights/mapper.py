@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ MOST_MISSES = 4
 POINTER = (1.0, 0.0, 0.0)
 # If the ref is called away, the show comes back by itself.
 POINTING_SECONDS = 300
+# A camera that lags still sees the blinking for a while after it has stopped.
+AFTERGLOW_SECONDS = 3.0
 
 
 class Mapping(Struct, frozen=True):
@@ -63,11 +66,16 @@ class Mapper:
         self._lock = threading.Lock()
         self._job: _Surveying | _Pointing | None = None
         self._trouble: str | None = None
+        self._last_lit = -math.inf
 
     def mapping(self) -> Mapping:
         job = self._job
         progress = job.survey.progress if isinstance(job, _Surveying) else None
         return Mapping(progress, job.led if isinstance(job, _Pointing) else None, self._trouble)
+
+    def dazzles(self, now: float) -> bool:
+        """Whether a camera might take these lights for stickers."""
+        return self._job is not None or now < self._last_lit + AFTERGLOW_SECONDS
 
     def set_length(self, leds: int) -> None:
         self._supply.require_enough_for(leds)
@@ -107,6 +115,7 @@ class Mapper:
         if self._controls.dimmer.value.blackout or (isinstance(job, _Pointing) and moment.now > job.until):
             self._end(job)
             return False
+        self._last_lit = moment.now
         frame = np.zeros((self._length(moment.ground), 3))
         if isinstance(job, _Pointing):
             frame[job.led : job.led + 1] = POINTER

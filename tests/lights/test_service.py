@@ -102,17 +102,20 @@ def test_a_blackout_outlasts_a_power_cut(serve, strip):
     assert strip.lights() == []
 
 
-def test_the_blinking_of_a_survey_raises_no_proposal(serve, strip):
-    time, looks = FakeTime(), []
+def test_a_light_that_is_being_mapped_is_not_taken_for_a_sticker(serve, strip):
+    time = FakeTime()
     served = serve(hardware=Hardware(spi=strip.spi), lights="spi", clock=time.clock())
-    served.site.desk.see({"Rome": None})
-    served.service.look = lambda: looks.append(served.site.desk.see({"Rome": "Purity"}))
+    desk = served.site.desk
+    served.post(f"/ref/lights/leds/{ROME}/light")
+    eventually(lambda: strip.pixels()[ROME].any())
 
-    served.post("/ref/lights/survey")
+    assert desk.see({"Rome": None}) + desk.see({"Rome": "Ingenuity"}) == []
 
-    eventually(lambda: time.advance(0.5) or looks)
-    eventually(lambda: not served.site.desk.agenda().proposals)
-    assert looks[0] == []
+    served.post("/ref/lights/stop")
+    eventually(lambda: not strip.pixels()[ROME].any())
+    assert desk.see({"Rome": None}) + desk.see({"Rome": "Ingenuity"}) == []
+    time.advance(5)
+    assert len(desk.see({"Rome": None}) + desk.see({"Rome": "Ingenuity"})) == 1
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ STICKER_LIGHTS = {
     "silver": Glow("#8090a8", Rhythm.TWINKLE),
     "brown": Glow("#a05010", Rhythm.SMOULDER),
 }
-ALIGNED = Glow("#fff0d0")
+ALIGNED = Glow("#b0a080")
 # A Wonder that has left its sign shows its status on the dial where it was printed, unless another stands there.
 UNALIGNED = {
     Status.NEUTRAL: Glow("#4060a0"),

@@ -21,7 +21,6 @@ from pi_app.table.table import Table
 from pi_app.web import lights as web
 
 if TYPE_CHECKING:
-    from pi_app.lights.canvas import Pixels
     from pi_app.lights.driver import Driver
     from pi_app.lights.feed import Feed
     from pi_app.lights.show import Show
@@ -51,6 +50,7 @@ def attach(service: Service) -> None:
     site.tools.append(web.TOOL)
     site.health.append(lights.health)
     if strand:
+        site.desk.dazzled = lambda: strand.mapper.dazzles(room.now())
         service.run_in_background("lights", strand.run)
 
 
@@ -82,12 +82,7 @@ def _strand(service: Service, settings: LightSettings, show: Show, controls: Con
     from pi_app.lights.power import Supply
     from pi_app.lights.strand import Strand
 
-    def look() -> Pixels | None:
-        # A blinking LED must not be taken for a sticker being played.
-        service.site.desk.forget()
-        return service.look()
-
-    return Strand(show, controls, Supply(settings), _driver(service, settings), look)
+    return Strand(show, controls, Supply(settings), _driver(service, settings), lambda: service.look())
 
 
 def _driver(service: Service, settings: LightSettings) -> Driver:

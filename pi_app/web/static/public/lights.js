@@ -2,7 +2,7 @@
 import { html, useEffect, useLayoutEffect, useRef } from "./ui.js";
 
 const HALO_STICKERS = 1.25;
-const STICKER_CLEARED = 0.8;
+const STICKER_CLEARED = 0.9;
 const RECONNECT_MS = 2000;
 
 // Changing anything inside the map's SVG would paint the whole map again, so the lights have a canvas over it.
@@ -68,13 +68,13 @@ class Overlay {
   }
 }
 
-// A dim light is a faint one, not a dark one.
+// A dim light is a faint one, not a dark one. The middle is thin, so that print shows through.
 function halo(pen, x, y, radius, colour) {
   const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   const level = Math.max(...channels, 1) / 255;
   const hue = channels.map((channel) => Math.round(channel / level)).join(" ");
   const glow = pen.createRadialGradient(x, y, 0, x, y, radius);
-  for (const [stop, opacity] of [[0, 0.72], [0.38, 0.66], [0.66, 0.28], [1, 0]]) {
+  for (const [stop, opacity] of [[0, 0.4], [0.42, 0.62], [0.66, 0.28], [1, 0]]) {
     glow.addColorStop(stop, `rgb(${hue} / ${opacity * level})`);
   }
   pen.fillStyle = glow;
