@@ -23,8 +23,13 @@ def write_durably(path: Path, data: bytes) -> None:
 
 def move_durably(source: Path, destination: Path) -> None:
     source.replace(destination)
-    folder = os.open(destination.parent, os.O_RDONLY)
+    sync(destination.parent)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file or a folder's list is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(descriptor)
     finally:
-        os.close(folder)
+        os.close(descriptor)

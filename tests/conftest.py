@@ -1,1 +1,6 @@
-pytest_plugins = ["tests.support.browser", "tests.support.tables", "tests.support.attunement"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.tables",
+    "tests.support.attunement",
+    "tests.support.supervised",
+]

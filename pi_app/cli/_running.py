@@ -9,12 +9,23 @@ from pathlib import Path
 
 import click
 
+from pi_app.web.keys import Keys
+
 FOLDER = click.Path(file_okay=False, path_type=Path)
 PORT = click.IntRange(0, 65535)
+DATA = click.option("--data", type=FOLDER, required=True, help="Where the table keeps everything.")
 
 
 def ref_token() -> str | None:
     return os.environ.get("WONDERTABLE_REF_TOKEN", "").strip() or None
+
+
+def show_keys(keys: Keys, address: str) -> None:
+    import segno
+
+    segno.make(address + keys.sign_in_path("ref")).terminal(compact=True)
+    click.echo(f"Refs scan this code, or open {address} and type {keys.pins['ref']}.")
+    click.echo(f"GameOps's PIN is {keys.pins['gameops']}.")
 
 
 def stop_signal() -> threading.Event:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from pi_app.gameops.broker import Broker, BrokerSettings
 from pi_app.gameops.console import Console
+from pi_app.keeping.settings_file import FILE
 from pi_app.problem import Problem
-from pi_app.service.settings import FILE, Settings
+from pi_app.service.settings import Settings
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
 from pi_app.web.gameops.console import console_app

@@ -8,7 +8,7 @@ from random import Random
 
 import msgspec
 
-from pi_app.boards.folder import SHIPPED, read_board
+from pi_app.boards.folder import SHIPPED, BoardFolder, read_board
 from pi_app.boards.soundness import warnings
 from pi_app.games.attunement.events import BoardAdopted
 from pi_app.games.attunement.game import GAME
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 def open_table(journal: Journal, board: Path | None, clock: Clock | None = None, rng: Random | None = None) -> Table:
     """A new game begins on `board`, or the shipped one. A stored game keeps its own."""
     if journal.opening(GAME.name) is None:
-        _begin(journal, board or SHIPPED)
+        begin(journal, read_board(board or SHIPPED))
         return Table(journal, all_games(), clock, rng)
     table = Table(journal, all_games(), clock, rng)
     if board:
@@ -33,8 +33,7 @@ def open_table(journal: Journal, board: Path | None, clock: Clock | None = None,
     return table
 
 
-def _begin(journal: Journal, path: Path) -> None:
-    folder = read_board(path)
+def begin(journal: Journal, folder: BoardFolder) -> None:
     for warning in warnings(folder.board):
         log.warning("%s", warning)
     try:

@@ -21,7 +21,6 @@ from pi_app.service.opening import open_table
 from pi_app.service.settings import Settings
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
-from pi_app.table.journal import Journal
 from pi_app.table.seats import Seats
 from pi_app.table.stage import Stage
 from pi_app.table.table import Table
@@ -94,11 +93,12 @@ def running(
 ) -> Iterator[Service]:
     """Serve until the block ends. `extra` is attached like a part, after the others."""
     with ExitStack() as cleanup:
-        cleanup.enter_context(data_folder.locked(settings.data))
+        lock = cleanup.enter_context(data_folder.locked(settings.data))
         listener: socket.socket = cleanup.enter_context(listen(settings.host, settings.port))
-        journal = cleanup.enter_context(closing(Journal.open(settings.data / data_folder.JOURNAL)))
+        journal = cleanup.enter_context(closing(data_folder.open_journal(settings.data)))
         site = _site(settings, open_table(journal, settings.board, clock))
         port = listener.getsockname()[1]
+        lock.note_port(port)
         service = Service(settings, hardware or Hardware(), site, create_app(site), port, cleanup)
         for part in pkgutil.iter_modules(parts.__path__):
             import_module(f"{parts.__name__}.{part.name}").attach(service)
@@ -112,6 +112,7 @@ def running(
 def _site(settings: Settings, table: Table) -> Site:
     return Site(
         host=settings.host,
+        staff=settings.staff_networks,
         table=table,
         seats=Seats(table),
         stage=Stage(table),

@@ -1,19 +1,37 @@
-"""How a table is set up: its flags, and a section of settings.toml for each part."""
+"""How a table is set up. A flag overrides the same key under [table] in settings.toml."""
 
 from __future__ import annotations
 
-import tomllib
+import ipaddress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-import msgspec
+from msgspec import Meta, Struct
 
-from pi_app.boards.sheet import read_text
-from pi_app.problem import Problem
+from pi_app.keeping.settings_file import SettingsFile
 
-FILE = "settings.toml"
 T = TypeVar("T")
+
+
+class TableSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[table]` section. An empty text is none, and `board` is relative to the data folder."""
+
+    host: str = "0.0.0.0"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8080
+    board: str = ""
+    camera: str = ""
+    seats: tuple[str, ...] = ()
+    lights: str = ""
+    alerts: tuple[str, ...] = ()
+    staff_networks: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for network in self.staff_networks:
+            try:
+                ipaddress.ip_network(network, strict=False)
+            except ValueError:
+                raise ValueError(f'`staff_networks` has "{network}", but a network looks like 10.42.0.0/24') from None
 
 
 @dataclass(frozen=True)
@@ -27,14 +45,22 @@ class Settings:
     lights: str | None = None
     alerts: tuple[str, ...] = field(default=(), repr=False)
     ref_token: str | None = field(default=None, repr=False)
+    staff_networks: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, data: Path, table: TableSettings, flags: dict[str, Any]) -> Settings:
+        stored: dict[str, Any] = {
+            "host": table.host,
+            "port": table.port,
+            "board": data / table.board if table.board else None,
+            "camera": table.camera or None,
+            "seats": table.seats,
+            "lights": table.lights or None,
+            "alerts": table.alerts,
+            "staff_networks": table.staff_networks,
+        }
+        given = {name: value for name, value in flags.items() if value not in (None, ())}
+        return cls(data, **(stored | given))
 
     def section(self, name: str, kind: type[T]) -> T:
-        """The `[name]` table of the data folder's settings file. If it is absent, `kind`'s defaults."""
-        path = self.data / FILE
-        try:
-            sections = tomllib.loads(read_text(path)) if path.exists() else {}
-            return msgspec.convert(sections.get(name, {}), kind)
-        except tomllib.TOMLDecodeError as error:
-            raise Problem(f"{path} is not valid TOML: {error}.") from error
-        except msgspec.ValidationError as error:
-            raise Problem(f"{path}, in [{name}]: {str(error).replace('`$.', '`')}.") from error
+        return SettingsFile(self.data).section(name, kind)

@@ -169,6 +169,19 @@ class Journal:
             ) from error
 
 
+def copy_journal(source: Path, destination: Path) -> None:
+    """Copy a journal as of one moment, without holding up its writer."""
+    try:
+        with closing(_connect_to_read(source)) as original, closing(_connect(destination)) as copy:
+            original.backup(copy)
+    except sqlite3.Error as error:
+        raise Problem(f"{source} could not be copied: {error}.") from error
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
 def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, isolation_level=None, check_same_thread=False)
 
@@ -186,7 +199,7 @@ def _create(path: Path) -> None:
 
 
 def _inspect(path: Path) -> None:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+    with closing(_connect_to_read(path)) as connection:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise Problem(

@@ -10,10 +10,12 @@ from flask import abort, current_app, g, request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from pi_app.games.interface import Actor, Role
+from pi_app.web.addresses import is_within
 from pi_app.web.site import gate
 
 CSRF_HEADER = "X-Wondertable"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+LOOPBACK = ("127.0.0.0/8", "::1")
 STRANGER = Actor(Role.PUBLIC)
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -37,13 +39,18 @@ def caller() -> Actor:
     return cast(Actor, g.caller)
 
 
+def on_a_staff_network() -> bool:
+    return not gate().staff or is_within(request.remote_addr or "0.0.0.0", [*LOOPBACK, *gate().staff])
+
+
 def credentials() -> set[Actor]:
     """Everyone that this request can show itself to be. A bearer token, if there is one, stands alone."""
-    keys = gate().keys
     if "Authorization" in request.headers:
         scheme, _, token = request.headers["Authorization"].partition(" ")
-        return keys.actors([token.strip()] if scheme.lower() == "bearer" else [])
-    return keys.actors(token for name, token in request.cookies.items() if name.startswith(cookie_name("")))
+        tokens = [token.strip()] if scheme.lower() == "bearer" else []
+    else:
+        tokens = [token for name, token in request.cookies.items() if name.startswith(cookie_name(""))]
+    return {actor for actor in gate().keys.actors(tokens) if actor.role is Role.SEAT or on_a_staff_network()}
 
 
 def admit(roles: tuple[Role, ...]) -> Actor:

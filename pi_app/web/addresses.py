@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import fcntl
+import ipaddress
 import socket
 import struct
+from collections.abc import Iterable
 
 SIOCGIFADDR = 0x8915
 
@@ -13,6 +15,11 @@ def base_url(host: str, port: int) -> str:
     if host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1")
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def is_within(address: str, networks: Iterable[str]) -> bool:
+    parsed = ipaddress.ip_address(address.removeprefix("::ffff:"))
+    return any(parsed in ipaddress.ip_network(network, strict=False) for network in networks)
 
 
 def own_addresses() -> list[str]:

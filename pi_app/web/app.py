@@ -29,6 +29,7 @@ HEADERS = {
         "default-src 'self'; img-src 'self' data: blob:; font-src 'self' data:; "
         "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'; base-uri 'none'; form-action 'self'"
     ),
+    "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -74,8 +75,8 @@ def serve_files(app: Flask, name: str, folder: Path, *roles: Role) -> None:
 
 
 def _finish(response: Response) -> Response:
-    response.headers.update(HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     wanted = response.status_code == 200 and response.mimetype in COMPRESSIBLE and request.accept_encodings["gzip"]
     if wanted and (response.content_length or 0) >= WORTH_COMPRESSING:
         response.set_data(gzip.compress(response.get_data(), compresslevel=5))

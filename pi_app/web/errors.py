@@ -12,7 +12,7 @@ from pi_app.games.interface import Refusal, Result, Role
 from pi_app.games.ports import NotStored
 from pi_app.problem import Problem
 from pi_app.web.replies import json_reply, refusal_status
-from pi_app.web.site import site
+from pi_app.web.site import Site, gate, site
 
 
 def handle_errors(app: Flask) -> None:
@@ -24,7 +24,7 @@ def handle_errors(app: Flask) -> None:
 
 def _refuse(status: int, code: str, error: str) -> Response:
     # A game's refusal carries secrets, such as the streak, so only a ref gets it whole.
-    if "caller" in g and g.caller.role is Role.REF:
+    if "caller" in g and g.caller.role is Role.REF and isinstance(gate(), Site):
         return json_reply(site().table.refused(code, error), status)
     return json_reply({"result": Result.REFUSED, "code": code, "error": error}, status)
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from werkzeug.wrappers import Response
 
 from pi_app.games.interface import Role
-from pi_app.web.access import allow, cookie_name, credentials
+from pi_app.web.access import allow, cookie_name, credentials, on_a_staff_network
 from pi_app.web.keys import HOLDERS
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import Site, gate
@@ -41,14 +41,17 @@ def front_door() -> Response:
 def by_link() -> Response | str:
     key = request.args.get("key")
     if holder := gate().keys.holder_of_token(key or ""):
+        if HOLDERS[holder].role is not Role.SEAT:
+            _require_staff_network()
         return _sign_in(redirect(_destination(holder)), holder)
     error = None if key is None else "That code is not this table's, or is out of date. Ask a ref for another."
-    return page("Sign in", "public/signin.js", error=error, table=isinstance(gate(), Site))
+    return page("Sign in", "public/signin.js", error=error, table=isinstance(gate(), Site), pin=on_a_staff_network())
 
 
 @blueprint.post("/signin")
 @allow(Role.PUBLIC)
 def by_pin() -> Response:
+    _require_staff_network()
     pin, address, tries = body(Pin).pin, request.remote_addr or "", gate().pin_tries
     if wait := tries.take(address):
         abort(
@@ -69,6 +72,11 @@ def sign_out() -> Response:
     for holder in HOLDERS:
         response.delete_cookie(cookie_name(holder))
     return response
+
+
+def _require_staff_network() -> None:
+    if not on_a_staff_network():
+        abort(403, "Refs and GameOps sign in only on their own Wi-Fi. Join it, and try again.")
 
 
 def _destination(holder: str) -> str:

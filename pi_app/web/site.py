@@ -30,11 +30,15 @@ class Tool(Struct, frozen=True):
 
 @dataclass
 class Gate:
-    """What any served application needs, with or without a table behind it."""
+    """What any served application needs, with or without a table behind it.
+
+    If `staff` lists any networks, refs and GameOps are let in only from those and from this computer.
+    """
 
     keys: Keys
     pin_tries: PinTries
     streams: Streams
+    staff: tuple[str, ...] = field(default=(), kw_only=True)
 
 
 @dataclass

@@ -1,11 +1,14 @@
 """Walks every route and static file as a stranger and as a seat."""
 
 import re
+from functools import partial
 from itertools import product
 
 import pytest
 
 from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.keeping.bundle import RecentLog
+from pi_app.service import caretaking
 from pi_app.web.app import STATIC
 from tests.support.tables import FakeTime, fetch
 
@@ -40,7 +43,8 @@ def play(served, last_concept, failures, allowed):
 
 
 @pytest.mark.parametrize("holder", [None, "seat1"], ids=["a stranger", "a seat"])
-def test_no_route_gives_a_player_a_secret(served, holder):
+def test_no_route_gives_a_player_a_secret(serve, holder):
+    served = serve(extra=partial(caretaking.attach, pytest.fail, RecentLog()))
     play(served, "Purity", failures=6, allowed=["Devotion"])
     keys, seq = served.site.keys, served.table.snapshot.seq
     credentials = [*keys.pins.values(), *(token for name, token in keys.tokens.items() if name != holder)]

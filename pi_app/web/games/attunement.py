@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
+import re
 import zlib
 from functools import partial
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Blueprint, Response, render_template
 from msgspec import Struct
 
 from pi_app.games.attunement.desk import Choice
@@ -15,6 +18,8 @@ from pi_app.games.interface import Role
 from pi_app.web.access import allow, caller
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import Site, site
+
+SHEET_KEPT_SECONDS = 365 * 24 * 3600
 
 blueprint = Blueprint("attunement", __name__)
 
@@ -33,6 +38,20 @@ class Promotion(Struct, forbid_unknown_fields=True):
 @allow(Role.REF)
 def ref_page() -> str:
     return page("Ref", "ref/ref.js", "ref/ref.css")
+
+
+@blueprint.get("/ref/sheet")
+@allow(Role.REF)
+def paper_sheet() -> Response:
+    """An empty frame that the phone keeps in its cache, and fills from its own storage when the Pi is off."""
+    response = Response(render_template("sheet.html"))
+    script = re.findall("<script>(.*)</script>", response.get_data(as_text=True), re.DOTALL)[0]
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+    response.headers.update(
+        {"Cache-Control": f"private, max-age={SHEET_KEPT_SECONDS}", "Content-Security-Policy": policy}
+    )
+    return response
 
 
 @blueprint.get("/ref/live")

@@ -84,5 +84,5 @@ export function useFetched(url, version) {
   return data;
 }
 
-export const StaleBanner = ({ stale }) =>
-  stale && html`<div class="banner" role="alert">Lost the table. This page may be out of date. Reconnecting…</div>`;
+export const StaleBanner = ({ stale, children }) =>
+  stale && html`<div class="banner" role="alert">Lost the table, so this may be out of date. Reconnecting… ${children}</div>`;

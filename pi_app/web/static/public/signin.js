@@ -19,7 +19,7 @@ function SignIn() {
     <img src="/static/public/icon.svg" alt="" width="72" height="72" />
     <h1>Wonder Table</h1>
     ${pageData.table && html`<a class="button" href="/display">See the table</a>`}
-    <form class="stack panel" onSubmit=${submit}>
+    <form class="stack panel" hidden=${!pageData.pin} onSubmit=${submit}>
       <label>${pageData.table ? "Refs and GameOps: your PIN" : "Your PIN"}
         <input name="pin" type="password" inputmode="numeric" autocomplete="current-password" required />
       </label>

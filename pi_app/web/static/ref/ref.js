@@ -6,6 +6,7 @@ import { html, mount, useEffect, useState } from "../public/ui.js";
 import { useActions } from "./actions.js";
 import { Ref } from "./context.js";
 import { Dialog } from "./dialog.js";
+import { SHEET, usePaperSheet } from "./paper-sheet.js";
 import { RefMap } from "./ref-map.js";
 import { Play } from "./play/play.js";
 import { MapTools } from "./tabs/map-tools.js";
@@ -51,11 +52,13 @@ function RefPage() {
     if (!stale) post("/ref/clock", { wall: Date.now() / 1000 }).catch(() => {});
   }, [stale]);
 
+  usePaperSheet(doc?.view, board);
+
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
   const { Panel, usesMap } = TABS[tab];
   const context = { ...actions, busy: actions.busy || stale, doc, view: doc.view, board, chart, now, setMapUse, open };
   return html`<${Ref.Provider} value=${context}>
-    <${StaleBanner} stale=${stale} />
+    <${StaleBanner} stale=${stale}><a href=${SHEET} target="_blank">Paper sheet</a><//>
     <div class="ref ${usesMap ? "with-map" : ""}">
       <${TopBar} />
       <${RefMap} ...${mapUse} />

@@ -2,7 +2,7 @@
 import { post } from "../public/api.js";
 import { useGameModule } from "../public/game-module.js";
 import { StaleBanner, useLive } from "../public/live.js";
-import { html, mount, pageData, useEffect, useState } from "../public/ui.js";
+import { html, mount, pageData, useEffect, useRef, useState } from "../public/ui.js";
 
 const SEAT = `/api/seats/${pageData.seat}`;
 const SHORT_LABEL = 3;
@@ -12,7 +12,12 @@ function Menu({ shown, stale }) {
   const [busy, setBusy] = useState(false);
   const [text, setText] = useState("");
   const prompt = shown.options.find((option) => option.prompt)?.prompt;
-  useEffect(() => setText(""), [prompt]);
+  const asked = useRef();
+  // Words survive a submenu that asks for none, but not a new question.
+  useEffect(() => {
+    if (prompt && prompt !== asked.current) setText("");
+    asked.current = prompt ?? asked.current;
+  }, [prompt]);
 
   async function press(option) {
     setBusy(true);

@@ -3,6 +3,7 @@ import { post } from "../../public/api.js";
 import { html, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Group, Heading, Item } from "../controls.js";
+import { SHEET } from "../paper-sheet.js";
 import { Codes } from "./codes.js";
 import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
@@ -17,10 +18,15 @@ const HEALTH = { ok: "working", absent: "not in use", trouble: "needs help" };
 
 function Menu({ onOpen }) {
   const { doc } = useTable();
-  const signOut = async () => location.assign((await post("/signout")).next);
+  const signOut = async () => {
+    const { next } = await post("/signout");
+    localStorage.clear();
+    location.assign(next);
+  };
   return html`${Object.entries(PAGES).map(
       ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
     )}
+    <${Item} title="Paper sheet" detail="The game on one page, even with the Pi off. Bookmark it" href=${SHEET} />
     ${doc.tools.map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
     <${Group} title="Devices">
       ${doc.health.map(

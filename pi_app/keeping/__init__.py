@@ -1,0 +1,1 @@
+"""Looking after a table: its settings file, backups, past events and health checks."""

@@ -1,0 +1,91 @@
+"""A backup: one zip with the journal, the settings, the keys and whatever the devices have learned."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO
+
+import msgspec
+from msgspec import Struct
+
+from pi_app.files import move_durably, sync
+from pi_app.problem import Problem
+from pi_app.table.data_folder import JOURNAL
+from pi_app.table.journal import Journal, copy_journal
+
+FORMAT = 1
+MANIFEST = "backup.json"
+LARGEST_UNPACKED = 1024**3
+# The data folder's small files, by their paths within it. Photos and half-traced maps are left out.
+KEPT = re.compile(r"(camera/)?[\w-][\w.-]*\.(json|toml|crt|pem)")
+
+
+class Manifest(Struct, frozen=True):
+    """`wall` is when its last dated command was given."""
+
+    commands: int = 0
+    wall: float | None = None
+    format: int = FORMAT
+
+
+def write_backup(data: Path, destination: Path) -> Manifest:
+    """Safe while the table is running. `destination` appears whole or not at all."""
+    if not (data / JOURNAL).exists():
+        raise Problem(f"There is no game in {data} to back up. Check --data.")
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".") as name:
+            scratch = Path(name)
+            copy_journal(data / JOURNAL, scratch / JOURNAL)
+            with closing(Journal.open(scratch / JOURNAL)) as journal:
+                last, dated = journal.last(), journal.last_dated()
+            manifest = Manifest(last.seq if last else 0, dated.wall if dated else None)
+            with zipfile.ZipFile(scratch / "draft", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+                archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
+                archive.write(scratch / JOURNAL, JOURNAL)
+                for path in sorted([*data.glob("*"), *data.glob("camera/*")]):
+                    if KEPT.fullmatch(relative := path.relative_to(data).as_posix()):
+                        archive.write(path, relative)
+            sync(scratch / "draft")
+            move_durably(scratch / "draft", destination)
+    except OSError as error:
+        raise Problem(f"{destination} could not be written: {error.strerror}.") from error
+    return manifest
+
+
+def read_manifest(backup: Path) -> Manifest:
+    with _opened(backup) as (_, manifest):
+        return manifest
+
+
+def unpack(backup: Path | IO[bytes], folder: Path) -> None:
+    with _opened(backup) as (archive, _):
+        for name in {JOURNAL, *filter(KEPT.fullmatch, archive.namelist())} - {MANIFEST}:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(name) as packed, (folder / name).open("wb") as file:
+                shutil.copyfileobj(packed, file)
+            (folder / name).chmod(0o600)
+
+
+@contextmanager
+def _opened(backup: Path | IO[bytes]) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise Problem(f"That backup unpacks to more than the limit of {LARGEST_UNPACKED // 2**30} GB.")
+            with archive.open(MANIFEST) as file:
+                manifest = msgspec.json.decode(file.read(4096), type=Manifest)
+            if manifest.format > FORMAT:
+                raise Problem(f"That backup has format {manifest.format}. Upgrade Wonder Table to open it.")
+            yield archive, manifest
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, msgspec.DecodeError) as error:
+        raise Problem("That is not a whole Wonder Table backup. Choose the zip as the table made it.") from error
+    except OSError as error:
+        raise Problem(f"That backup could not be unpacked: {error.strerror}.") from error

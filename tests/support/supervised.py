@@ -1,0 +1,70 @@
+"""A table as `wondertable serve` runs it, restarts and rescue included, on a thread of this process."""
+
+import socket
+import threading
+from contextlib import suppress
+from http.client import HTTPException
+
+import pytest
+
+from pi_app.service.supervisor import Supervisor
+from tests.support.tables import eventually, fetch
+
+TOKEN = "ref-token"
+
+
+class Supervised:
+    def __init__(self, data, **flags):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.data, self.port, self.service = data, probe.getsockname()[1], None
+        supervisor = Supervisor(data, {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags, rescue=True)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started))
+        self._thread.start()
+        eventually(self.run)
+
+    def _started(self, service):
+        self.service = service
+
+    def stop(self):
+        self._stopping.set()
+        self._thread.join()
+
+    def run(self):
+        with suppress(OSError, HTTPException):
+            return self.get("/api/checks").json["run"]
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.port}/signin?key={TOKEN}&next={path}"
+
+    def get(self, path):
+        return fetch(self.port, "GET", path, token=TOKEN)
+
+    def post(self, path, body=None):
+        return fetch(self.port, "POST", path, {} if body is None else body, TOKEN)
+
+    def restart_by(self, path, body=None):
+        before = self.run()
+        reply = self.post(path, body)
+        assert reply.status == 200, reply.body
+        eventually(lambda: self.run() not in (None, before))
+
+    def attune(self, city):
+        assert self.post("/api/commands", {"do": "attune", "city": city, "concept": "Passion"}).status == 200
+
+    @property
+    def attuned(self):
+        return list(self.get("/api/state").json["attunements"])
+
+
+@pytest.fixture
+def supervise(tmp_path):
+    started = []
+
+    def start(**flags):
+        started.append(Supervised(tmp_path / "data", **flags))
+        return started[-1]
+
+    yield start
+    for table in started:
+        table.stop()
