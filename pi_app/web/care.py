@@ -24,9 +24,11 @@ from pi_app.keeping.settings_file import SettingsFile, Values
 from pi_app.keeping.shelves import Shelf
 from pi_app.problem import Problem
 from pi_app.web.access import allow
+from pi_app.web.keys import change_staff_keys, load_keys
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.server import LARGEST_UPLOAD
-from pi_app.web.site import Tool
+from pi_app.web.signin import sign_in
+from pi_app.web.site import Tool, gate
 
 PATH = "/ref/care"
 TOOL = Tool("Checks, backups and settings", PATH, "Pre-flight, a new event, a restore, the devices")
@@ -151,6 +153,16 @@ def change_settings() -> Response:
     else:
         _care().settings.rewrite(edit.text)
     return _restart(None)
+
+
+@blueprint.post(f"{PATH}/keys")
+@allow(Role.REF)
+def change_keys() -> Response:
+    """Everyone else must sign in again. This ref stays in, and passes the new codes on."""
+    given_by_environment = gate().keys.tokens["ref"] != load_keys(_care().data).tokens["ref"]
+    if given_by_environment:
+        raise Problem("The refs' token is set by WONDERTABLE_REF_TOKEN. Change it there, and restart the table.")
+    return sign_in(_restart(None), "ref", change_staff_keys(_care().data).tokens["ref"])
 
 
 def _find(backup: str) -> Path:

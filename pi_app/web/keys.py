@@ -46,15 +46,30 @@ class Keys(Struct, frozen=True):
 def load_keys(folder: Path, ref_token: str | None = None) -> Keys:
     """Read the keys, making them the first time. A `ref_token` replaces the stored one for this run."""
     path = folder / FILE
+    if not path.exists():
+        _store(path, _new_keys())
     try:
-        if not path.exists():
-            write_durably(path, msgspec.json.format(msgspec.json.encode(_new_keys())))
         keys = msgspec.json.decode(path.read_bytes(), type=Keys)
     except OSError as error:
         raise Problem(f"{path} cannot be used: {error.strerror}.") from error
     except msgspec.DecodeError as error:
         raise Problem(f"{path} is damaged ({error}). Delete it to get new keys; everyone signs in again.") from error
     return Keys(keys.table, keys.tokens | {"ref": ref_token}, keys.pins) if ref_token else keys
+
+
+def change_staff_keys(folder: Path) -> Keys:
+    """New tokens and PINs for refs and GameOps. The seats keep theirs, since those are printed."""
+    old, new = load_keys(folder), _new_keys()
+    keys = Keys(old.table, old.tokens | {holder: new.tokens[holder] for holder in new.pins}, new.pins)
+    _store(folder / FILE, keys)
+    return keys
+
+
+def _store(path: Path, keys: Keys) -> None:
+    try:
+        write_durably(path, msgspec.json.format(msgspec.json.encode(keys)))
+    except OSError as error:
+        raise Problem(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _new_keys() -> Keys:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from typing import TypeVar
 
 from flask import Blueprint, abort, redirect, request
 from msgspec import Struct
@@ -16,6 +17,8 @@ from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import Site, gate
 
 STAY_SIGNED_IN_SECONDS = 14 * 24 * 3600
+
+R = TypeVar("R", bound=Response)
 
 blueprint = Blueprint("signin", __name__)
 
@@ -43,7 +46,7 @@ def by_link() -> Response | str:
     if holder := gate().keys.holder_of_token(key or ""):
         if HOLDERS[holder].role is not Role.SEAT:
             _require_staff_network()
-        return _sign_in(redirect(_destination(holder)), holder)
+        return sign_in(redirect(_destination(holder)), holder)
     error = None if key is None else "That code is not this table's, or is out of date. Ask a ref for another."
     return page("Sign in", "public/signin.js", error=error, table=isinstance(gate(), Site), pin=on_a_staff_network())
 
@@ -62,7 +65,7 @@ def by_pin() -> Response:
     if holder is None:
         abort(401, "That PIN is wrong.")
     tries.give_back(address)
-    return _sign_in(json_reply({"next": _destination(holder)}), holder)
+    return sign_in(json_reply({"next": _destination(holder)}), holder)
 
 
 @blueprint.post("/signout")
@@ -84,11 +87,11 @@ def _destination(holder: str) -> str:
     return asked if re.fullmatch(r"(/[\w-]+)+", asked, re.ASCII) else home_of(holder)
 
 
-def _sign_in(response: Response, holder: str) -> Response:
+def sign_in(response: R, holder: str, token: str | None = None) -> R:
     # The cookie is the token itself. A signed, dated cookie would fail whenever the Pi's clock jumped.
     response.set_cookie(
         cookie_name(holder),
-        gate().keys.tokens[holder],
+        token or gate().keys.tokens[holder],
         max_age=STAY_SIGNED_IN_SECONDS,
         httponly=True,
         samesite="Lax",

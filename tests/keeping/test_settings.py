@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from pi_app.problem import Problem
 from pi_app.service.supervisor import Supervisor
+from tests.support.tables import eventually, fetch
 
 
 def settings_from(tmp_path, text, encoding="utf-8", **flags):
@@ -94,3 +95,18 @@ def test_staff_are_let_in_only_from_their_own_network(serve):
 
     assert statuses("192.0.2.7") == statuses("127.0.0.1") == [200, 302, 200, 200]
     assert statuses("198.51.100.7") == [401, 403, 403, 200]
+
+
+def test_changing_the_keys_signs_out_all_staff_but_the_ref_who_asked(supervise):
+    table = supervise(ref_token=None)
+    old = table.service.site.keys
+
+    reply = fetch(table.port, "POST", "/ref/care/keys", {}, old.tokens["ref"])
+    eventually(lambda: table.service.site.keys != old)
+
+    cookie = {"Cookie": reply.headers["Set-Cookie"].split(";")[0]}
+    assert fetch(table.port, "GET", "/api/state", headers=cookie).status == 200
+    statuses = [
+        fetch(table.port, "GET", "/api/seats/1", token=old.tokens[each]).status for each in ("ref", "gameops", "seat1")
+    ]
+    assert statuses == [401, 401, 200]

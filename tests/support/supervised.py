@@ -21,7 +21,7 @@ class Supervised:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started))
         self._thread.start()
-        eventually(self.run)
+        eventually(lambda: self.service or self.run())
 
     def _started(self, service):
         self.service = service
@@ -32,7 +32,7 @@ class Supervised:
 
     def run(self):
         with suppress(OSError, HTTPException):
-            return self.get("/api/checks").json["run"]
+            return self.get("/api/checks").json.get("run")
 
     def url(self, path):
         return f"http://127.0.0.1:{self.port}/signin?key={TOKEN}&next={path}"

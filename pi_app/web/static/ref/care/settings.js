@@ -2,6 +2,7 @@ import { useFetched } from "../../public/live.js";
 import { html } from "../../public/ui.js";
 
 const RESTART = "Save, and restart the table? It takes a few seconds, and the game is kept.";
+const NEW_KEYS = "Sign out every other ref, and GameOps? Their new codes will be under More, Sign-in codes.";
 const FIELDS = [
   ["table", "camera", "Camera: picam, a device such as /dev/video0, or nothing"],
   ["table", "seats", "Seat boxes: auto, or one serial port a line"],
@@ -50,5 +51,8 @@ export function Settings({ restartBy }) {
     ${values && FIELDS.map(([section, key, label]) => html`<${Field} name=${key} label=${label} value=${values[section][key]} />`)}
     ${problem && html`<label>${problem} <textarea name="text" rows="14" autocapitalize="off" defaultValue=${text} /></label>`}
     <button class="primary" disabled=${!values && !problem}>Save and restart</button>
+    <button type="button" class="plain" onClick=${() => restartBy(NEW_KEYS, "/ref/care/keys", {})}>
+      Change the refs' and GameOps's keys…
+    </button>
   </form>`;
 }
