@@ -14,6 +14,7 @@ from pi_app.games.horizon.state import (
     Competency,
     Deed,
     Expedition,
+    Landmark,
     Narration,
     RollOff,
     Standing,
@@ -44,6 +45,11 @@ def _with_turn(expedition: Expedition, **changes: object) -> Expedition:
 def _with_part(expedition: Expedition, seat: int, **changes: object) -> Expedition:
     parts = tuple(replace(part, **changes) if part.seat == seat else part for part in expedition.turn.parts)
     return _with_turn(expedition, parts=parts)
+
+
+def _sighted(turn: Turn) -> Landmark:
+    cites = tuple(dict.fromkeys(cited for part in turn.standing for cited in part.cites))
+    return Landmark(turn.subject, turn.narration.seat, turn.venture is Venture.WAY_HOME, cites)
 
 
 class HorizonEvent(PlayEvent[Expedition], frozen=True):
@@ -219,7 +225,13 @@ class Recorded(HorizonEvent, frozen=True, tag="recorded"):
         for seat in self.seats:
             sheet = expedition.characters[seat].sheet | {self.discovery: self.underlined}
             expedition = _with_character(expedition, seat, sheet=sheet)
-        return replace(expedition, discoveries=expedition.discoveries | {self.discovery: self.tags})
+        landmark = expedition.chart.get(self.discovery) or _sighted(expedition.turn)
+        details = (
+            *landmark.details,
+            *(part.label for part in expedition.turn.standing if part.label != landmark.label),
+        )
+        landmark = replace(landmark, tags=self.tags, details=details, exploited=self.underlined)
+        return replace(expedition, chart=expedition.chart | {self.discovery: landmark})
 
 
 class DeedDone(HorizonEvent, frozen=True, tag="deed_done"):

@@ -159,6 +159,18 @@ class Turn(Struct, frozen=True):
         return next(part for part in self.parts if part.seat == seat)
 
 
+class Landmark(Struct, frozen=True):
+    """An accepted Discovery. `details` are the accepted Qualifications and Exploitations of it."""
+
+    label: str
+    finder: int
+    way_home: bool
+    cites: tuple[str, ...]
+    tags: tuple[Tag, ...] = ()
+    details: tuple[str, ...] = ()
+    exploited: bool = False
+
+
 class Deed(Struct, frozen=True, omit_defaults=True):
     """A claim that came true. One for the colony is the Governor's, whoever did it."""
 
@@ -184,7 +196,7 @@ class Expedition(Struct, frozen=True):
     stocked: Heap = ()
     supplies: Heap = ()
     turns: tuple[Turn, ...] = ()
-    discoveries: dict[str, tuple[Tag, ...]] = {}
+    chart: dict[str, Landmark] = {}
     deeds: tuple[Deed, ...] = ()
     last_home: dict[int, int] = {}
     lying: dict[int, tuple[Fallen, ...]] = {}
@@ -192,6 +204,11 @@ class Expedition(Struct, frozen=True):
     @property
     def turn(self) -> Turn:
         return self.turns[-1]
+
+    @property
+    def discoveries(self) -> dict[str, tuple[Tag, ...]]:
+        """Each accepted Discovery's tags."""
+        return {label: landmark.tags for label, landmark in self.chart.items()}
 
     def competencies_of(self, seat: int) -> list[Competency]:
         return [each for each in self.competencies if each.holder == seat]

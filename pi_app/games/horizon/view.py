@@ -7,11 +7,11 @@ from msgspec import Struct
 from pi_app.games.horizon import dice, scoring
 from pi_app.games.horizon.claims import Prospects
 from pi_app.games.horizon.dice import Heap
-from pi_app.games.horizon.roles import CALLINGS, Calling, Role, Tag
+from pi_app.games.horizon.roles import CALLINGS, Calling, Role
 from pi_app.games.horizon.rules import outfitting, resolving, worlds
 from pi_app.games.horizon.rules.order import TASKS
 from pi_app.games.horizon.scoring import Score
-from pi_app.games.horizon.state import Character, Competency, Expedition, Statement, Step, Turn, Venture
+from pi_app.games.horizon.state import Character, Competency, Expedition, Landmark, Statement, Step, Turn
 from pi_app.games.story.views import TaleView
 
 
@@ -21,18 +21,6 @@ class Member(Struct, frozen=True):
     competencies: tuple[str, ...]
     been_home: bool
     score: Score
-
-
-class Landmark(Struct, frozen=True):
-    """An accepted Discovery. `details` are the accepted Qualifications and Exploitations of it."""
-
-    label: str
-    finder: int
-    way_home: bool
-    tags: tuple[Tag, ...]
-    cites: tuple[str, ...]
-    details: tuple[str, ...]
-    exploited: bool
 
 
 class Own(Struct, frozen=True):
@@ -87,32 +75,10 @@ def expedition_view(expedition: Expedition, player: int | None) -> ExpeditionVie
         could_be_last=step is not Step.OVER and resolving.could_be_last(expedition),
         turn=turn,
         total=turn.total if turn else None,
-        chart=chart(expedition),
+        chart=tuple(expedition.chart.values()),
         prospects=Prospects(expedition.discoveries, expedition.deeds),
         winners=scoring.winners(scores) if step is Step.OVER else (),
         own=None if player is None else _own(expedition, player),
-    )
-
-
-def chart(expedition: Expedition) -> tuple[Landmark, ...]:
-    """The New World, in the order of its discovery."""
-    histories: dict[str, list[Turn]] = {}
-    for turn in expedition.turns:
-        if turn.succeeded:
-            histories.setdefault(turn.subject, []).append(turn)
-    return tuple(_landmark(history, expedition.discoveries[label]) for label, history in histories.items())
-
-
-def _landmark(history: list[Turn], tags: tuple[Tag, ...]) -> Landmark:
-    found = history[0]
-    return Landmark(
-        label=found.subject,
-        finder=found.narration.seat,
-        way_home=found.venture is Venture.WAY_HOME,
-        tags=tags,
-        cites=tuple(dict.fromkeys(cited for part in found.standing for cited in part.cites)),
-        details=tuple(part.label for turn in history for part in turn.standing if part is not found.narration),
-        exploited=len(history) > 1,
     )
 
 

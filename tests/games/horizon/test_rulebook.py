@@ -91,4 +91,7 @@ def test_laura_mines_the_mountains_with_a_sizable_26(game):
 
     assert game.play.turn.total == 26
     assert game.sheet(LAURA) == {"A bay": False, "A powerful river": False, "Rugged mountains": True}
+    mountains = game.play.chart[MOUNTAINS]
+    assert (mountains.cites, mountains.exploited) == ((RIVER,), True)
+    assert list(map(game.tale.say, mountains.details)) == ["A village on the south slope", "Rebecca digs her mine"]
     assert [(deed.role, deed.discovery) for deed in game.play.deeds] == [("Merchant", MOUNTAINS)]

@@ -108,7 +108,8 @@ def _passengers(asking: Asking, aboard: tuple[int, ...]) -> Question:
 
 def qualify(asking: Asking) -> Question:
     pass_up = Choice("pass", "Pass", commands.Pass(seat=asking.seat))
-    facts = [*reports.turn_so_far(asking), *_stakes(asking, asking.turn.narration)]
+    subject, narrators_roll, *other_rolls = reports.turn_so_far(asking)
+    facts = [subject, narrators_roll, *_stakes(asking, asking.turn.narration), *other_rolls]
     if not (asking.character.pile or asking.play.supplies):
         return Question(["No die to Qualify", *facts], [pass_up])
     choices = [*_qualifications(asking, None), pass_up]
@@ -145,7 +146,8 @@ def judge(asking: Asking) -> Question:
     part, *later = turn.unjudged
     lines = [f"Total so far: {turn.total}", reports.roll(asking, part), asking.view.brief(part.label)]
     lines += _stakes(asking, part)
-    lines += [f"Then {reports.roll(asking, each)}" for each in later]
+    if later:
+        lines.append("Then " + ", ".join(f"{asking.view.name(each.seat)} {each.total}" for each in later))
     rejected = turn.total - part.total
     doomed = ", fails" if rejected + sum(each.total for each in later) <= 0 else ""
     return Question(

@@ -27,11 +27,12 @@ export function World({ tale, world }) {
 export function Supplies({ tale }) {
   const { supplies, stocked, could_be_last: low, step } = tale.play;
   if (!stocked || tale.over) return null;
-  const warning = low ? `${step === "narrate" ? "The next" : "This"} turn could be the last` : "The last die is drawn";
+  const warning = step === "narrate" ? "The next turn could be the last." : "They are nearly gone.";
   return html`<section class="supplies panel stack" aria-label="Supplies">
     <h3>Supplies: ${supplies.length} of ${stocked}</h3>
     <${Heap} dice=${supplies} />
-    ${(low || !supplies.length) && html`<p class="error">${warning}.</p>`}
+    ${low && html`<p class="error">${warning}</p>`}
+    ${!supplies.length && html`<p class="error">The last die is drawn.</p>`}
   </section>`;
 }
 
