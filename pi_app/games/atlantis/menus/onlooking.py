@@ -19,7 +19,7 @@ def waiting(hand: Hand) -> Menu:
     if tale.over:
         arrived = f"In Atlantis: {listed(map(tale.name, voyage.arrived))}"
         return Menu(["The voyage is over.", arrived, "A phone has the chronicle."])
-    lines = [*news(hand), f"{listed(map(tale.name, tale.up))} to {tale.play.doing}"]
+    lines = [f"{listed(map(tale.name, tale.up))} to {tale.play.doing}", *news(hand)]
     if voyage.vote:
         lines.append(f"Proposed: {WAYS[voyage.vote.way]}")
         return Menu(lines, [Option("refuse", "Call it off", commands.Answer(seat=hand.seat, agree=False), meta=True)])

@@ -60,8 +60,8 @@ def taps(hand: Hand) -> Menu:
         if quarter.blank_rows
     ]
     would_win = 0 < _shortfall(hand) <= quarters[0][1].blank_rows
-    choices.insert(len(choices) if would_win else 0, Option("pass", "No tap", commands.Pass(seat=hand.seat)))
-    return Menu([*standing(hand), "Tap the Globe?"], choices)
+    choices.insert(len(choices) if would_win else 0, Option("pass", "Do not tap", commands.Pass(seat=hand.seat)))
+    return Menu(standing(hand), choices)
 
 
 def _shortfall(hand: Hand) -> int:

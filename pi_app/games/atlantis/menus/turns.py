@@ -59,8 +59,8 @@ def captain(hand: Hand) -> Menu:
         return Menu(lines, [end, *map(as_meta, (*drift, *choices))])
     if voyage.stage is Stage.SCENE:
         return Menu(["Captain, lead the scene to a conflict.", f"Difficulty {island.difficulty}"], choices)
-    task = "Add to the island." if island.pages else f"Name a new island, difficulty {island.difficulty}."
-    return Menu([*news(hand), "You are Captain.", task], choices)
+    task = [] if island.pages else [f"Name a new island, difficulty {island.difficulty}."]
+    return Menu(["You are Captain.", *news(hand), *task], choices)
 
 
 def _building(hand: Hand) -> list[Choice]:

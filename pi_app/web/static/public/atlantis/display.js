@@ -5,6 +5,7 @@ import { Conflict, Island, IslandKey, chronicleAddress, names } from "./parts.js
 
 addStylesheet("/static/public/atlantis/display.css");
 
+const ROOMY = 3;
 const PROPOSALS = { drift: "drift to a new island", end: "end the voyage" };
 
 function headline(tale) {
@@ -46,15 +47,15 @@ function Epilogues({ tale }) {
   const { arrived } = tale.play.voyage;
   const told = Object.keys(tale.words).filter((label) => label.startsWith("Epilogue"));
   return html`<section class="stack">
-    <h3>Epilogues</h3>
-    ${told.map((label) => {
+    ${tale.over && html`<a class="button primary" href=${chronicleAddress(tale)}>Read the chronicle</a>`}
+    <h3>Epilogues, latest first</h3>
+    ${told.reverse().map((label) => {
       const seat = tale.owners[label];
       return html`<article class="panel" key=${label}>
         <p><${Who} tale=${tale} seat=${seat} /> <span class="quiet">${arrived.includes(seat) ? "in Atlantis" : "never arrives"}</span></p>
         <p class="spoken">${say(tale, label)}</p>
       </article>`;
     })}
-    ${tale.over && html`<a class="button primary" href=${chronicleAddress(tale)}>Read the chronicle</a>`}
   </section>`;
 }
 
@@ -70,7 +71,7 @@ function Lull({ tale }) {
 function VoyageDisplay({ tale, title }) {
   const { ended, undecided, voyage, standings } = tale.play;
   const Story = ended ? Epilogues : undecided || voyage.verdict ? Conflict : Lull;
-  return html`<main class="voyage" style="--groups: ${standings.length}">
+  return html`<main class="voyage ${standings.length > ROOMY && !ended ? "crowded" : ""}">
     <header>
       <h1>${title}</h1>
       <p class="headline" aria-live="polite">${headline(tale)}</p>

@@ -97,7 +97,7 @@ function Group({ tale, group, reason }) {
   return html`<article class="group ${group.wins ? "winning" : ""}" data-head=${group.head}>
     <div class="row">
       <${Aim} tale=${tale} group=${group} />
-      <p class="total"><span class="quiet">needs ${group.target}</span> <b>${group.total}</b></p>
+      <p class="total"><b>${group.total}</b> <span class="quiet">needs ${group.target}</span></p>
     </div>
     <div class="bar">
       <i style=${{ width: share(group.total) }} />
