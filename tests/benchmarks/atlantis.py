@@ -22,7 +22,7 @@ def main():
     seconds = time.process_time() - began
     arrivals = [tale.play for tale in tales if tale.play.arrived]
     print(f"voyages finished: {len(tales)} (target {VOYAGES})")
-    print(f"reached Atlantis by the rules: {len(arrivals)} (target: some); the rest agreed to end when becalmed")
+    print(f"reached Atlantis by the rules: {len(arrivals)} (target: some)")
     print(f"turns to Atlantis: median {median(voyage.turn for voyage in arrivals):.0f}")
     print(f"presses a voyage: median {median(presses):.0f}, most {max(presses)}")
     print(f"CPU time a press, with the seats' screens: {1000 * seconds / sum(presses):.2f} ms")

@@ -19,6 +19,7 @@ TABLE = "table"
 AGREE_TO_UNDO = f"{TABLE}:agree"
 LABELS_PER_PAGE = 8
 MOST_TO_RESUME = 8
+LONGEST_SUMMARY = 60
 
 
 def screen(game: StoryGame[Any, Any], view: StoryView[Any], path: MenuPath) -> Screen | None:
@@ -100,7 +101,11 @@ def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Scree
         question, answers = "Another must agree:", (drop,)
     else:
         question = f"{tale.name(move.asked_by)}: undo?"
-    return replace(screen, lines=(question, move.summary, *screen.lines), options=(*answers, *screen.options))
+    return replace(
+        screen,
+        lines=(question, shortened(move.summary, LONGEST_SUMMARY), *screen.lines),
+        options=(*answers, *screen.options),
+    )
 
 
 def _table(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int, path: MenuPath) -> Screen | None:
@@ -130,7 +135,9 @@ def _table(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int, path: Menu
 def _business(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int) -> list[Option]:
     options = []
     if tale.last_move:
-        options.append(_meta("undo", f"Undo: {shortened(tale.last_move.summary, 60)}", commands.AskUndo(seat)))
+        options.append(
+            _meta("undo", f"Undo: {shortened(tale.last_move.summary, LONGEST_SUMMARY)}", commands.AskUndo(seat))
+        )
     absent = (each for each in tale.up if each != seat or seat == tale.box)
     options += [_meta(f"skip:{each}", f"Skip {tale.name(each)}", commands.Skip(each)) for each in absent]
     if tale.words:
