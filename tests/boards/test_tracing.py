@@ -15,6 +15,7 @@ from pi_app.games.interface import Refusal
 from pi_app.problem import Problem
 from tests.boards.folders import SMALL, saved
 from tests.support.browser import LAPTOP
+from tests.support.tables import eventually
 
 LISTED = read_board().board
 PHOTO = Artwork(1000, 800, picture="digest")
@@ -126,6 +127,17 @@ def test_a_bad_photo_or_draft_loses_nothing_and_an_unfinished_tracing_makes_no_b
     assert "must join two" in small.post("/ref/board/tracing/draft", {"revision": 1, "draft": stray}).json["error"]
     assert small.get("/ref/board/tracing/board.zip").json["error"] == "The tracing is not finished: no name yet."
     assert small.get("/ref/board/tracing/draft").json == begun
+
+
+def test_the_tables_camera_can_take_the_photo(serve, tmp_path, visit):
+    camera = saved(tmp_path / "camera", {"bare.jpg": phone_photo()})
+    served = serve(board=saved(tmp_path / "small", SMALL), camera=str(camera))
+    eventually(lambda: served.get("/api/camera/frame.jpg").status == 200)
+    page = visit(served.url("/ref/board/tracing", "ref"))
+
+    page.get_by_role("button", name="Use the table’s camera").click()
+
+    expect(page.get_by_text("3 dots")).to_be_visible()
 
 
 def test_a_ref_traces_a_map_across_a_restart_and_plays_on_it(small, visit):

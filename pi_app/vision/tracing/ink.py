@@ -20,6 +20,7 @@ LINE_SIGMA = 1.2
 # A line must stand this many times above the grain of the photo, and above a floor if it has none.
 ABOVE_GRAIN, LEAST_RIDGE = 4, 0.02
 HEADINGS = 16
+STRIP = 128
 TOLERANCE = 2
 MOST_NEIGHBOURS = 60
 LONGEST_ROUTE_SHARE = 0.35
@@ -73,15 +74,16 @@ def find_lines(picture: Picture, dots: Sequence[Dot]) -> list[Line]:
 
 
 def _ink(lightness: Floats) -> _Ink:
-    """A light line is where the picture curves down sharply across one direction."""
-    smooth = cv2.GaussianBlur(lightness, (0, 0), LINE_SIGMA)
-    xx, yy, xy = (cv2.Sobel(smooth, cv2.CV_32F, *order, scale=-0.25) for order in ((2, 0), (0, 2), (1, 1)))
-    mean, spread = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
-    # One side of an edge curves too, but there the picture is also sloping.
-    slope = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *order, scale=0.125) for order in ((1, 0), (0, 1))))
-    ridge = ((mean + spread) * LINE_SIGMA**2 - slope * 0.7).astype(np.float32)
-    heading = _heading(np.arctan2(2 * xy, xx - yy) / 2 + math.pi / 2)
-    least = max(LEAST_RIDGE, ABOVE_GRAIN * float(np.median(np.abs(mean[::4, ::4] + spread[::4, ::4]))) * LINE_SIGMA**2)
+    smooth = np.asarray(cv2.GaussianBlur(lightness, (0, 0), LINE_SIGMA), np.float32)
+    # A strip at a time, which halves the memory needed. The rows above and below are for the derivatives.
+    padded = np.pad(smooth, ((1, 1), (0, 0)), "reflect")
+    ridge, heading, grain = np.empty_like(lightness), np.empty(lightness.shape, np.uint8), []
+    for top in range(0, len(lightness), STRIP):
+        curve, slope, angles = (each[1:-1] for each in _shape(padded[top : top + STRIP + 2]))
+        # One side of an edge curves too, but there the picture is also sloping.
+        ridge[top : top + STRIP], heading[top : top + STRIP] = curve - slope * 0.7, _heading(angles)
+        grain.append(np.abs(curve[::4, ::4]))
+    least = max(LEAST_RIDGE, ABOVE_GRAIN * float(np.median(np.vstack(grain))))
     headings = np.zeros(ridge.shape, np.uint16)
     reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * TOLERANCE + 1,) * 2)
     for each in range(HEADINGS):
@@ -89,6 +91,14 @@ def _ink(lightness: Floats) -> _Ink:
         near = cv2.dilate(((ridge > least) & (heading == each)).astype(np.uint8), reach)
         headings |= near.astype(np.uint16) * np.uint16(bits)
     return _Ink(ridge, least, headings)
+
+
+def _shape(smooth: Floats) -> tuple[Floats, Floats, Floats]:
+    """How sharply the picture curves down, as across a light line; its slope; and the angle of that line."""
+    xx, yy, xy = (cv2.Sobel(smooth, cv2.CV_32F, *order, scale=-0.25) for order in ((2, 0), (0, 2), (1, 1)))
+    curve = ((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)) * LINE_SIGMA**2
+    slope = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *order, scale=0.125) for order in ((1, 0), (0, 1))))
+    return curve, slope, np.arctan2(2 * xy, xx - yy) / 2 + math.pi / 2
 
 
 def _heading(angles: Floats) -> NDArray[np.int16]:
