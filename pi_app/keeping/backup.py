@@ -24,7 +24,7 @@ FORMAT = 1
 MANIFEST = "backup.json"
 LARGEST_UNPACKED = 1024**3
 # The data folder's small files, by their paths within it. Photos and half-traced maps are left out.
-KEPT = re.compile(r"(camera/)?[\w-][\w.-]*\.(json|toml|crt|pem)")
+KEPT = re.compile(r"(?!tracing/)([\w-]+/)?[\w-][\w.-]*\.(json|toml|crt|pem)", re.ASCII)
 
 
 class Manifest(Struct, frozen=True):
@@ -50,7 +50,7 @@ def write_backup(data: Path, destination: Path) -> Manifest:
             with zipfile.ZipFile(scratch / "draft", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
                 archive.write(scratch / JOURNAL, JOURNAL)
-                for path in sorted([*data.glob("*"), *data.glob("camera/*")]):
+                for path in sorted([*data.glob("*"), *data.glob("*/*")]):
                     if KEPT.fullmatch(relative := path.relative_to(data).as_posix()):
                         archive.write(path, relative)
             sync(scratch / "draft")
