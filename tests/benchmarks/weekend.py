@@ -39,8 +39,10 @@ class Weekend:
         self.folder, self.rng, self.tally = folder, Random(0), Counter()
         self.expected, self.moves, shipped = table_in_memory(), play(), read_board()
         self.camera = stack.enter_context(SimulatedCamera(shipped.board, shipped.files, folder / "frames"))
-        self.boxes = {seat: stack.enter_context(SimulatedBox(seat)) for seat in SEATS}
-        self.plugs = {"camera": self.camera.source, "lights": folder, **{f"box{n}": self.boxes[n].port for n in SEATS}}
+        self.boxes, self.cables = {}, {seat: stack.enter_context(ExitStack()) for seat in SEATS}
+        for seat in SEATS:
+            self.replug(seat)
+        self.plugs = {"camera": self.camera.source, "lights": folder}
         for name, target in {**self.plugs, "ntp": "0"}.items():
             self.link(name, target)
         command = [sys.executable, "-m", "tests.benchmarks.sped_up_table", folder, str(3600 / SECONDS_AN_HOUR)]
@@ -61,10 +63,9 @@ class Weekend:
         if reply.status == 200:
             assert self.expected.answer(json.dumps(command), REF)["result"] == reply.json["result"]
 
-    def replug_a_box(self):
-        seat = self.rng.choice(SEATS)
-        self.boxes[seat].__exit__()
-        self.boxes[seat].__enter__()
+    def replug(self, seat):
+        self.cables[seat].close()
+        self.boxes[seat] = self.cables[seat].enter_context(SimulatedBox(seat))
         self.link(f"box{seat}", self.boxes[seat].port)
 
     def mishaps(self, hour):
@@ -72,7 +73,7 @@ class Weekend:
         for name, at in (("camera", 2), ("lights", 5)):
             self.link(name, "nowhere" if hour % 12 == at else self.plugs[name])
         if hour % 12 == 7:
-            self.replug_a_box()
+            self.replug(self.rng.choice(SEATS))
         if hour % 12 == 9:
             self.link("ntp", str(self.rng.uniform(-1e7, 1e7)))
         room = 0 if hour % 12 == 10 else resource.RLIM_INFINITY

@@ -138,3 +138,23 @@ def test_bots_play_through_the_boxes_and_the_camera(props, served, monkeypatch):
 
     assert {move.by for move in served.state.recent_moves} <= {"Leanna", "Ikari", "Farzan"}
     assert served.state.attunements.items() <= props.camera.stickers.items()
+
+
+@pytest.mark.parametrize("game", ["atlantis", "horizon"])
+def test_the_tent_offers_a_story_game_with_bots_and_a_ref_can_put_it_away(props, served, visit, game):
+    story = served.table.games[game]
+    page = visit(served.url("/demo", "ref"), LAPTOP)
+    page.get_by_role("button", name=story.title).click()
+    expect(page.frame_locator(".phone iframe").locator("h1")).to_contain_text(story.title)
+    page.close()
+
+    props.bots.add(1)
+    crowd, started = Crowd(served.service, props, Random(1)), served.table.snapshot.seq
+    eventually(lambda: crowd.take_turns() or served.table.snapshot.seq > started + 12, patience=90)
+
+    assert all('"box"' in entry.actor for entry in served.table.journal.after(started))
+    props.bots.clear()
+    ref = visit(served.url("/ref", "ref"))
+    ref.get_by_role("button", name="put it away").tap()
+    ref.get_by_role("dialog").get_by_role("button", name="Put it away").tap()
+    eventually(lambda: props.boxes[1].lines[0].strip() == "Geo")

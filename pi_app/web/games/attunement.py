@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from pi_app.games.attunement.desk import Choice
 from pi_app.games.attunement.game import GAME
-from pi_app.games.interface import Role
+from pi_app.games.interface import SEATS, Role
 from pi_app.web.access import allow, caller
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import Site, site
@@ -105,6 +105,11 @@ def _document(site: Site) -> object:
         "undo": undo and {"seq": undo.seq, "summary": undo.summary},
         "proposals": desk.proposals,
         "chores": desk.chores,
+        "stories": [
+            {"game": game.name, "title": game.title}
+            for game in dict.fromkeys(table.on_stage(snapshot, seat) for seat in (None, *SEATS))
+            if game is not GAME
+        ],
         "trouble": table.trouble,
         "health": [check() for check in site.health],
         "tools": site.tools,

@@ -34,17 +34,20 @@ function Offers({ doc, onError }) {
   const playing = others.every((box) => box.bot);
   const setBots = (bot) => Promise.all(others.map(({ seat }) => post(`/demo/boxes/${seat}`, { bot })));
 
-  async function start(game) {
+  async function play(game) {
+    onError(null);
+    await setBots(false);
+    if (doc.game in pageData.stories) await post("/api/commands", { game: doc.game, do: "put_away" });
+    if (game === doc.game) return;
     await post("/api/commands", { game, do: "start", seats: doc.boxes.map((box) => box.seat) });
     await setBots(true);
-    onError(null);
   }
 
   return html`<nav class="row wrap">
     <button aria-pressed=${playing} onClick=${() => setBots(!playing)}>Bots play</button>
     ${Object.entries(pageData.stories).map(
-      ([game, title]) => html`<button aria-pressed=${doc.game === game} disabled=${doc.game === game}
-        onClick=${() => start(game).catch((refusal) => onError(refusal.message))}>${title}</button>`,
+      ([game, title]) => html`<button aria-pressed=${doc.game === game}
+        onClick=${() => play(game).catch((refusal) => onError(refusal.message))}>${title}</button>`,
     )}
     <a class="button plain" href=${pageData.gameops} target="_blank">GameOps ↗</a>
   </nav>`;
@@ -57,7 +60,7 @@ function Tent() {
   if (!doc || !chart) return html`<${StaleBanner} stale=${stale} />`;
   const story = doc.game in pageData.stories;
   const { number, text, at } = story
-    ? { text: "You are at seat 1: play on its box or its phone. “Put away”, in its menu, brings the map back." }
+    ? { text: "You are at seat 1, with three bots: play on its box or its phone. Press the game's name again for the map." }
     : doc.step;
   const wanted = (part) => (at === part ? "wanted" : "");
   return html`<${StaleBanner} stale=${stale} />

@@ -4,6 +4,15 @@ import { useMap, useTable } from "../context.js";
 import { Concept, ConceptChoices, RoleplayTimer, Send, useSettled } from "../controls.js";
 import { CharacterPicker, CityPicker } from "../pickers.js";
 
+function Stories() {
+  const { doc, ask, act } = useTable();
+  async function putAway({ game, title }) {
+    const text = "Its seats and the lights return to the map. Its players can resume it later.";
+    if (await ask({ title: `Put ${title} away?`, text, yes: "Put it away" })) act({ game, do: "put_away" });
+  }
+  return doc.stories.map((story) => html`<${Send} class="plain" onClick=${() => putAway(story)}>${story.title} is out: put it away…<//>`);
+}
+
 function Who({ onPick }) {
   const { view, open } = useTable();
   const [last] = useState(view.last_move);
@@ -14,6 +23,7 @@ function Who({ onPick }) {
       Same again: ${last.by} <${Concept} name=${last.concepts[0]} />
     </button>`}
     <${CharacterPicker} onPick=${(by) => onPick({ by })} />
+    <${Stories} />
     ${!Object.keys(view.characters).length &&
     html`<p class="quiet">Nobody has a skill yet.</p>
       <button onClick=${() => open("People")}>Open someone's channels</button>`}`;
