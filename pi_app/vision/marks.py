@@ -75,7 +75,7 @@ def measure(close_ups: CloseUps) -> Marks:
         cover=np.column_stack(cover),
         overflow=(like_core * ring(foreign, *beyond)).mean(axis=1),
         ink=((left * drawn).sum(axis=1) + 0.01) / ((drawn * drawn).sum(axis=1) + 0.01),
-        murk=np.quantile(ring(apart, 0.62, 1.0), 0.25, axis=1) + 0.06 * clipped,
+        murk=np.quantile(ring(apart, 0.62, 1.0), 0.25, axis=1) + 0.06 * clipped + 0.2 * np.maximum(0.95 - close_ups.contrast, 0),
         middle=ring.middles,
         uneven=ring(changed, *beyond).mean(axis=1),
         dazzled=(close_ups.contrast < 0.6) | (ring(close_ups.burnt, *beyond).all(axis=2).mean(axis=1) > 0.5),

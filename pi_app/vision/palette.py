@@ -45,7 +45,7 @@ class Palette:
     def fits(self, looks: Array, murk: Array, covered: Array | None = None) -> Array:
         """The log density of each look under each kind. With `covered`, the kinds are first refitted to those looks."""
         means = np.broadcast_to(self._means, (len(looks), *self._means.shape))
-        spreads = self._spreads + (MURK * murk[:, None, None, None]) ** 2 * np.diag([1, 1, 1, 0.5])
+        spreads = self._spreads + (MURK * murk[:, None, None, None]) ** 2 * np.eye(4)
         precision, volume = np.linalg.inv(spreads), np.linalg.slogdet(spreads)[1] / 2
 
         def log_density() -> Array:

@@ -7,11 +7,12 @@ chords have the same light at both ends, which keeps a straight edge straight.
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
-from pi_app.vision.arrays import Array, brightness, length
+from pi_app.vision.arrays import Array, blur, brightness, length
 from pi_app.vision.bare_map import STICKER
 from pi_app.vision.lighting import DISTANCE, REACH, CloseUps, each
 from pi_app.vision.marks import Marks, measure
@@ -56,20 +57,52 @@ BEYOND = (DISTANCE > 0.7) & (DISTANCE < 1.2)
 
 
 def look_again(close_ups: CloseUps, marks: Marks) -> Marks:
-    """The marks, measured afresh wherever the paint beside a sticker is uneven but its ink proves it to be paint."""
-    cities = np.flatnonzero((marks.uneven > 0.2) & ~marks.dazzled)
+    """The marks, measured afresh wherever it is light, and not a thing, that makes the paint by a sticker uneven."""
+    cities = np.flatnonzero((marks.uneven > 0.2) & (marks.ink > 0.35) & ~marks.dazzled)
     if not len(cities):
         return marks
     unlit, bare = close_ups.unlit[cities], close_ups.bare[cities]
+    outline, straightness = _outline(unlit, bare, close_ups.burnt[cities], marks.middle[cities])
+    thing = ((marks.overflow[cities] > 0.2) & (outline > 0.75)) | ((marks.uneven[cities] > 0.33) & (outline > 1.75))
     wide = measure(close_ups.relit(cities, _relight(unlit, bare)))
     close = measure(close_ups.relit(cities, _relight(unlit, bare, wide.middle)))
+    # A hard shadow has an outline too, but a straight one, with all the ink still there beneath it.
+    thing &= (straightness < 0.7) | (close.ink < 0.95)
     again = replace(
         close,
         # The close circle would take a coin's rim for light, and so only the wide one can see a coin.
-        overflow=np.maximum(wide.overflow, close.overflow),
+        overflow=np.maximum(np.maximum(wide.overflow, close.overflow), thing),
         murk=close.murk + 0.02 + length(close.look[:, :3] - marks.look[cities, :3]) / 4,
     )
-    return marks.with_rows(cities, again, again.ink > 0.7)
+    return marks.with_rows(cities, again, thing | (again.ink > 0.7))
+
+
+def _outline(unlit: Array, bare: Array, burnt: Array, middles: Array) -> tuple[Array, Array]:
+    """How much sharp edge lies beyond each sticker, in stickers' widths, and how straight it is. Light is soft."""
+    level = np.median(brightness(unlit[:, BEYOND]) / (brightness(bare[:, BEYOND]) + DIM), axis=1)
+    seen = np.maximum(unlit / np.maximum(level, DIM)[:, None, None, None], 0)
+    drawn = np.log(bare + 0.06)
+    change = each(np.log(seen + 0.06) - drawn, lambda tall: cv2.medianBlur(tall, 3))
+    fine, coarse = (_slope(each(change, partial(blur, sigma=sigma))) for sigma in (0.6, 2.2))
+    sharpness = fine - 1.3 * coarse - 0.3 * _widen(_slope(drawn), 3)
+    noise = np.quantile(fine[:, BEYOND], 0.25, axis=1)[:, None, None]
+    # An LED's own body is sharp too.
+    lamps = _widen((burnt | (seen > 1.3)).any(axis=3).astype(np.uint8), 7) > 0
+    rows, columns = (np.arange(len(DISTANCE)) - at[:, None] for at in np.divmod(middles, len(DISTANCE)))
+    away = np.hypot(rows[:, :, None], columns[:, None]) / STICKER
+    edge = (sharpness > np.maximum(0.05, 2 * noise)) & ~lamps & (away > 0.7) & (away < 1.3) & (DISTANCE < 1.3)
+    down, across = np.gradient(brightness(change), axis=(1, 2))
+    facing = edge * (across + 1j * down) ** 2
+    return edge.sum(axis=(1, 2)) / STICKER, abs(facing.sum(axis=(1, 2))) / (abs(facing).sum(axis=(1, 2)) + 1e-6)
+
+
+def _slope(close_ups: Array) -> Array:
+    across, down = (each(close_ups, partial(cv2.Sobel, ddepth=-1, dx=dx, dy=1 - dx, ksize=1)) for dx in (1, 0))
+    return np.asarray(np.hypot(length(across), length(down)) / 2)
+
+
+def _widen(close_ups: Array, side: int) -> Array:
+    return each(close_ups, lambda tall: cv2.dilate(tall, np.ones((side, side), np.uint8)))
 
 
 def _relight(unlit: Array, bare: Array, middles: Array | None = None) -> Array:
@@ -81,7 +114,7 @@ def _relight(unlit: Array, bare: Array, middles: Array | None = None) -> Array:
     tinted = np.clip(ratio, least / 1.5, least * 3)
     plain = np.minimum(tinted, np.maximum(np.median(least[:, BEYOND], axis=1)[:, None, None], 1e-3))
     # A shadow scales the light, and a glow adds to it. Only the ink can tell which: under a glow it grows pale.
-    gains = np.stack([tinted, (tinted + plain) / 2, plain])
+    gains = np.stack([tinted, (tinted + plain) / 2, plain, 0.7 * plain])
     ink_seen, ink_bare = (unlit + DIM - seen_paint)[:, BEYOND], (bare + DIM - bare_paint)[:, BEYOND]
     misfit = np.abs(ink_seen - gains[:, :, BEYOND] * ink_bare) / np.sqrt(seen_paint[:, BEYOND] + 0.02)
     gain = gains[misfit.sum(axis=(2, 3)).argmin(axis=0), np.arange(len(bare))]
