@@ -15,7 +15,7 @@ from pi_app.vision.marks import Marks
 from pi_app.vision.palette import ANYTHING_ELSE, Palette, shares
 
 UNSURE = "?"
-SURE_ENOUGH = 0.85
+SURE_ENOUGH = 0.8
 # The weight of each of the marks' signs of cover, then of looking like a sticker, then the odds with no signs at all.
 UNTAUGHT_WEIGHTS = np.array([1, 1.5, 4, 3, -2, 3, 8, 3, 2, -13])
 WEIGHTS_SPREAD = 3
@@ -81,10 +81,10 @@ class Judge:
     def __init__(self, colours: Mapping[str, str], examples: Sequence[Example] = ()) -> None:
         stickers = [each for each in examples if each.concept in colours]
         self.palette = Palette(colours, {name: [e.look for e in stickers if e.concept == name] for name in colours})
-        self._weights = self._learn_cover([each for each in examples if each.concept is None] + stickers)
         self._limits = Limits.of(
             np.array([each.overflow for each in stickers]), np.array([each.ink for each in stickers])
         )
+        self._weights = self._learn_cover([each for each in examples if each.concept is None] + stickers)
 
     def limits(self, marks: Marks) -> Limits:
         # No hand covers a third of the cities and still lets their ink show, so these are the pieces themselves.
@@ -97,7 +97,7 @@ class Judge:
     def verdicts(self, marks: Marks, limits: Limits, out_of_view: Array) -> Verdicts:
         too_large = (marks.overflow > limits.overflow) | (marks.ink < limits.ink)
         hidden = (too_large & (_plain_odds(marks) > -3)) | marks.dazzled | out_of_view
-        murk = _unusual(marks.murk)
+        murk = _unusual(marks.murk) * limits.paint_beside_stickers
         covered = self._covered(marks.cover, self.palette.fits(marks.look, murk))
         fits = self.palette.fits(marks.look, murk, covered * ~hidden)
         covered = self._covered(marks.cover, fits)
@@ -114,7 +114,7 @@ class Judge:
         weights = UNTAUGHT_WEIGHTS.astype(float)
         if not examples:
             return weights
-        murk = _unusual(np.array([each.murk for each in examples]))
+        murk = _unusual(np.array([each.murk for each in examples])) * self._limits.paint_beside_stickers
         fits = self.palette.fits(np.array([each.look for each in examples]), murk)
         signs = _signs(np.array([each.cover for each in examples]), fits)
         covered = np.array([each.concept is not None for each in examples])
