@@ -30,7 +30,8 @@ def brightness(colours: Array) -> Array:
 
 
 def length(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
+    squares = np.square(vectors)
+    return np.asarray(np.sqrt(squares @ np.ones(squares.shape[-1], squares.dtype)))
 
 
 def blur(picture: Array, sigma: float) -> Array:

@@ -48,9 +48,9 @@ class View(Struct, frozen=True):
 class Camera:
     """One lock covers all its state. Only `health` and `look` do without, so that they never wait for a reading."""
 
-    def __init__(self, feed: Feed, game: GamePort, folder: Path) -> None:
+    def __init__(self, feed: Feed, game: GamePort, folder: Path, leds: bool = False) -> None:
         self.feed = feed
-        self._game, self._folder = game, folder
+        self._game, self._folder, self._leds = game, folder, leds
         self._lock = threading.RLock()
         self._evidence = Evidence(folder / "evidence")
         self._board: Board | None = None
@@ -162,10 +162,11 @@ class Camera:
             return
         self._board, self._set_up, self._trouble, self._frame, self._map_seen_at = board, None, None, None, None
         try:
-            watcher, lessons = Watcher(Reader(board, self._game.files(board))), Lessons(self._folder, board.artwork)
+            watcher = Watcher(Reader(board, self._game.files(board)), self._leds)
         except Problem as problem:
             self._trouble = str(problem)
             return
+        lessons = Lessons(self._folder, board.artwork)
         watcher.reader.teach(lessons.examples)
         self._set_up = watcher, lessons
         self._start_afresh()
@@ -199,16 +200,8 @@ class Camera:
         if not confirmed or self._set_up is None or (sight := self._set_up[0].sight) is None:
             return
         watcher, lessons = self._set_up
-        verdicts = sight.verdicts
-        agreed = {
-            city: confirmed[city]
-            for at, city in enumerate(sight.cities)
-            if city in confirmed
-            and verdicts.covered[at] > 0.95
-            and not verdicts.hidden[at]
-            and (sight.reading[city], watcher.believed.get(city)) in ((confirmed[city],) * 2, (UNSURE, None))
-        }
-        if agreed:
+        if agreed := {city: concept for city, concept in confirmed.items() if watcher.may_show(city, concept)}:
+            # A lesson that cannot be stored is no reason to stop reading.
             with suppress(Problem):
                 lessons.learn(sight.examples(agreed))
                 watcher.reader.teach(lessons.examples)

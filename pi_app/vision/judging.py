@@ -15,7 +15,8 @@ from pi_app.vision.marks import Marks
 from pi_app.vision.palette import ANYTHING_ELSE, Palette, shares
 
 UNSURE = "?"
-SURE_ENOUGH = 0.8
+SURE_ENOUGH = 0.85
+A_HANDFUL, A_CROWD = 5, 40
 # The weight of each of the marks' signs of cover, then of looking like a sticker, then the odds with no signs at all.
 UNTAUGHT_WEIGHTS = np.array([1, 1.5, 4, 3, -2, 3, 8, 3, 2, -13])
 WEIGHTS_SPREAD = 3
@@ -49,7 +50,7 @@ class Limits(NamedTuple):
     def of(cls, overflow: Array, ink: Array) -> Limits:
         """For pieces like these, which may be longer than their given diameter or stand up from the map."""
         plain = cls()
-        if len(overflow) < 5:
+        if len(overflow) < A_HANDFUL:
             return plain
         usual_overflow, usual_ink = float(np.median(overflow)), float(np.median(ink))
         return cls(max(plain.overflow, 3 * usual_overflow), min(plain.ink, 1 - 3 * (1 - usual_ink)))
@@ -84,18 +85,20 @@ class Judge:
         self._limits = Limits.of(
             np.array([each.overflow for each in stickers]), np.array([each.ink for each in stickers])
         )
+        self._shape_known = len(stickers) >= A_HANDFUL
         self._weights = self._learn_cover([each for each in examples if each.concept is None] + stickers)
 
     def limits(self, marks: Marks) -> Limits:
-        # No hand covers a third of the cities and still lets their ink show, so these are the pieces themselves.
-        pieces = (_plain_odds(marks) > 0) & (marks.ink > 0.3)
-        if pieces.mean() < 0.3:
+        if self._shape_known:
             return self._limits
-        usual = Limits.of(marks.overflow[pieces], marks.ink[pieces])
-        return Limits(max(self._limits.overflow, usual.overflow), min(self._limits.ink, usual.ink))
+        # No hand covers scores of cities and still lets their ink show, so these must be the pieces themselves.
+        pieces = (_plain_odds(marks) > 0) & (marks.ink > 0.3)
+        crowd = pieces.sum() >= max(A_CROWD, len(pieces) / 3)
+        return Limits.of(marks.overflow[pieces], marks.ink[pieces]) if crowd else self._limits
 
     def verdicts(self, marks: Marks, limits: Limits, out_of_view: Array) -> Verdicts:
         too_large = (marks.overflow > limits.overflow) | (marks.ink < limits.ink)
+        too_large |= marks.joined & limits.paint_beside_stickers
         hidden = (too_large & (_plain_odds(marks) > -3)) | marks.dazzled | out_of_view
         murk = _unusual(marks.murk) * limits.paint_beside_stickers
         covered = self._covered(marks.cover, self.palette.fits(marks.look, murk))

@@ -59,19 +59,21 @@ class Lighting:
         self._open = shrink((bare.pictured & ~bare.near_cities(0.6)).astype(np.float32), 2) > 0.9
         self._nearby = shrink(bare.near_cities(3.5).astype(np.float32), 2) > 0.5
         self._softened = {softness: windows(blur(light, softness), bare.centres, REACH) for softness in SOFTNESSES}
+        self._some = slice(None, None, len(bare.names) // 40 + 1)
+        self._inks = {softness: detail(each[self._some])[:, AROUND] for softness, each in self._softened.items()}
 
     def close_ups(self, flat: Picture) -> CloseUps:
         light = linear(flat)
         half = shrink(light, 2)
-        unmix = np.linalg.inv(self._camera(half)).astype(np.float32)
-        shade = stretch(self._shade(half @ unmix), flat)
-        unlit = windows(light, self._centres, REACH) @ unmix
+        unmix = np.linalg.inv(self._camera(half)).T
+        shade = stretch(self._shade(cv2.transform(half, unmix)), flat)
+        unlit = each(windows(light, self._centres, REACH), lambda tall: cv2.transform(tall, unmix))
         seen = unlit / windows(shade, self._centres, REACH)[..., None]
         bare = self._softened[self._softness(seen)]
-        gain, veil = _gain_and_veil(seen[:, AROUND], bare[:, AROUND])
+        gain, veil = _gain_and_veil(_some_around(seen), _some_around(bare))
         burnt = windows(flat, self._centres, REACH) > 248
         seen = (seen - veil[:, None, None]) / gain[:, None, None]
-        paint = brightness(bare[:, AROUND]).mean(axis=1) * brightness(gain)
+        paint = brightness(_some_around(bare)).mean(axis=1) * brightness(gain)
         return CloseUps(seen, bare, paint / np.maximum(paint + brightness(veil), 1e-3), burnt, unlit)
 
     def _camera(self, half: Array) -> Array:
@@ -107,11 +109,10 @@ class Lighting:
 
     def _softness(self, seen: Array) -> float:
         """How much blur makes the bare map's ink as soft as the frame's."""
-        some = slice(None, None, len(seen) // 40 + 1)
-        ink = detail(seen[some])[:, AROUND]
+        ink = detail(seen[self._some])[:, AROUND]
 
         def likeness(softness: float) -> float:
-            bare = detail(self._softened[softness][some])[:, AROUND]
+            bare = self._inks[softness]
             return float(np.quantile((ink * bare).sum(axis=1) / (length(ink) * length(bare) + 1e-6), 0.8))
 
         return max(SOFTNESSES, key=likeness)
@@ -127,6 +128,10 @@ def detail(close_ups: Array) -> Array:
     return each(tone(brightness(close_ups)), lambda tall: blur(tall, 0.6) - cv2.blur(tall, (7, 7)))
 
 
+def _some_around(close_ups: Array) -> Array:
+    return close_ups.reshape(len(close_ups), -1, 3).take(np.flatnonzero(AROUND)[::2], axis=1)
+
+
 def _median(ratio: Array, window: int) -> Array:
     middle = float(np.median(ratio[::4, ::4]))
     levels = np.clip(np.log2(np.maximum(ratio / middle, 1e-3)) * LEVELS_A_STOP + 128.5, 0, 255).astype(np.uint8)
@@ -136,7 +141,6 @@ def _median(ratio: Array, window: int) -> Array:
 
 def _gain_and_veil(seen: Array, bare: Array) -> tuple[Array, Array]:
     """For each city, seen = gain × bare + veil in the paint round it. Ink is what tells glare from a brighter lamp."""
-    seen, bare = seen[:, ::2], bare[:, ::2]
     fit = np.tile(_UNCHANGED, (len(seen), 1)).astype(np.float32)
     channels, seen_tone = np.arange(3), tone(seen)
     for tolerance in (0.15, 0.08, 0.05):

@@ -16,6 +16,8 @@ FURTHEST_OFF = 0.33
 NOTICEABLE = 0.09
 DOT = DISTANCE <= 0.2
 UNDER_A_STICKER = DISTANCE <= 0.55
+_RAYS = np.exp(2j * np.pi * np.arange(24) / 24)[:, None] * np.linspace(0.2, 0.95, 7) * STICKER
+RAY_STEPS = (np.rint(_RAYS.imag) * len(DISTANCE) + np.rint(_RAYS.real)).astype(int)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Marks:
     """Several signs that the bare map is covered, each from 0 to about 1."""
     overflow: Array
     """How much of the same thing lies further out than a sticker reaches, as a coin or a finger does."""
+    joined: Array
+    """Whether the same thing runs from the city to well outside it, with no sticker's edge on the way."""
     ink: Array
     """How much of the ink just beyond a sticker's reach can still be seen."""
     murk: Array
@@ -74,8 +78,11 @@ def measure(close_ups: CloseUps) -> Marks:
         look=look,
         cover=np.column_stack(cover),
         overflow=(like_core * ring(foreign, *beyond)).mean(axis=1),
+        joined=_joined(ring.rays(seen), ring.rays(bare), noticeable),
         ink=((left * drawn).sum(axis=1) + 0.01) / ((drawn * drawn).sum(axis=1) + 0.01),
-        murk=np.quantile(ring(apart, 0.62, 1.0), 0.25, axis=1) + 0.06 * clipped + 0.2 * np.maximum(0.95 - close_ups.contrast, 0),
+        murk=np.quantile(ring(apart, 0.62, 1.0), 0.25, axis=1)
+        + 0.06 * clipped
+        + 0.2 * np.maximum(0.95 - close_ups.contrast, 0),
         middle=ring.middles,
         uneven=ring(changed, *beyond).mean(axis=1),
         dazzled=(close_ups.contrast < 0.6) | (ring(close_ups.burnt, *beyond).all(axis=2).mean(axis=1) > 0.5),
@@ -97,7 +104,13 @@ class _Rings:
 
     def __call__(self, close_ups: Array, inner: float, outer: float) -> Array:
         steps = np.flatnonzero((inner <= DISTANCE) & (outer >= DISTANCE)) - DISTANCE.size // 2
-        return np.asarray(close_ups.reshape(-1, *close_ups.shape[3:]).take(self._middles[:, None] + steps, axis=0))
+        return self._take(close_ups, steps)
+
+    def rays(self, close_ups: Array) -> Array:
+        return self._take(close_ups, RAY_STEPS)
+
+    def _take(self, close_ups: Array, steps: Array) -> Array:
+        return np.asarray(close_ups.reshape(-1, *close_ups.shape[3:]).take(np.add.outer(self._middles, steps), axis=0))
 
 
 def _look(core: Array) -> Array:
@@ -106,6 +119,13 @@ def _look(core: Array) -> Array:
     tenth = core.shape[1] // 10 + 1
     dark, pale = np.median(ranked[:, tenth : 4 * tenth], axis=1), np.median(ranked[:, -4 * tenth : -tenth], axis=1)
     return np.column_stack([(dark + pale) / 2, brightness(ranked[:, -tenth - 1] - ranked[:, tenth])])
+
+
+def _joined(seen: Array, bare: Array, noticeable: float) -> Array:
+    """A fingertip is a sticker's size and nearly a sticker's colour. Only the rest of the finger gives it away."""
+    colour, apart = seen.mean(axis=2, keepdims=True), length(seen - bare)[..., -3:].min(axis=2)
+    unbroken = (apart > noticeable) & (length(seen - colour).max(axis=2) < 0.3 * apart + 0.02)
+    return np.asarray((unbroken & np.roll(unbroken, 1, axis=1)).any(axis=1))
 
 
 def _beyond_neighbours(seen: Array, bare: Array) -> Array:

@@ -58,7 +58,7 @@ BEYOND = (DISTANCE > 0.7) & (DISTANCE < 1.2)
 
 def look_again(close_ups: CloseUps, marks: Marks) -> Marks:
     """The marks, measured afresh wherever it is light, and not a thing, that makes the paint by a sticker uneven."""
-    cities = np.flatnonzero((marks.uneven > 0.2) & (marks.ink > 0.35) & ~marks.dazzled)
+    cities = np.flatnonzero(((marks.uneven > 0.2) | marks.joined) & (marks.ink > 0.35) & ~marks.dazzled)
     if not len(cities):
         return marks
     unlit, bare = close_ups.unlit[cities], close_ups.bare[cities]
@@ -68,8 +68,10 @@ def look_again(close_ups: CloseUps, marks: Marks) -> Marks:
     close = measure(close_ups.relit(cities, _relight(unlit, bare, wide.middle)))
     # A hard shadow has an outline too, but a straight one, with all the ink still there beneath it.
     thing &= (straightness < 0.7) | (close.ink < 0.95)
+    thing |= marks.joined[cities] & (outline > 0.5)
     again = replace(
         close,
+        joined=wide.joined,
         # The close circle would take a coin's rim for light, and so only the wide one can see a coin.
         overflow=np.maximum(np.maximum(wide.overflow, close.overflow), thing),
         murk=close.murk + 0.02 + length(close.look[:, :3] - marks.look[cities, :3]) / 4,

@@ -7,10 +7,10 @@ import select
 import subprocess
 import tempfile
 import threading
-import time
 from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
 import cv2
 import numpy as np
@@ -88,7 +88,7 @@ def _motion_jpeg(pipe: int, cancelled: threading.Event) -> Frames:
             if not (data := os.read(pipe, 1 << 20)):
                 return
             if frame := splitter.feed(data):
-                yield Frame(frame, time.monotonic())
+                yield Frame(frame, monotonic())
 
 
 def _webcam(source: str, settings: CameraSettings) -> Frames:
@@ -103,7 +103,7 @@ def _webcam(source: str, settings: CameraSettings) -> Frames:
         due = 0.0
         # The driver queues old frames, so every one is taken from it, and only those that are due are decoded.
         while capture.grab():
-            if (now := time.monotonic()) >= due:
+            if (now := monotonic()) >= due:
                 due = now + 0.9 / settings.frames_a_second
                 decoded, picture = capture.retrieve()
                 if decoded:
@@ -120,10 +120,10 @@ def _video(path: Path, settings: CameraSettings, cancelled: threading.Event) -> 
         if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS / 4:
             raise Problem(f"The frames of {path} are too large. Save it at 4K or less.")
         rate = capture.get(cv2.CAP_PROP_FPS)
-        interval, started, played, due = 1 / (rate if 0 < rate <= 240 else 25), time.monotonic(), 0.0, 0.0
+        interval, started, played, due = 1 / (rate if 0 < rate <= 240 else 25), monotonic(), 0.0, 0.0
         while (frame := capture.read())[0]:
             picture = np.asarray(frame[1], np.uint8)
-            cancelled.wait(started + played - time.monotonic())
+            cancelled.wait(started + played - monotonic())
             if played >= due:
                 due = played + 0.9 / settings.frames_a_second
                 yield Frame(picture, started + played)
@@ -132,7 +132,7 @@ def _video(path: Path, settings: CameraSettings, cancelled: threading.Event) -> 
         capture.release()
     if picture is None:
         raise Problem(f"{path} is not a video that can be played. Save it as MP4 or AVI.")
-    yield Frame(picture, time.monotonic(), photo=True)
+    yield Frame(picture, monotonic(), photo=True)
     while not cancelled.wait(1):
         yield None
 
@@ -147,7 +147,7 @@ def _folder(folder: Path, cancelled: threading.Event) -> Frames:
         known, changed, current = present, newest != current, newest
         try:
             picture = read_picture(folder / newest[1], LONGEST_SIDE) if newest and changed else None
-            yield None if picture is None else Frame(picture, time.monotonic(), photo=True)
+            yield None if picture is None else Frame(picture, monotonic(), photo=True)
         except BadPicture as problem:
             yield problem
         cancelled.wait(POLL_SECONDS)

@@ -1,4 +1,4 @@
-"""Telling from a glance which cities are still, and which have changed since they were read."""
+"""Telling from a glance which cities are at rest, which have changed, and which a hand has been near."""
 
 from __future__ import annotations
 
@@ -11,19 +11,38 @@ from pi_app.vision.arrays import Array
 from pi_app.vision.frames import GLANCE, Frame
 from pi_app.vision.reader import Sight
 
-SETTLE_SECONDS = 0.15
-# A patch of each glance is sampled round each city, on a grid of three points to a sticker.
-GRID = np.mgrid[-7:8, -7:8][::-1].reshape(2, -1).T / 3
-ON_THE_CITY = np.hypot(*GRID.T) <= 0.5
+SETTLE_SECONDS = 0.09
+LINGER_SECONDS = 3.0
+"""What lies still by a city for this long is part of the scene, such as a coin or a new shadow."""
 NOTICEABLE_LEVELS = 16
-STIRRING_SHARE_ON, STIRRING_SHARE_NEAR, CHANGED_SHARE = 0.3, 0.06, 0.2
+
+
+def _grid(reach: int, step: float) -> Array:
+    return np.asarray(np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T * step)
+
+
+# Each glance is sampled closely on each city and loosely round it. Distances are in stickers.
+ON, ROUND = _grid(2, 0.18), _grid(6, 0.6)
+CLEAR_OF_A_GLOW = 1.1
+# Shares of those samples.
+STIRRING_ON, STIRRING_ROUND, CHANGED_ON, A_HAND = 0.3, 0.03, 0.15, 0.05
 
 
 class Stillness:
-    def __init__(self) -> None:
+    def __init__(self, cities: int) -> None:
+        self.at_rest = np.zeros(cities, bool)
+        """Nothing is moving on or near the city, and no hand lies by it."""
+        self.changed = np.ones(cities, bool)
+        """Since `mark_read` was last told of it."""
+        self.touched = np.zeros(cities, bool)
+        """Something large has been by it since this was last cleared."""
         self._glances: deque[tuple[float, Array]] = deque()
         self._where: Array | None = None
-        self._as_read: Array | None = None
+        self._paint = np.ones((cities, len(ROUND)), np.float32)
+        self._as_read = np.zeros((cities, len(ON) + len(ROUND), 3), np.float32)
+        # The scene round each city now, and before whatever last came to linger there.
+        self._scenes = [self._as_read.copy(), self._as_read.copy()]
+        self._last_clear_or_moving = np.zeros(cities)
 
     def add(self, frame: Frame) -> None:
         if self._glances and self._glances[-1][1].shape != frame.glance.shape:
@@ -32,45 +51,63 @@ class Stillness:
         # The oldest that is kept is the last from before the settling time.
         while len(self._glances) > 2 and frame.at - self._glances[1][0] >= SETTLE_SECONDS:
             self._glances.popleft()
+        self._compare()
 
     def follow(self, sight: Sight) -> None:
         """Look for the cities where this sight found them."""
-        points = sight.spots[:, None] + GRID * sight.sticker_pixels[:, None, None]
-        self._where = ((points + 0.5) / GLANCE - 0.5).astype(np.float32)
-
-    def still(self) -> Array:
-        """The cities on and near which nothing has moved for the settling time."""
-        *earlier, (at, glance) = self._glances
-        now = self._patches(glance)
-        still = np.full(len(now), bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
-        for _, before in earlier:
-            moved = _differs(now, self._patches(before))
-            still &= (moved[:, ON_THE_CITY].mean(axis=1) < STIRRING_SHARE_ON) & (
-                moved.mean(axis=1) < STIRRING_SHARE_NEAR
-            )
-        return still
-
-    def changed(self) -> Array:
-        """The cities that no longer look as they did when `mark_read` was last told of them."""
-        now = self._patches(self._glances[-1][1])
-        if self._as_read is None:
-            return np.ones(len(now), bool)
-        differs = _differs(now, self._as_read)
-        return np.asarray(
-            (differs[:, ON_THE_CITY].mean(axis=1) > CHANGED_SHARE) | (differs.mean(axis=1) > CHANGED_SHARE)
-        )
+        sizes = sight.sticker_pixels[:, None, None]
+        points = sight.spots[:, None] + np.vstack([ON, ROUND]) * sizes
+        where = ((points + 0.5) / GLANCE - 0.5).astype(np.float32)
+        if self._where is not None and np.abs(where - self._where).max() < 0.5:
+            return
+        self._where = where
+        # Stickers and LEDs come and go on every city, so only the paint between them can show a hand.
+        paint = np.ones(self._glances[-1][1].shape[:2], np.float32)
+        for spot, size in zip(sight.spots / GLANCE, sight.sticker_pixels / GLANCE, strict=True):
+            cv2.circle(paint, np.rint(spot).astype(int).tolist(), round(CLEAR_OF_A_GLOW * size), 0, cv2.FILLED)
+        self._paint = self._samples(paint)[:, len(ON) :]
+        self._scenes = [self._samples(self._glances[-1][1]) for _ in self._scenes]
+        self._compare()
 
     def mark_read(self, cities: Array) -> None:
-        now = self._patches(self._glances[-1][1])
-        self._as_read = np.where(cities[:, None, None], now, 0 if self._as_read is None else self._as_read)
+        self._as_read[cities] = self._samples(self._glances[-1][1])[cities]
 
-    def _patches(self, glance: Array) -> Array:
+    def _compare(self) -> None:
+        if self._where is None:
+            return
+        *earlier, (at, glance) = self._glances
+        now = self._samples(glance)
+        still = np.full(len(now), bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
+        for _, before in earlier:
+            on, near = self._differences(now, self._samples(before))
+            still &= (on < STIRRING_ON) & (near < STIRRING_ROUND)
+        crowded = self._crowded(now, at, still)
+        self.at_rest = still & ~crowded
+        self.touched |= crowded
+        on, near = self._differences(now, self._as_read)
+        self.changed = (on > CHANGED_ON) | (near > A_HAND)
+
+    def _crowded(self, now: Array, at: float, still: Array) -> Array:
+        scene, older = self._scenes
+        unlike = self._differences(now, scene)[1]
+        crowded = (unlike > A_HAND) & (self._differences(now, older)[1] > A_HAND)
+        self._last_clear_or_moving[~crowded | ~still] = at
+        # No arm reaches most of the cities at once, so then the light has changed or the map has been bumped.
+        everywhere = (crowded & still).mean() > 0.6
+        lingering = crowded & still & (everywhere | (at - self._last_clear_or_moving > LINGER_SECONDS))
+        older[lingering] = scene[lingering]
+        fresh = lingering | (still & (unlike < STIRRING_ROUND / 2))
+        scene[fresh] = now[fresh]
+        return np.asarray(crowded & ~lingering)
+
+    def _differences(self, one: Array, other: Array) -> tuple[Array, Array]:
+        """The share that differs on each city, and round it. Flicker, which changes all alike, is ignored."""
+        gain = np.median((one[::2, ::23] + 4) / (other[::2, ::23] + 4), axis=(0, 1))
+        apart = cv2.absdiff(one, cv2.transform(other, np.diag(np.clip(gain, 0.6, 1.6))))
+        differs = np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]) > NOTICEABLE_LEVELS
+        near = (differs[:, len(ON) :] * self._paint).sum(axis=1) / (self._paint.sum(axis=1) + 1)
+        return differs[:, : len(ON)].mean(axis=1), near
+
+    def _samples(self, picture: Array) -> Array:
         assert self._where is not None
-        return cv2.remap(glance, self._where, None, cv2.INTER_LINEAR).astype(np.float32)
-
-
-def _differs(one: Array, other: Array) -> Array:
-    """A lamp's flicker or the camera's exposure changes every city alike, and is no movement."""
-    gain = np.median((one[:, ::16] + 4) / (other[:, ::16] + 4), axis=(0, 1))
-    apart = np.abs(one - other * gain)
-    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]) > NOTICEABLE_LEVELS)
+        return np.asarray(cv2.remap(picture, self._where, None, cv2.INTER_LINEAR), np.float32)

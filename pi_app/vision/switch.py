@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,10 +17,12 @@ if TYPE_CHECKING:
 
 
 class CameraSwitch:
-    def __init__(self, source: str | None, settings: CameraSettings, game: GamePort, folder: Path) -> None:
+    """`leds` says that the table has lights, which the camera must not take for stickers."""
+
+    def __init__(self, source: str | None, settings: CameraSettings, game: GamePort, folder: Path, leds: bool) -> None:
         self.source = source
         self.camera: Camera | None = None
-        self._make: Callable[[], Camera] = partial(_camera, source, settings, game, folder)
+        self._settings, self._game, self._folder, self._leds = settings, game, folder, leds
         self._lock = threading.Lock()
 
     def on(self) -> Camera:
@@ -49,10 +50,10 @@ class CameraSwitch:
     def look(self) -> Picture | None:
         return self.camera.look() if self.camera and self.source else None
 
+    def _make(self) -> Camera:
+        from pi_app.vision.camera import Camera
+        from pi_app.vision.feed import Feed
+        from pi_app.vision.sources import open_source
 
-def _camera(source: str | None, settings: CameraSettings, game: GamePort, folder: Path) -> Camera:
-    from pi_app.vision.camera import Camera
-    from pi_app.vision.feed import Feed
-    from pi_app.vision.sources import open_source
-
-    return Camera(Feed(partial(open_source, source, settings) if source else None), game, folder)
+        feed = Feed(partial(open_source, self.source, self._settings) if self.source else None)
+        return Camera(feed, self._game, self._folder, self._leds)

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from pi_app.vision.arrays import windows
 from pi_app.vision.bare_map import STICKER
 from pi_app.vision.frames import Frame
-from pi_app.vision.judging import UNSURE
+from pi_app.vision.judging import UNSURE, Verdicts
 from pi_app.vision.locating import Pose
 from pi_app.vision.pictures import Picture
 from pi_app.vision.reader import Reader, Reading, Sight
 from pi_app.vision.stillness import Stillness
 
-REREAD_SECONDS = 5.0
-SEARCH_SECONDS = 1.5
+# The least time between readings: of a change that no hand made, with the map lost, and with no change at all.
+UNTOUCHED_SECONDS, SEARCH_SECONDS, REREAD_SECONDS = 1.0, 1.5, 5.0
 RULED_OUT = 0.01
 """A city's answer changes only when its old one is less likely than this."""
 CROP_REACH = 2 * STICKER
@@ -31,55 +31,94 @@ class Settled:
     changes: dict[str, tuple[Picture, Picture]]
 
 
+@dataclass
+class Belief:
+    """`guises` are the other concepts that this sticker has looked like, with an LED shining through it."""
+
+    answer: str | None
+    crop: Picture
+    guises: set[str] = field(default_factory=set)
+
+
 class Watcher:
-    def __init__(self, reader: Reader) -> None:
+    """With `leds` under the cities, a look can change by itself, and so only a change that a hand made counts."""
+
+    def __init__(self, reader: Reader, leds: bool = False) -> None:
         self.reader = reader
         self.sight: Sight | None = None
         """Of the last frame that was read, or None if the map was not in it."""
         self.lost = False
         self.pose: Pose | None = None
-        self.read_at = -math.inf
-        self.believed: Reading = {}
-        self._crops: dict[str, Picture] = {}
-        self._stillness = Stillness()
+        self.beliefs: dict[str, Belief] = {}
+        self._leds = leds
+        self._read_at = -math.inf
+        self._stillness = Stillness(len(reader.bare.names))
 
     def forget(self) -> None:
-        self.believed, self.read_at = {}, -math.inf
+        self.beliefs, self._read_at = {}, -math.inf
 
     def watch(self, frame: Frame) -> Settled | None:
         """None if there is nothing new to say."""
-        self._stillness.add(frame)
+        stillness = self._stillness
+        stillness.add(frame)
         if not frame.photo and not self._due(frame):
             return None
-        self.read_at = frame.at
+        self._read_at = frame.at
         sight = self.sight = self.reader.read(frame.picture, self.pose)
         self.lost = sight is None
         if sight is None:
             return None
         self.pose = sight.pose
-        self._stillness.follow(sight)
-        still = np.ones(len(sight.cities), bool) if frame.photo else self._stillness.still()
-        self._stillness.mark_read(still)
-        return self._settle(sight, still.tolist())
+        stillness.follow(sight)
+        if frame.photo:
+            stillness.at_rest[:] = stillness.touched[:] = True
+        stillness.mark_read(stillness.at_rest)
+        return self._settle(sight)
+
+    def may_show(self, city: str, concept: str) -> bool:
+        """Whether a sticker is plainly there, and is either read as this concept or is new and not yet named."""
+        if self.sight is None or city not in self.beliefs:
+            return False
+        at, verdicts = self.sight.cities.index(city), self.sight.verdicts
+        plain = verdicts.covered[at] > 0.95 and not verdicts.hidden[at]
+        return bool(plain) and (verdicts.answers[at], self.beliefs[city].answer) in ((concept, concept), (UNSURE, None))
 
     def _due(self, frame: Frame) -> bool:
-        waited = frame.at - self.read_at
+        waited, stillness = frame.at - self._read_at, self._stillness
         if self.sight is None:
             return waited >= SEARCH_SECONDS
-        changed = self._stillness.changed()
-        return waited >= REREAD_SECONDS or bool(changed.any() and (changed & self._stillness.still()).any())
+        ready = stillness.changed & stillness.at_rest
+        if (ready & stillness.touched).any() or (ready.any() and not self.beliefs):
+            return True
+        # A hand that came and went, and changed nothing, explains no later change.
+        stillness.touched &= stillness.changed | ~stillness.at_rest
+        return waited >= (UNTOUCHED_SECONDS if ready.any() else REREAD_SECONDS)
 
-    def _settle(self, sight: Sight, still: list[bool]) -> Settled:
+    def _settle(self, sight: Sight) -> Settled:
         reading: Reading = dict.fromkeys(sight.cities, UNSURE)
         changes, crops = {}, windows(sight.flat, self.reader.bare.centres, CROP_REACH)
-        for at, (city, answer) in enumerate(sight.reading.items()):
-            if answer == UNSURE or not still[at]:
+        for at in np.flatnonzero(self._stillness.at_rest).tolist():
+            city, answer = sight.cities[at], sight.verdicts.answers[at]
+            if answer == UNSURE:
                 continue
-            before = self.believed.get(city, answer)
-            if answer != before:
-                if sight.verdicts.chance(at, before) > RULED_OUT:
+            belief = self.beliefs.get(city) or Belief(answer, crops[at])
+            if answer != belief.answer:
+                if not self._has_changed(belief, at, sight.verdicts):
                     continue
-                changes[city] = self._crops[city], crops[at]
-            reading[city] = self.believed[city] = answer
-            self._crops[city] = crops[at].copy()
+                changes[city] = belief.crop, crops[at]
+                belief = Belief(answer, crops[at])
+            belief.crop = crops[at].copy()
+            self.beliefs[city], reading[city] = belief, answer
         return Settled(reading, changes)
+
+    def _has_changed(self, belief: Belief, at: int, verdicts: Verdicts) -> bool:
+        answer = verdicts.answers[at]
+        if verdicts.chance(at, belief.answer) > RULED_OUT:
+            return False
+        if not self._leds or answer is None:
+            return True
+        if belief.answer is None:
+            return bool(self._stillness.touched[at] and verdicts.covered[at] > 0.99)
+        if not self._stillness.touched[at]:
+            belief.guises.add(answer)
+        return answer not in belief.guises

@@ -19,7 +19,7 @@ def write_board(painting, folder, rng, size=(2048, 1536)):
         "board.toml": ['name = "Painted"', 'picture = "map.jpg"', f"sticker_diameter = {tent.sticker_pixels:.1f}"],
         "cities.csv": ["name,magisterium,quintessence,x,y", *cities],
         "routes.csv": ["from,to,kind", *(f"{one},{other},land" for one, other in painting.routes)],
-        "wonders.csv": ["name,city,sign"],
+        "wonders.csv": ["name,city,sign", *(f"Wonder of {name},{name}," for name in list(painting.cities)[::3])],
     }
     for name, lines in texts.items():
         (folder / name).write_text("\n".join(lines) + "\n")

@@ -42,12 +42,17 @@ class Tent:
         where = cv2.perspectiveTransform(np.dstack([bent.real, bent.imag]), plane)
         where += np.dstack([clouds(rng, where.shape, (4, 5)) for _ in "xy"])
         self._where = cv2.resize(np.float32(where), self.size)
+        self._through = np.zeros((height, width, 3), np.float32)
         self.spots = {name: self._in_frame(where, at) for name, at in self.painting.cities.items()}
         self.sticker_pixels = STICKER * self._scale
 
     def light(self, condition):
         rng, shape = self.rng, self._edge.shape
-        tint = {"tungsten": (0.35, 0.72, 1.1), "lanterns": (0.25, 0.55, 0.9), "canvas": rng.permutation([0.45, 0.6, 1.1])}
+        tint = {
+            "tungsten": (0.35, 0.72, 1.1),
+            "lanterns": (0.25, 0.55, 0.9),
+            "canvas": rng.permutation([0.45, 0.6, 1.1]),
+        }
         unevenness = 0.3 if condition == "lanterns" else 0.1
         level = rng.uniform(0.6, 0.9) * (1 - 0.3 * self._edge**2) * np.exp(unevenness * clouds(rng, shape, (3, 4)))
         light = level[..., None] * np.multiply(tint.get(condition, 1), rng.uniform(0.92, 1.08, 3))
@@ -74,6 +79,19 @@ class Tent:
             for _ in range((self.rng.random() < share) * (1 + (self.rng.random() < 0.15))):
                 self.stick(city, self.rng.choice(list(SHOP)))
 
+    def shine_through(self, city, strength):
+        """Set the LED under a city, which lights its sticker in the sticker's own colour."""
+        part, away = self.around(city)
+        colour = pigment(SHOP[self.top(city)][0])
+        self._through[part] = strength * np.exp(-((away / 0.5) ** 2))[..., None] * colour / colour.max()
+
+    def around(self, city):
+        """The part of the frame by a city, and each of its pixels' distance in stickers."""
+        (x, y), reach = _pixel(self.spots[city]), round(1.3 * self.sticker_pixels)
+        part = np.s_[max(y - reach, 0) : min(y + reach, self.size[1]), max(x - reach, 0) : min(x + reach, self.size[0])]
+        down, across = np.mgrid[part]
+        return part, np.hypot(down - y, across - x) / self.sticker_pixels
+
     def drop_coin(self, city):
         at = self.spots[city] + self.rng.uniform(0, 0.8) * self.sticker_pixels * np.exp(2j * np.pi * self.rng.random())
         self.coins.append((at, self.rng.uniform(0.72, 0.95) * self.sticker_pixels, pigment(self.rng.choice(COINS))))
@@ -98,7 +116,8 @@ class Tent:
         for mask in hands:
             seen *= 1 - blur(np.roll(mask[part], (14, 18), (0, 1)), 7)[..., None] / np.float32(600)
             lay(seen, mask[part], pigment(self.rng.choice(SKINS)))
-        lit = blur(cv2.transform(seen * self._light[part] + self._glow[part], self._mix), self._softness)
+        seen *= self._light[part] + self._through[part]
+        lit = blur(cv2.transform(seen + self._glow[part], self._mix), self._softness)
         return SRGB[np.clip(lit * LEVELS, 0, LEVELS).astype(np.uint16)]
 
     def with_noise(self, frame):
@@ -143,7 +162,9 @@ class Tent:
         away = np.hypot(*np.mgrid[-reach : reach + 1, -reach : reach + 1]) / self.sticker_pixels
         halo = np.float32(2 * np.exp(-((away / 0.2) ** 2)) + 0.5 * np.exp(-((away / 0.65) ** 2)))[..., None]
         for at in self.spots.values():
-            x, y = _pixel(at + self.sticker_pixels * self.rng.uniform(0.95, 1.4) * np.exp(2j * np.pi * self.rng.random()))
+            x, y = _pixel(
+                at + self.sticker_pixels * self.rng.uniform(0.95, 1.4) * np.exp(2j * np.pi * self.rng.random())
+            )
             patch = self._glow[y - reach : y + reach + 1, x - reach : x + reach + 1]
             if self.rng.random() < 0.4 and patch.shape[:2] == away.shape:
                 patch += halo * self.rng.choice(LEDS) * self.rng.uniform(0.3, 1)

@@ -50,7 +50,8 @@ class CameraDesk:
 def attach(service: Service) -> None:
     settings, site = service.settings, service.site
     game = CameraDesk(site.table, site.desk)
-    switch = CameraSwitch(settings.camera, settings.section("camera", CameraSettings), game, settings.data / FOLDER)
+    section = settings.section("camera", CameraSettings)
+    switch = CameraSwitch(settings.camera, section, game, settings.data / FOLDER, leds=bool(settings.lights))
     service.cleanup.callback(switch.close)
     service.run_in_background("camera", switch.run)
     service.look = switch.look

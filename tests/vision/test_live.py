@@ -1,0 +1,147 @@
+import pytest
+
+from pi_app.problem import Problem
+from pi_app.vision.camera import BLIND_SECONDS
+from pi_app.vision.evidence import Evidence
+from pi_app.vision.pictures import decode
+from pi_app.vision.reader import Reader
+from tests.support.filming import Filming
+from tests.support.tables import REF, command
+
+
+@pytest.fixture
+def start(tent, board, tmp_path):
+    def start(**options):
+        film = Filming(tent, board, tmp_path, **options)
+        film.roll(3)
+        return film
+
+    return start
+
+
+def test_a_sticker_is_proposed_once_the_hand_has_gone_with_its_evidence(start, tent, cities):
+    film = start()
+
+    film.reach(cities[0], lambda: tent.stick(cities[0], "Purity"), rest=10)
+    film.roll(2)
+
+    assert film.proposed() == {cities[0]: "Purity"}
+    [(sighting, at)] = film.sighted.items()
+    assert -0.05 < at - film.hand_left_at < 0.25
+    evidence = decode(film.camera.evidence(sighting.id))
+    assert evidence[120, 120].max() < 100 < evidence[120, -120].min()
+
+
+def test_an_untouched_map_is_not_read_again_frame_after_frame(start, monkeypatch):
+    film, readings = start(), []
+    monkeypatch.setattr(Reader, "read", lambda *arguments: readings.append(arguments))
+
+    film.roll(30)
+
+    assert readings == []
+
+
+def test_a_bump_a_new_light_and_a_coin_are_no_moves_and_play_goes_on(start, tent, cities):
+    tent.stick(cities[0], "Ingenuity")
+    film = start()
+
+    for upset in (lambda: tent.aim(0.15), lambda: tent.light("shadows"), lambda: tent.drop_coin(cities[1])):
+        upset()
+        film.redraw()
+        film.roll(35)
+    film.place(cities[2], "Delirium")
+
+    assert [(each.city, each.concept) for each in film.sighted] == [(cities[2], "Delirium")]
+    assert film.chores() == {cities[0]: "Ingenuity"}
+
+
+def test_peeling_a_stacked_sticker_is_no_move(start, tent, cities):
+    tent.stick(cities[0], "Ingenuity")
+    film = start()
+    film.place(cities[0], "Delirium")
+    assert film.proposed() == {cities[0]: "Delirium"}
+
+    film.reach(cities[0], lambda: tent.peel(cities[0]))
+    film.roll(3)
+
+    assert (film.proposed(), film.chores()) == ({}, {cities[0]: "Ingenuity"})
+
+
+@pytest.mark.parametrize(("leds", "fooled"), [(False, True), (True, False)])
+def test_our_own_led_under_a_sticker_is_no_move(start, tent, cities, leds, fooled):
+    tent.stick(cities[0], "Savagery")
+    film = start(leds=leds)
+
+    tent.shine_through(cities[0], 5)
+    film.redraw()
+    film.roll(14)
+    film.reach(cities[0])
+    film.roll(3)
+
+    assert bool(film.sighted) == fooled
+
+
+def test_what_changed_while_the_camera_was_blind_is_a_chore(start, tent, cities):
+    film = start()
+
+    film.roll(12, film.scene * 0)
+    assert film.camera.health().status == "trouble"
+    film.now += BLIND_SECONDS
+    film.roll(1, film.scene * 0)
+    tent.stick(cities[0], "Purity")
+    film.redraw()
+    film.roll(20)
+
+    assert (film.proposed(), film.chores()) == ({}, {cities[0]: "Purity"})
+    assert film.camera.health().status == "ok"
+
+
+def test_teaching_survives_a_restart_and_raises_no_proposal(start, tent, cities):
+    tent.stick(cities[0], "Delirium")
+    film = start()
+
+    with pytest.raises(Problem, match=f"no sticker on {cities[1]}"):
+        film.camera.teach({cities[0]: "Passion", cities[1]: "Purity"})
+    film.camera.teach({cities[0]: "Passion"})
+    film.roll(3)
+
+    assert (film.proposed(), film.chores()) == ({}, {cities[0]: "Passion"})
+    assert start().chores() == {cities[0]: "Passion"}
+
+
+def test_a_confirmed_move_teaches_unless_the_sticker_was_another(start, cities):
+    film = start()
+    film.place(cities[0], "Delirium")
+    film.place(cities[1], "Ingenuity")
+
+    proposal = film.desk.agenda().proposals[0]
+    film.desk.confirm(proposal.id, proposal.choices[0], REF)
+    command(film.table, "attune", city=cities[1], concept="Purity")
+    film.roll()
+
+    assert film.camera.view().taught == {"Delirium": 1}
+
+
+@pytest.mark.parametrize(("contents", "cause"), [('{"format": 2}', "newer Wonder Table"), ("{", "is damaged")])
+def test_lessons_that_cannot_be_used_are_reported_and_left_alone(start, tent, cities, tmp_path, contents, cause):
+    tent.stick(cities[0], "Delirium")
+    start().camera.teach({cities[0]: "Passion"})
+    [stored] = tmp_path.glob("lessons-*.json")
+    stored.write_text(contents)
+
+    film = start()
+
+    assert cause in film.camera.health().detail
+    with pytest.raises(Problem, match=cause):
+        film.camera.teach({cities[0]: "Passion"})
+    assert stored.read_text() == contents
+    assert film.chores() == {cities[0]: "Delirium"}
+
+
+def test_only_the_newest_evidence_is_kept(tent, tmp_path):
+    crop = tent.expose()[:65, :65]
+    for name in "abc":
+        Evidence(tmp_path, most=2).keep(name, crop, crop)
+
+    assert len(list(tmp_path.iterdir())) == 2
+    assert Evidence(tmp_path).of("c")
