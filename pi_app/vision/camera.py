@@ -28,7 +28,9 @@ NAME = "Camera"
 TICK_SECONDS = 0.25
 BLIND_SECONDS = 10.0
 """With the map out of sight for longer than this, the camera no longer claims to have watched a change."""
-LOOK_SECONDS = 0.4
+LOOK_SECONDS = AIM_SECONDS = 0.4
+POSE_KEEPS_SECONDS = 120.0
+"""Blinking LEDs in a dark tent may hide the map for a while, though it has not moved."""
 NO_MAP = "The map is not in the camera's view. Open the camera's page to aim it."
 
 
@@ -58,7 +60,6 @@ class Camera:
         self._trouble: str | None = None
         self._frame: Frame | None = None
         self._frames = self._outages = 0
-        self._map_seen_at: float | None = None
         self._reporting = False
         self._aim: tuple[float, Aim] | None = None
 
@@ -117,7 +118,9 @@ class Camera:
             # The first to arrive may have been taken before the call.
             frame = self.feed.after(frame, LOOK_SECONDS)
         watcher = self._set_up[0] if self._set_up else None
-        if frame is None or watcher is None or (pose := watcher.pose) is None or self._map_seen_at is None:
+        if frame is None or watcher is None or (pose := watcher.pose) is None:
+            return None
+        if frame.at - watcher.seen_at > POSE_KEEPS_SECONDS:
             return None
         bare, art = watcher.reader.bare, watcher.reader.bare.board.artwork
         return pose.flatten(frame.picture, (art.width, art.height), -bare.origin, bare.scale)
@@ -160,7 +163,7 @@ class Camera:
         if board is self._board or board == self._board:
             self._board = board
             return
-        self._board, self._set_up, self._trouble, self._frame, self._map_seen_at = board, None, None, None, None
+        self._board, self._set_up, self._trouble, self._frame, self._aim = board, None, None, None, None
         try:
             watcher = Watcher(Reader(board, self._game.files(board)), self._leds)
         except Problem as problem:
@@ -181,10 +184,7 @@ class Camera:
             self._frame = None
             self.feed.discard(frame)
             return
-        if watcher.sight:
-            self._map_seen_at = frame.at
-        elif self._map_seen_at is not None and not frame.photo and frame.at - self._map_seen_at > BLIND_SECONDS:
-            self._map_seen_at = None
+        if watcher.lost and watcher.beliefs and not frame.photo and frame.at - watcher.seen_at > BLIND_SECONDS:
             self._start_afresh()
         if settled:
             self._report(settled)
@@ -220,7 +220,7 @@ class Camera:
             self._set_up[0].forget()
 
     def _aim_of(self, frame: Frame, sight: Sight | None) -> Aim:
-        if self._aim is None or frame.photo or abs(frame.at - self._aim[0]) > 0.4:
+        if self._aim is None or abs(frame.at - self._aim[0]) > (0 if frame.photo else AIM_SECONDS):
             self._aim = frame.at, check_aim(frame, sight)
         return self._aim[1]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from pi_app.vision.arrays import Array
 from pi_app.vision.marks import Marks
@@ -26,8 +26,8 @@ class Example(Struct, frozen=True, array_like=True):
     """The marks of one city whose sticker is known. `concept` is None for a bare one."""
 
     concept: str | None
-    look: tuple[float, ...]
-    cover: tuple[float, ...]
+    look: Annotated[tuple[float, ...], Meta(min_length=4, max_length=4)]
+    cover: Annotated[tuple[float, ...], Meta(min_length=8, max_length=8)]
     overflow: float
     ink: float
     murk: float

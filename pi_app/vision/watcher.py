@@ -48,6 +48,7 @@ class Watcher:
         self.sight: Sight | None = None
         """Of the last frame that was read, or None if the map was not in it."""
         self.lost = False
+        self.seen_at = -math.inf
         self.pose: Pose | None = None
         self.beliefs: dict[str, Belief] = {}
         self._leds = leds
@@ -62,13 +63,14 @@ class Watcher:
         stillness = self._stillness
         stillness.add(frame)
         if not frame.photo and not self._due(frame):
+            self.seen_at = self.seen_at if self.lost else frame.at
             return None
         self._read_at = frame.at
         sight = self.sight = self.reader.read(frame.picture, self.pose)
         self.lost = sight is None
         if sight is None:
             return None
-        self.pose = sight.pose
+        self.pose, self.seen_at = sight.pose, frame.at
         stillness.follow(sight)
         if frame.photo:
             stillness.at_rest[:] = stillness.touched[:] = True

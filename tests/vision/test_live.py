@@ -22,14 +22,15 @@ def start(tent, board, tmp_path):
 def test_a_sticker_is_proposed_once_the_hand_has_gone_with_its_evidence(start, tent, cities):
     film = start()
 
-    film.reach(cities[0], lambda: tent.stick(cities[0], "Purity"), rest=10)
+    film.reach(cities[0], lambda: tent.stick(cities[0], "Delirium"), rest=10)
     film.roll(2)
 
-    assert film.proposed() == {cities[0]: "Purity"}
+    assert film.proposed() == {cities[0]: "Delirium"}
     [(sighting, at)] = film.sighted.items()
     assert -0.05 < at - film.hand_left_at < 0.25
     evidence = decode(film.camera.evidence(sighting.id))
-    assert evidence[120, 120].max() < 100 < evidence[120, -120].min()
+    before, after = (int(blue) - int(red) for blue, _, red in evidence[120, [120, -120]])
+    assert before < 20 < 80 < after
 
 
 def test_an_untouched_map_is_not_read_again_frame_after_frame(start, monkeypatch):
