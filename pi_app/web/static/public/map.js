@@ -36,7 +36,7 @@ function nearestCity(chart, point, reach) {
 
 // `onTap(city, point)` gets null for a tap far from any city. `focus` is a city to bring into view.
 // Children are drawn over the map, in its own units. `picture` replaces the drawing of the map.
-export function MapView({ chart, attunements = {}, onTap, focus, picture, controls = true, children }) {
+export function MapView({ chart, attunements = {}, onTap, focus, centred, picture, controls = true, children }) {
   const svg = useRef();
   const viewport = useRef();
   const latest = useRef();
@@ -52,7 +52,7 @@ export function MapView({ chart, attunements = {}, onTap, focus, picture, contro
 
   useLayoutEffect(() => {
     const spot = chart.cities[focus];
-    if (spot) viewport.current.reveal(spot, READABLE_STICKER_PX / chart.sticker_diameter);
+    if (spot) viewport.current.reveal(spot, READABLE_STICKER_PX / chart.sticker_diameter, centred);
   }, [focus]);
 
   const [x, y, width, height] = chart.box;

@@ -52,13 +52,13 @@ export class Viewport {
     this.show([about.x - (about.x - x) * shrink, about.y - (about.y - y) * shrink, width * shrink, height * shrink]);
   }
 
-  // Bring a point into view at a readable scale. If it is there already, nothing moves.
-  reveal({ x, y }, readable) {
+  // Bring a point into view at a readable scale. If it is there already nothing moves, unless it must be `centred`.
+  reveal({ x, y }, readable, centred) {
     const { left, top, width, height } = this.svg.getBoundingClientRect();
     const at = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM());
     const inView = (offset, size) => offset > EDGE_PX && offset < size - EDGE_PX;
-    if (this.pixelsPerUnit < readable / 2) this.zoom(readable / this.pixelsPerUnit);
-    else if (inView(at.x - left, width) && inView(at.y - top, height)) return;
+    if (this.pixelsPerUnit < (centred ? readable : readable / 2)) this.zoom(readable / this.pixelsPerUnit);
+    else if (!centred && inView(at.x - left, width) && inView(at.y - top, height)) return;
     const [, , across, down] = this.view;
     this.show([x - across / 2, y - down / 2, across, down]);
   }
