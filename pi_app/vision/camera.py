@@ -171,8 +171,7 @@ class Camera:
             return
         lessons = Lessons(self._folder, board.artwork)
         watcher.reader.teach(lessons.examples)
-        self._set_up = watcher, lessons
-        self._start_afresh()
+        self._set_up, self._reporting = (watcher, lessons), False
 
     def _watch(self, frame: Frame) -> None:
         if self._set_up is None:

@@ -47,6 +47,11 @@ class CameraSwitch:
             "Camera", "absent", "Starting." if self.source else "None is set up. A phone's photos can stand in."
         )
 
+    def evidence(self, sighting: str) -> bytes | None:
+        """Evidence from before a restart is reason enough to switch on."""
+        camera = self.on() if self._folder.exists() else self.camera
+        return camera.evidence(sighting) if camera else None
+
     def look(self) -> Picture | None:
         return self.camera.look() if self.camera and self.source else None
 

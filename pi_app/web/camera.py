@@ -61,7 +61,7 @@ def preview() -> Response:
 @blueprint.get("/api/camera/evidence/<sighting>.jpg")
 @allow(Role.REF)
 def evidence(sighting: str) -> Response:
-    picture = _switch().on().evidence(sighting) or abort(404, "There is no picture of that sighting.")
+    picture = _switch().evidence(sighting) or abort(404, "There is no picture of that sighting.")
     return Response(picture, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
 
 
