@@ -75,10 +75,10 @@ def serve_files(app: Flask, name: str, folder: Path, *roles: Role) -> None:
 
 
 def _finish(response: Response) -> Response:
-    for name, value in HEADERS.items():
-        response.headers.setdefault(name, value)
-    wanted = response.status_code == 200 and response.mimetype in COMPRESSIBLE and request.accept_encodings["gzip"]
-    if wanted and (response.content_length or 0) >= WORTH_COMPRESSING:
+    own = set(response.headers.keys())
+    response.headers.extend((name, value) for name, value in HEADERS.items() if name not in own)
+    large = response.status_code == 200 and (response.content_length or 0) >= WORTH_COMPRESSING
+    if large and response.mimetype in COMPRESSIBLE and request.accept_encodings["gzip"]:
         response.set_data(gzip.compress(response.get_data(), compresslevel=5))
         response.headers.update({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
     return response

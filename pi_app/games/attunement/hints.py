@@ -5,10 +5,12 @@ from __future__ import annotations
 from itertools import product
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pi_app.games.attunement import laws
 from pi_app.games.attunement.board import SIGNS, Board
 from pi_app.games.attunement.cards import Payout
+from pi_app.games.attunement.payouts import earned
 from pi_app.games.attunement.state import State
 from pi_app.games.attunement.zodiac import golden_arcs, next_sign
 
@@ -48,7 +50,6 @@ def openings(state: State, by: str | None, now: float) -> list[Opening]:
         return []
     board, attunements = state.board, state.attunements
     usable = board.concepts if by is None else state.concepts_of(by)
-    complete = laws.complete(board, attunements)
     found = []
     for city in board.cities:
         taken = {attunements.get(neighbour) for neighbour in board.neighbours[city]}
@@ -58,7 +59,8 @@ def openings(state: State, by: str | None, now: float) -> list[Opening]:
         # Anchoring and completeness depend on which cities are attuned, never on to what.
         attempt = {**attunements, city: concepts[0]}
         if not laws.faults(board, attempt, city):
-            payouts = _payouts(state, laws.complete(board, attempt) - complete, by, now)
+            after = replace(state, attunements=attempt)
+            payouts = tuple(earned(state, after, {city, *board.neighbours[city]}, by, now).values())
             found.append(Opening(city, concepts, laws.attune_cost(attunements, city), payouts))
     return sorted(found, key=lambda opening: (-opening.reward, opening.cost, opening.city))
 
@@ -74,12 +76,3 @@ def closing(board: Board) -> Closing:
     )
     vacant = tuple(sign for sign in SIGNS if not standing[sign])
     return Closing(None if vacant else len(gaps), gaps, vacant)
-
-
-def _payouts(state: State, completed: set[str], by: str | None, now: float) -> tuple[Payout, ...]:
-    def paid(city: str) -> Payout:
-        times_paid, boost = state.times_paid.get(city, 0), state.boost_level(city, by, now)
-        amount = laws.payout(state.board, city, times_paid=times_paid, boost=boost)
-        return Payout(city, state.board.cities[city].element, amount)
-
-    return tuple(payout for payout in map(paid, sorted(completed)) if payout.amount)

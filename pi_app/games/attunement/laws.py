@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,16 +42,21 @@ def attune_cost(attunements: Attunements, city: str) -> int:
     return 2 if city in attunements else 1
 
 
-def joined_to(starts: Iterable[str], board: Board, *, within: Container[str]) -> set[str]:
-    """The cities that routes join to any of `starts`, without leaving `within`."""
-    reached = {city for city in starts if city in within}
-    frontier = list(reached)
-    while frontier:
-        for neighbour in board.neighbours[frontier.pop()]:
+def _walk(starts: Iterable[str], board: Board, within: Container[str]) -> Iterator[str]:
+    """Nearest first, so that a search can stop early."""
+    queue = [city for city in starts if city in within]
+    reached = set(queue)
+    for city in queue:
+        yield city
+        for neighbour in board.neighbours[city]:
             if neighbour in within and neighbour not in reached:
                 reached.add(neighbour)
-                frontier.append(neighbour)
-    return reached
+                queue.append(neighbour)
+
+
+def joined_to(starts: Iterable[str], board: Board, *, within: Container[str]) -> set[str]:
+    """The cities that routes join to any of `starts`, without leaving `within`."""
+    return set(_walk(starts, board, within))
 
 
 def anchored(board: Board, attunements: Attunements) -> set[str]:
@@ -59,10 +64,10 @@ def anchored(board: Board, attunements: Attunements) -> set[str]:
     return joined_to(board.wonder_cities, board, within=attunements)
 
 
-def complete(board: Board, attunements: Attunements) -> set[str]:
-    """The attuned cities that have a route, and no bare neighbour."""
-    attuned = set(attunements)
-    return {city for city in attuned if board.neighbours[city] and board.neighbours[city] <= attuned}
+def is_complete(board: Board, attunements: Attunements, city: str) -> bool:
+    """Attuned, with a route, and with no bare neighbour."""
+    neighbours = board.neighbours[city]
+    return city in attunements and bool(neighbours) and all(other in attunements for other in neighbours)
 
 
 def clashing(board: Board, attunements: Attunements, city: str) -> set[str]:
@@ -73,7 +78,7 @@ def faults(board: Board, attunements: Attunements, city: str) -> tuple[Fault, ..
     """All that is wrong with an attuned city."""
     found = {
         Fault.CLASH: bool(clashing(board, attunements, city)),
-        Fault.DISCONNECTED: city not in anchored(board, attunements),
+        Fault.DISCONNECTED: board.wonder_cities.isdisjoint(_walk([city], board, attunements)),
         Fault.FORBIDDEN: attunements[city] not in board.allowed(city),
     }
     return tuple(fault for fault in Fault if found[fault])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -76,6 +77,11 @@ class Marvel(Struct, frozen=True):
     wonders: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=4)
+def _character_names(names: tuple[str, ...]) -> Names:
+    return Names("character", names)
+
+
 class State(Struct, frozen=True):
     """`printed` is the board as it was adopted, and `board` is that board as play has changed it."""
 
@@ -99,7 +105,7 @@ class State(Struct, frozen=True):
     @property
     def character_names(self) -> Names:
         """Everyone with skills, and everyone on the roster."""
-        return Names("character", [*self.board.roster, *self.characters])
+        return _character_names((*self.board.roster, *self.characters))
 
     def character(self, name: str) -> Character:
         return self.characters.get(name, Character())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal
 
@@ -12,6 +13,7 @@ from pi_app.games.attunement.cards import NoticeKind, Payout
 from pi_app.games.attunement.commands import Attune, Batch, Oscillate, Road
 from pi_app.games.attunement.events import CitiesSet, CountersSet, MoveMade, StreakSet
 from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.games.attunement.payouts import earned
 from pi_app.games.attunement.rules.changes import alter_route
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import OSCILLATE, ROAD, Move
@@ -43,7 +45,7 @@ def attune(ruling: Ruling, command: Attune) -> None:
         _fail(ruling, faults)
     else:
         ruling.emit(CitiesSet({city: concept}))
-        _succeed(ruling)
+        _succeed(ruling, {city, *board.neighbours[city]})
     _spend_stake(ruling, city, concept)
     _record(ruling, "attune", (city,), (concept,))
 
@@ -88,7 +90,7 @@ def road(ruling: Ruling, command: Road) -> None:
     if faults := ruling.repair():
         _fail(ruling, faults)
     else:
-        _succeed(ruling)
+        _succeed(ruling, {route.one, route.other})
     _record(ruling, "road", (route.one, route.other))
 
 
@@ -139,17 +141,13 @@ def _charge(ruling: Ruling, cost: int, *, prepaid: bool = False) -> None:
     ruling.reminders.append(f"Paid from credit, which is now {left} drachma.")
 
 
-def _succeed(ruling: Ruling) -> None:
+def _succeed(ruling: Ruling, affected: Iterable[str]) -> None:
+    """`affected` are the only cities that the move can have completed."""
     ruling.result = Result.SUCCESS
     ruling.emit(StreakSet(0))
-    before, state = ruling.before, ruling.state
-    completed = laws.complete(state.board, state.attunements) - laws.complete(before.board, before.attunements)
-    for city in sorted(completed):
-        times_paid = state.times_paid.get(city, 0)
-        boost = state.boost_level(city, ruling.by, ruling.now)
-        if amount := laws.payout(state.board, city, times_paid=times_paid, boost=boost):
-            ruling.payouts.append(Payout(city, state.board.cities[city].element, amount))
-            ruling.emit(CountersSet({city: times_paid + 1}))
+    for city, payout in earned(ruling.before, ruling.state, affected, ruling.by, ruling.now).items():
+        ruling.payouts.append(payout)
+        ruling.emit(CountersSet({city: ruling.state.times_paid.get(city, 0) + 1}))
 
 
 def _fail(ruling: Ruling, faults: tuple[Fault, ...]) -> None:
