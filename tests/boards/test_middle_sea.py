@@ -8,6 +8,7 @@ from pi_app.boards import soundness
 from pi_app.boards.drawing import map_svg, view_box
 from pi_app.boards.drawing.courses import course_of
 from pi_app.boards.drawing.labels import Box
+from pi_app.boards.drawing.lettering import text_width
 from pi_app.boards.drawing.marks import labels_of
 from pi_app.boards.drawing.ring import Ring
 from pi_app.boards.folder import read_board
@@ -89,6 +90,16 @@ def test_no_name_touches_another_name_a_sticker_a_star_or_the_ring():
     assert [(one, other) for one, other in combinations(labels, 2) if one.box.overlaps(other.box)] == []
     assert [mark for mark, box in labels if any(box.gap_to(at) < radius for at, radius in discs)] == []
     assert [mark for mark, box in labels if window.gap_to(box[:2]) or window.gap_to(box[2:])] == []
+
+
+def test_no_name_touches_the_name_of_a_sea_or_a_land():
+    boxes = [box for _, box in labels_of(BOARD, SCENERY)]
+    for caption in SCENERY.captions:
+        half, turn = text_width(caption.text.upper(), caption.size, spacing=0.2) / 2, math.radians(caption.turn)
+        steps = (half * step / 10 for step in range(-10, 11))
+        line = [(caption.at[0] + step * math.cos(turn), caption.at[1] + step * math.sin(turn)) for step in steps]
+
+        assert min(box.gap_to(point) for box in boxes for point in line) > caption.size * 0.7, caption.text
 
 
 @pytest.mark.parametrize("kind", ["land", "sea"])
