@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pi_app.vision.arrays import Array, blur
 from pi_app.vision.frames import GLANCE, Frame
-from pi_app.vision.reader import Sight
+from pi_app.vision.reader import UNFIT_ADVICE, Sight
 
 DARKEST_PAPER = 70
 ENOUGH_PIXELS_A_STICKER = 12
@@ -18,7 +18,7 @@ MOST_BLUR_IN_STICKERS, MOST_BLUR_IN_PIXELS = 0.11, 2.2
 REBLUR = 1.5
 NAMED = 3
 
-Code = Literal["no_map", "dark", "glare", "blur", "cut_off", "small"]
+Code = Literal["no_map", "dark", "bright", "colour", "glare", "blur", "cut_off", "small"]
 
 
 class Fault(Struct, frozen=True):
@@ -46,8 +46,8 @@ def check_aim(frame: Frame, sight: Sight | None) -> Aim:
     size = float(np.quantile(sight.sticker_pixels, 0.1)) if sight else None
 
     faults = []
-    if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER:
-        faults.append(Fault("dark", "It is too dark. Put a lamp on each side of the map."))
+    if unfit := "dark" if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER else sight and sight.unfit:
+        faults.append(Fault(unfit, UNFIT_ADVICE[unfit]))
     elif spread > (max(MOST_BLUR_IN_STICKERS * size, 1.5) if size else MOST_BLUR_IN_PIXELS):
         faults.append(Fault("blur", "The picture is blurred. Focus the camera, wipe its lens, and stop it swaying."))
     if sight and size:
@@ -61,7 +61,7 @@ def check_aim(frame: Frame, sight: Sight | None) -> Aim:
 
 def _faults_at_cities(sight: Sight, size: float) -> list[Fault]:
     faults = []
-    if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any():
+    if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any() and not sight.unfit:
         faults.append(Fault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it."))
     if sight.out_of_view.any():
         faults.append(

@@ -36,7 +36,9 @@ class BareMap:
         self.origin = np.floor(centres.min(axis=0)) - MARGIN
         self.centres = centres - self.origin
 
-        whole = decode(map_picture(board, files), longest_side=round(2 * self.scale * max(art.width, art.height)))
+        whole = decode(
+            map_picture(board, files), longest_side=max(round(2 * self.scale * max(art.width, art.height)), 512)
+        )
         whole = shrink(whole, whole.shape[1] / (art.width * self.scale))
         self.picture: Picture = self._cut(whole, cv2.BORDER_REPLICATE)
         self.pictured = self._cut(np.ones(whole.shape[:2], np.uint8), cv2.BORDER_CONSTANT) > 0

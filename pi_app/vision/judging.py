@@ -96,10 +96,10 @@ class Judge:
         crowd = pieces.sum() >= max(A_CROWD, len(pieces) / 3)
         return Limits.of(marks.overflow[pieces], marks.ink[pieces]) if crowd else self._limits
 
-    def verdicts(self, marks: Marks, limits: Limits, out_of_view: Array) -> Verdicts:
+    def verdicts(self, marks: Marks, limits: Limits, illegible: Array) -> Verdicts:
         too_large = (marks.overflow > limits.overflow) | (marks.ink < limits.ink)
         too_large |= marks.joined & limits.paint_beside_stickers
-        hidden = (too_large & (_plain_odds(marks) > -3)) | marks.dazzled | out_of_view
+        hidden = (too_large & (_plain_odds(marks) > -3)) | marks.dazzled | illegible
         murk = _unusual(marks.murk) * limits.paint_beside_stickers
         covered = self._covered(marks.cover, self.palette.fits(marks.look, murk))
         fits = self.palette.fits(marks.look, murk, covered * ~hidden)

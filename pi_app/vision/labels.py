@@ -32,4 +32,7 @@ def lesson(reader: Reader, photo: Path, labels: Path) -> list[Example]:
     sight = reader.read(read_picture(photo, LONGEST_SIDE))
     if sight is None:
         raise Problem(f"{photo}: This board's map is not in the picture. Teach from a sharp photo of the whole map.")
-    return sight.examples(stickers)
+    try:
+        return sight.examples(stickers)
+    except Problem as problem:
+        raise Problem(f"{photo}: {problem}") from problem

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -23,6 +24,7 @@ AROUND = (DISTANCE > 0.65) & (DISTANCE < 1.35)
 SOFTNESSES = (0, 0.55, 0.8, 1.1, 1.5)
 SHADOW_WINDOW = 17
 LEVELS_A_STOP = 24
+BURNT = 248
 NEGATIVE_VEIL = 0.003
 
 # How far the gain and the veil at a city are expected to stray: in all channels together, and in each apart.
@@ -31,6 +33,10 @@ _PRIOR = np.zeros((6, 6))
 for _at, (_together, _apart) in zip((0, 3), _SPREADS, strict=True):
     _PRIOR[_at : _at + 3, _at : _at + 3] = np.linalg.inv(_together**2 + _apart**2 * np.eye(3))
 _UNCHANGED = np.array([1, 1, 1, 0, 0, 0])
+
+
+Unfit = Literal["dark", "bright", "colour"]
+"""Why no colour in a frame can be trusted."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class CloseUps:
     contrast: Array
     burnt: Array
     unlit: Array
+    unfit: Unfit | None = None
 
     def relit(self, cities: Array, seen: Array) -> CloseUps:
         return CloseUps(seen, self.bare[cities], self.contrast[cities], self.burnt[cities], self.unlit[cities])
@@ -65,16 +72,18 @@ class Lighting:
     def close_ups(self, flat: Picture) -> CloseUps:
         light = linear(flat)
         half = shrink(light, 2)
-        unmix = np.linalg.inv(self._camera(half)).T
+        camera = self._camera(half)
+        unmix = np.linalg.inv(camera).T
         shade = stretch(self._shade(cv2.transform(half, unmix)), flat)
         unlit = each(windows(light, self._centres, REACH), lambda tall: cv2.transform(tall, unmix))
         seen = unlit / windows(shade, self._centres, REACH)[..., None]
         bare = self._softened[self._softness(seen)]
         gain, veil = _gain_and_veil(_some_around(seen), _some_around(bare))
-        burnt = windows(flat, self._centres, REACH) > 248
+        levels = windows(flat, self._centres, REACH)
         seen = (seen - veil[:, None, None]) / gain[:, None, None]
         paint = brightness(_some_around(bare)).mean(axis=1) * brightness(gain)
-        return CloseUps(seen, bare, paint / np.maximum(paint + brightness(veil), 1e-3), burnt, unlit)
+        contrast = paint / np.maximum(paint + brightness(veil), 1e-3)
+        return CloseUps(seen, bare, contrast, levels > BURNT, unlit, _unfit(camera, _some_around(levels)))
 
     def _camera(self, half: Array) -> Array:
         """The matrix that turns the bare map's colours into this frame's."""
@@ -126,6 +135,15 @@ def each(close_ups: Array, effect: Callable[[Array], Array]) -> Array:
 def detail(close_ups: Array) -> Array:
     """Ink and edges, with anything smooth taken away."""
     return each(tone(brightness(close_ups)), lambda tall: blur(tall, 0.6) - cv2.blur(tall, (7, 7)))
+
+
+def _unfit(camera: Array, paint: Array) -> Unfit | None:
+    levels = paint[:, ::8].max(axis=2)
+    if np.quantile(levels, 0.9) < 36:
+        return "dark"
+    if (levels > BURNT).mean() > 0.4:
+        return "bright"
+    return "colour" if np.linalg.cond(camera) > 20 else None
 
 
 def _some_around(close_ups: Array) -> Array:

@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from pi_app.games.attunement.board import Board
+from pi_app.problem import Problem
 from pi_app.vision.arrays import Array
 from pi_app.vision.bare_map import STICKER, BareMap
 from pi_app.vision.judging import Example, Judge, Verdicts
-from pi_app.vision.lighting import Lighting
+from pi_app.vision.lighting import Lighting, Unfit
 from pi_app.vision.locating import Locator, Pose
 from pi_app.vision.marks import Marks, measure
 from pi_app.vision.pictures import Picture
@@ -21,6 +22,12 @@ from pi_app.vision.relighting import look_again
 LONGEST_SIDE = 2600
 """Photos are shrunk to this as they are decoded, which is ample and bounds the memory."""
 FEWEST_PIXELS_A_STICKER = 6
+
+UNFIT_ADVICE: dict[Unfit, str] = {
+    "dark": "It is too dark. Put a lamp on each side of the map.",
+    "bright": "The picture is overexposed. Dim the lamps, or put a paler cloth round the map.",
+    "colour": "Colours cannot be told apart in this picture. Use white light, and a camera that sees colour.",
+}
 
 Reading = dict[str, str | None]
 
@@ -36,6 +43,7 @@ class Sight:
     """Where each city is in the frame."""
     sticker_pixels: Array
     out_of_view: Array
+    unfit: Unfit | None
     marks: Marks
     verdicts: Verdicts
 
@@ -45,6 +53,8 @@ class Sight:
 
     def examples(self, stickers: Mapping[str, str | None]) -> list[Example]:
         """What can be learned from knowing the stickers on these cities."""
+        if self.unfit:
+            raise Problem(UNFIT_ADVICE[self.unfit])
         lost = self.out_of_view | self.marks.dazzled
         known = ((at, city) for at, city in enumerate(self.cities) if city in stickers and not lost[at])
         return [Example.of(stickers[city], self.marks, at) for at, city in known]
@@ -75,5 +85,6 @@ class Reader:
         limits = self.judge.limits(marks)
         if limits.paint_beside_stickers:
             marks = look_again(close_ups, marks)
-        verdicts = self.judge.verdicts(marks, limits, out_of_view | (sizes < FEWEST_PIXELS_A_STICKER))
-        return Sight(self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, marks, verdicts)
+        illegible = out_of_view | (sizes < FEWEST_PIXELS_A_STICKER) | bool(close_ups.unfit)
+        verdicts = self.judge.verdicts(marks, limits, illegible)
+        return Sight(self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, close_ups.unfit, marks, verdicts)

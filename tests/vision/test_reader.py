@@ -100,12 +100,21 @@ def test_other_pictures_give_no_reading(taught, tent):
 SPOILED = {
     None: lambda frame: frame,
     "dark": lambda frame: frame // 4,
+    "bright": lambda frame: cv2.convertScaleAbs(frame, alpha=2),
+    "colour": lambda frame: frame[..., [1, 1, 1]].copy(),
     "blur": lambda frame: blur(frame, 2.8),
     "cut_off": lambda frame: frame[:, :600].copy(),
     "small": lambda frame: shrink(frame, 2),
     "glare": lambda frame: cv2.circle(frame, (250, 200), 70, (255, 255, 255), cv2.FILLED),
     "no_map": lambda frame: cv2.flip(frame, 0),
 }
+
+
+@pytest.mark.parametrize("spoil", [SPOILED["bright"], SPOILED["colour"], lambda frame: frame // 8])
+def test_a_picture_whose_colours_are_lost_is_all_unsure(taught, tent, spoil):
+    tent.scatter(0.5)
+
+    assert set(taught.read(spoil(tent.expose())).reading.values()) == {"?"}
 
 
 @pytest.mark.parametrize("fault", SPOILED)
