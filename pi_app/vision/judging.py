@@ -18,7 +18,7 @@ UNSURE = "?"
 SURE_ENOUGH = 0.85
 A_HANDFUL, A_CROWD = 5, 40
 # The weight of each of the marks' signs of cover, then of looking like a sticker, then the odds with no signs at all.
-UNTAUGHT_WEIGHTS = np.array([1, 1.5, 4, 3, -2, 3, 8, 3, 2, -13])
+UNTAUGHT_WEIGHTS = np.array([1, 1.5, 4, 3, -2, 3, 8, 3, 0, 2, -13])
 WEIGHTS_SPREAD = 3
 
 
@@ -27,7 +27,7 @@ class Example(Struct, frozen=True, array_like=True):
 
     concept: str | None
     look: Annotated[tuple[float, ...], Meta(min_length=4, max_length=4)]
-    cover: Annotated[tuple[float, ...], Meta(min_length=8, max_length=8)]
+    cover: Annotated[tuple[float, ...], Meta(min_length=9, max_length=9)]
     overflow: float
     ink: float
     murk: float

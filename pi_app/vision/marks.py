@@ -61,6 +61,7 @@ def measure(close_ups: CloseUps) -> Marks:
     look = _look(ring(seen, 0, CORE))
     ink_seen, ink_bare = detail(close_ups.seen), detail(close_ups.bare)
 
+    # Colour lost in the very middle, then across the sticker and at its rim; change beyond it; and ink lost or gained.
     cover = [
         changed[:, DOT].mean(axis=1),
         np.minimum(3 * length(np.median(seen[:, DOT] - bare[:, DOT], axis=1)), 1),
@@ -69,6 +70,7 @@ def measure(close_ups: CloseUps) -> Marks:
         ring(changed, 0.65, 0.9).mean(axis=1),
         foreign[:, UNDER_A_STICKER].mean(axis=1),
         *(_unlikeness(ink_seen[:, part], ink_bare[:, part]) for part in (UNDER_A_STICKER, DISTANCE <= 0.35)),
+        np.minimum(15 * (ink_seen - ink_bare)[:, DISTANCE <= CORE].std(axis=1), 1),
     ]
     beyond = (0.62, 0.8)
     like_core = length(ring(seen, *beyond) - look[:, None, :3]) < 0.8 * ring(apart, *beyond)
