@@ -5,7 +5,8 @@
 #include "board.h"
 #include "identity.h"
 
-enum { GREETING_MS = 250, HEARTBEAT_MS = 1000, LOST_MS = 4000, BLINK_MS = 256, MOST_DETENTS = 30000 };
+enum { GREETING_MS = 250, HEARTBEAT_MS = 1000, LOST_MS = 4000, BLINK_MS = 256 };
+enum { MOST_DETENTS = 30000, FURTHEST_ECHO = 1024 };
 
 /* A press is known only after its contact has settled, and must not be credited to a screen drawn meanwhile. */
 #define UNSEEN_MS (2 * DEBOUNCE_MS)
@@ -37,6 +38,12 @@ static void await_table(struct seatbox *box)
     box->report_due = true;
 }
 
+/* Revisions rise by small steps from a random start, so one that is just behind ours is an old frame repeated. */
+static bool is_echo(const struct seatbox *box, const struct paint *paint)
+{
+    return paint->revision < box->revision && box->revision - paint->revision <= FURTHEST_ECHO;
+}
+
 static void take_paint(struct seatbox *box, const struct paint *paint)
 {
     display_write(&box->display, 0, paint->cells, CELLS);
@@ -51,7 +58,7 @@ static void obey(struct seatbox *box, const union message *message)
 {
     if (message->header.seat != box->seat || message->header.boot != box->boot)
         return;
-    if (message->header.kind == KIND_PAINT) {
+    if (message->header.kind == KIND_PAINT && !is_echo(box, &message->paint)) {
         take_paint(box, &message->paint);
     } else if (message->header.kind == KIND_ASSIGN) {
         box->seat = message->assign.new_seat;

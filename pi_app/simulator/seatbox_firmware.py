@@ -16,6 +16,7 @@ HEARTBEAT_SECONDS = 1.0
 LOST_SECONDS = 4.0
 QUEUE_LENGTH = 8
 MOST_DETENTS = 30_000
+FURTHEST_ECHO = 1024
 
 
 class Firmware:
@@ -57,6 +58,8 @@ class Firmware:
         return self._due_input(now) + self._due_status(now)
 
     def _obey(self, message: Paint | Assign, now: float) -> None:
+        if isinstance(message, Paint) and 0 < self.revision - message.revision <= FURTHEST_ECHO:
+            return
         self._status_at = -math.inf
         if isinstance(message, Assign):
             self.seat = message.new_seat

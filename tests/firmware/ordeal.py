@@ -74,11 +74,18 @@ class Player:
         self._audited = len(taken)
         landed = taken[before : self._audited]
         self.tally["counted twice"] += len(landed) > 1
-        self.tally["on a screen that was not seen"] += sum(seen not in pictures for pictures in landed)
+        for pictures in landed:
+            if seen not in pictures:
+                self.tally["on a screen that was not seen"] += 1
+                self._give_evidence(pressed_at, nano.pictures[first - 2 : first + 3], pictures)
         # A notice may come up just as the finger lands, and then the press only dismisses it.
         if is_menu(seen):
             self.tally.update(["presses", "counted" if landed else "refused" if answered else "lost in silence"])
         return pressed_at
+
+    def _give_evidence(self, pressed_at, shown, meant):
+        nearby = [(round(time - pressed_at, 3), message) for time, message in self.tap.passages[-40:]]
+        print(f"Seat {self.seat} showed, round the press:", *shown, "It counted for:", *meant, *nearby, sep="\n")
 
     def _dial(self):
         drawn = len(self.nano.pictures)

@@ -153,6 +153,18 @@ def test_a_screen_for_another_seat_or_boot_is_ignored(at_a_menu):
     nano.shows("Right")
 
 
+def test_an_old_screen_repeated_is_ignored_but_a_new_table_s_is_not(plug_in):
+    nano, pi = plug_in()
+    pi.paint(5000, "Current")
+    pi.hear(Status, lambda status: status.revision == 5000)
+
+    pi.paint(4999, "Old")
+    pi.paint(9, "New table")
+
+    assert pi.hear(Status, lambda status: status.revision != 5000).revision == 9
+    nano.shows("New table")
+
+
 def test_a_silent_pi_is_announced_and_old_presses_are_dropped(at_a_menu):
     nano, pi = at_a_menu
     nano.press("choose")
