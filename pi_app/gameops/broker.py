@@ -99,6 +99,8 @@ class Broker:
 
     def stop(self) -> None:
         self._stopping = True
+        # paho's thread may find its socket gone, which is no news now.
+        self._client.disable_logger()
         self._client.disconnect()
         self._client.loop_stop()
 

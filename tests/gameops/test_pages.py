@@ -46,6 +46,15 @@ def attend(page):
     return page
 
 
+def hear(page):
+    try:
+        eventually(lambda: page.evaluate(LOUDNESS) > 0.5)
+    except AssertionError as silence:
+        audio = page.evaluate("[window.playing, window.analyser?.context.state, window.analyser?.context.currentTime]")
+        silence.add_note(f"Sounds playing, and the state and clock of the browser's audio: {audio}")
+        raise
+
+
 def acknowledge(page, note):
     page.get_by_label("Note for the ref").fill(note)
     page.get_by_role("button", name="Acknowledge").click()
@@ -68,7 +77,7 @@ def test_a_seventh_failure_sounds_on_the_console_until_its_answer_reaches_the_re
 
     expect(gameops.locator(".alarm h2")).to_have_text("north: GameOps is called")
     expect(gameops.locator(".streak .figure")).to_have_text("7")
-    eventually(lambda: gameops.evaluate(LOUDNESS) > 0.5)
+    hear(gameops)
     expect(ref.locator(".card .alert-status")).to_contain_text("Received")
 
     acknowledge(gameops, "Amy is <b>on her way</b>")
@@ -121,7 +130,7 @@ def test_one_table_needs_no_broker_and_an_undo_silences_its_alert(serve, visit):
         fail(served.command, 5)
         expect(gameops.locator(".alert")).to_contain_text(["5 failures in a row"])
         expect(gameops.locator(".moves li").first).to_contain_text("disconnected")
-        eventually(lambda: gameops.evaluate(LOUDNESS) > 0.5)
+        hear(gameops)
 
         served.command("undo")
         expect(gameops.locator(".retraction")).to_contain_text("5 failures in a row")
