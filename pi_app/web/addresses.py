@@ -6,7 +6,7 @@ import fcntl
 import ipaddress
 import socket
 import struct
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 SIOCGIFADDR = 0x8915
 
@@ -15,6 +15,12 @@ def base_url(host: str, port: int) -> str:
     if host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1")
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def players_url(port: int, staff: Collection[str]) -> str | None:
+    """Where players reach the table, if the staff have a network of their own and there is another."""
+    others = [address for address in own_addresses() if not is_within(address, staff)] if staff else []
+    return base_url(others[0], port) if others else None
 
 
 def is_within(address: str, networks: Iterable[str]) -> bool:

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, request
 
 from pi_app.games.interface import Role
 from pi_app.web.access import allow
-from pi_app.web.addresses import base_url, is_within, own_addresses
+from pi_app.web.addresses import base_url, players_url
 from pi_app.web.keys import HOLDERS
 from pi_app.web.replies import json_reply
 from pi_app.web.site import site
@@ -23,18 +23,17 @@ def code(holder: str) -> Response:
     keys = site().keys
     if holder != "display" and holder not in HOLDERS:
         abort(404, f"Codes are for display, {', '.join(HOLDERS)}.")
-    address = _address(for_players=holder not in keys.pins)
+    address = address_for(players=holder not in keys.pins)
     link = address + ("/display" if holder == "display" else keys.sign_in_path(holder))
     picture = segno.make(link, error="m").svg_data_uri(light="white", omitsize=True)
     return json_reply({"address": address, "link": link, "picture": picture, "pin": keys.pins.get(holder)})
 
 
-def _address(*, for_players: bool) -> str:
+def address_for(*, players: bool) -> str:
     """The address that this ref uses, unless players cannot reach it or it means something only on this computer."""
-    asked, staff = urlsplit(request.host_url), site().staff
-    open_to_players = [address for address in own_addresses() if not is_within(address, staff)] if staff else []
-    if for_players and open_to_players:
-        return base_url(open_to_players[0], asked.port or 80)
+    asked = urlsplit(request.host_url)
+    if players and (address := players_url(asked.port or 80, site().staff)):
+        return address
     if asked.hostname in ("localhost", "127.0.0.1", "::1") and asked.port:
         return base_url(site().host, asked.port)
     return request.host_url.rstrip("/")

@@ -1,0 +1,84 @@
+"""`wondertable print`"""
+
+from __future__ import annotations
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from pi_app.boards.folder import SHIPPED, read_board
+from pi_app.cli._running import FOLDER
+from pi_app.games.attunement.game import GAME
+from pi_app.printing.kit import ITEMS, Order, make, paper_for
+from pi_app.printing.paper import PAPERS
+from pi_app.problem import Problem
+from pi_app.service.opening import open_table
+from pi_app.service.settings import Settings
+from pi_app.service.supervisor import Supervisor
+from pi_app.table.data_folder import JOURNAL, port_in_use
+from pi_app.table.journal import Journal, copy_journal
+from pi_app.web.addresses import base_url, players_url
+from pi_app.web.keys import load_keys
+from pi_app.web.printing import seat_links
+
+PRIVATE = ("seats", "crib")
+
+
+@click.command("print")
+@click.argument("item", type=click.Choice(ITEMS))
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The PDF to write.")
+@click.option("--board", type=FOLDER, help="[default: the board in play in --data, or else the shipped one]")
+@click.option("--data", type=FOLDER, help="A table's data folder, for its board and its seats' keys.")
+@click.option(
+    "--paper",
+    type=click.Choice(list(PAPERS), case_sensitive=False),
+    help="On a4 or letter the map is tiled.  [default: a0 for the map, a4 for the rest]",
+)
+def command(item: str, out: Path, board: Path | None, data: Path | None, paper: str | None) -> None:
+    """Make a PDF of the map, stickers, skill slips, seat cards or the ref's crib."""
+    order = _order(item, paper_for(item, paper), board, data)
+    if item == "seats":
+        order = replace(order, links=_links(data))
+    pdf = make(order)
+    try:
+        out.touch(0o600 if item in PRIVATE else 0o666)
+        out.write_bytes(pdf)
+    except OSError as error:
+        raise Problem(f"{out} could not be written: {error.strerror}. Choose another --out.") from error
+    click.echo(f"Wrote {click.format_filename(out)}. Print it at 100%, not fitted to the page.")
+
+
+def _order(item: str, paper: str, board: Path | None, data: Path | None) -> Order:
+    if data and not board:
+        if (data / JOURNAL).exists():
+            return _in_play(item, paper, data)
+        board = _settings(data).board
+    folder = read_board(board or SHIPPED)
+    return Order(item, paper, folder.board, dict(folder.files))
+
+
+def _in_play(item: str, paper: str, data: Path) -> Order:
+    """It reads a copy, since the table may be running."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy_journal(data / JOURNAL, copy := Path(scratch, JOURNAL))
+        with closing(Journal.open(copy)) as journal:
+            state = open_table(journal, None).snapshot.state(GAME)
+            return Order.of(item, paper, state, journal.files(*state.printed.artwork.digests))
+
+
+def _links(data: Path | None) -> dict[int, str]:
+    if data is None:
+        raise Problem("Seat cards carry one table's keys. Give its data folder with --data.")
+    settings = _settings(data)
+    address = players_url(settings.port, settings.staff_networks) or base_url(settings.host, settings.port)
+    click.echo(f"The cards lead to {address}. Print them again if the table's address changes.")
+    return seat_links(load_keys(data), address)
+
+
+def _settings(data: Path) -> Settings:
+    if not data.is_dir():
+        raise Problem(f"There is no folder {data}. Check --data.")
+    return Supervisor(data, {"port": port_in_use(data)}).settings()

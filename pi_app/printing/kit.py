@@ -1,0 +1,53 @@
+"""The printable kit: what there is to print, and making one item of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from pi_app.games.attunement.board import Board
+from pi_app.games.attunement.state import HouseRules, State
+from pi_app.printing.paper import PAPERS, POSTER
+from pi_app.problem import Problem
+
+ITEMS = ("map", "stickers", "slips", "seats", "crib")
+
+
+class Order(Struct, frozen=True):
+    """Only the crib may show a secret, and only the seat cards use `links`, which sign each seat in."""
+
+    item: str
+    paper: str
+    board: Board
+    files: dict[str, bytes] = {}
+    house_rules: HouseRules = HouseRules()
+    links: dict[int, str] = {}
+
+    @classmethod
+    def of(cls, item: str, paper: str, state: State, files: Mapping[str, bytes]) -> Order:
+        """The map is the one that the camera expects, without the roads that play has changed since."""
+        if item == "map":
+            return cls(item, paper, state.printed, dict(files))
+        return cls(item, paper, state.board, house_rules=state.house_rules)
+
+
+def paper_for(item: str, asked: str | None) -> str:
+    papers = [paper for paper in PAPERS if item == "map" or paper != POSTER]
+    if asked and asked not in papers:
+        raise Problem(f"That paper is not one for the {item}. Choose from {', '.join(papers)}.")
+    return asked or (POSTER if item == "map" else "a4")
+
+
+def make(order: Order) -> bytes:
+    # Imported late, so that the service can name an order without loading fpdf.
+    from pi_app.printing import crib, map_sheets, seat_cards, slips, stickers
+
+    board, paper = order.board, order.paper
+    return {
+        "map": lambda: map_sheets.map_pdf(board, order.files, paper),
+        "stickers": lambda: stickers.stickers_pdf(board, paper),
+        "slips": lambda: slips.slips_pdf(board, paper),
+        "seats": lambda: seat_cards.seat_cards_pdf(order.links, paper),
+        "crib": lambda: crib.crib_pdf(board, order.house_rules, paper),
+    }[order.item]()

@@ -1,0 +1,88 @@
+"""The map on one A0 sheet, or on many small ones with a page that shows how to join them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from pi_app.games.attunement.board import Board
+from pi_app.printing.document import INK, QUIET, Document
+from pi_app.printing.map_ink import MapInk
+from pi_app.printing.paper import PAPERS, POSTER, sticker_size
+from pi_app.printing.ruler import draw_ruler
+from pi_app.printing.tiling import MARGIN, OVERLAP, Tile, Tiling
+
+DIAGRAM_HEIGHT = 125
+MARK_GAP, MARK_LENGTH = 0.8, 5
+
+
+def map_pdf(board: Board, files: Mapping[str, bytes], paper: str) -> bytes:
+    pdf = Document(f"{board.name}: the map", PAPERS[paper], numbered=False)
+    ink = MapInk(pdf, board, files)
+    if paper == POSTER:
+        pdf.add_page("L" if ink.whole.width > ink.whole.height else "P")
+        ink.draw(ink.whole, ((pdf.w - ink.whole.width) / 2, (pdf.h - ink.whole.height) / 2))
+        return pdf.to_bytes()
+    tiling = Tiling.of(ink.whole, PAPERS[paper])
+    _instructions(pdf, board, ink, tiling)
+    for tile in tiling.tiles:
+        pdf.add_page("P" if tiling.sheet == PAPERS[paper] else "L")
+        ink.draw(tile.area, (MARGIN, MARGIN))
+        _margins(pdf, tile, tiling.tiles[-1])
+    return pdf.to_bytes()
+
+
+def _instructions(pdf: Document, board: Board, ink: MapInk, tiling: Tiling) -> None:
+    pdf.add_page()
+    pdf.heading(board.name, 18)
+    size = f"{ink.whole.width:.0f} × {ink.whole.height:.0f} mm"
+    pdf.paragraph(f"{len(tiling.tiles)} sheets make a map of {size}, for {sticker_size(board):.0f} mm stickers.")
+    _diagram(pdf, ink, tiling)
+    steps = {
+        "Print": "on one side of matt paper, at 100%. Measure the ruler below before you print the rest.",
+        "Trim": "the top and left margins off each sheet, along the solid marks. Trim the map's outer edge too.",
+        "Glue": f"A1 down first, then row by row. Each sheet covers the last {OVERLAP} mm of the picture to its "
+        "left and above it, up to the dotted marks. Line up the roads and coasts.",
+        "Drill": f"at the {len(ink.holes)} small crossed circles, if the map is to have LEDs behind it.",
+    }
+    for number, (verb, rest) in enumerate(steps.items(), 1):
+        pdf.paragraph(rest, f"{number}. {verb}")
+    draw_ruler(pdf, pdf.l_margin + 1, pdf.y + 6)
+
+
+def _diagram(pdf: Document, ink: MapInk, tiling: Tiling) -> None:
+    scale = min(pdf.epw / ink.whole.width, DIAGRAM_HEIGHT / ink.whole.height)
+    left, top = pdf.l_margin, pdf.y + 2
+    ink.draw_unmarked((left, top), scale)
+    pdf.set_draw_color(INK)
+    pdf.set_fill_color("#ffffff")
+    pdf.set_line_width(0.4)
+    pdf.pen(11, bold=True)
+    for tile in tiling.tiles:
+        x, y, width, height = (each * scale for each in tile.area)
+        # Each outline is of what still shows once the map is glued.
+        covered = (tile.column < tiling.tiles[-1].column, tile.row < tiling.tiles[-1].row)
+        pdf.rect(left + x, top + y, width - OVERLAP * scale * covered[0], height - OVERLAP * scale * covered[1])
+        pdf.set_xy(left + x, top + y)
+        pdf.cell(9, 6, tile.label, border=1, align="C", fill=True)
+    pdf.set_xy(left, top + ink.whole.height * scale + 6)
+
+
+def _margins(pdf: Document, tile: Tile, last: Tile) -> None:
+    """The label is at the foot, which is still on the sheet when its top and left are trimmed."""
+    right, bottom = MARGIN + tile.area.width, MARGIN + tile.area.height
+    covered_right, covered_below = tile.column < last.column, tile.row < last.row
+    pdf.set_draw_color(INK)
+    pdf.set_line_width(0.2)
+    for x, dotted in ((MARGIN, False), (right - OVERLAP * covered_right, covered_right)):
+        with pdf.local_context(dash_pattern={"dash": 0.5 * dotted, "gap": 0.5 * dotted}):
+            pdf.line(x, MARGIN - MARK_GAP, x, MARGIN - MARK_LENGTH)
+            pdf.line(x, bottom + MARK_GAP, x, bottom + MARK_LENGTH)
+    for y, dotted in ((MARGIN, False), (bottom - OVERLAP * covered_below, covered_below)):
+        with pdf.local_context(dash_pattern={"dash": 0.5 * dotted, "gap": 0.5 * dotted}):
+            pdf.line(MARGIN - MARK_GAP, y, MARGIN - MARK_LENGTH, y)
+            pdf.line(right + MARK_GAP, y, right + MARK_LENGTH, y)
+    draw_ruler(pdf, MARGIN + 3, MARGIN - 2)
+    pdf.pen(11, bold=True)
+    pdf.text(MARGIN + 3, bottom + 4.5, tile.label)
+    pdf.pen(7, colour=QUIET)
+    pdf.text(MARGIN + 11, bottom + 4.5, "Cut at the solid marks. Lay the next sheets up to the dotted ones.")

@@ -1,0 +1,106 @@
+"""The slips that players are handed with their skills: how to use one, what it costs and how it feels, and no more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from pi_app.games.attunement.board import Board, Concept
+from pi_app.games.attunement.laws import attune_cost, oscillation_cost
+from pi_app.games.attunement.rules.moves import REST_MINUTES, ROAD_COST, SHORTEST_CHAIN
+from pi_app.printing.cutting import PADDING, cut_out
+from pi_app.printing.document import ACCENT, INK, QUIET, Document
+from pi_app.printing.paper import EDGE, PAPERS
+from pi_app.printing.stickers import write_glyph
+from pi_app.problem import Problem
+
+COLUMNS = 2
+SWATCH = 11
+POINTS = 9.5
+
+
+class Slip(NamedTuple):
+    """Each of `lines` is a heading and its words."""
+
+    skill: str
+    lines: dict[str, str]
+    concept: Concept | None = None
+
+
+def slips_pdf(board: Board, paper: str) -> bytes:
+    """A page for each skill, with as many copies as fit."""
+    pdf = Document(f"{board.name}: skill slips", PAPERS[paper], numbered=False)
+    pdf.set_auto_page_break(auto=False)
+    for slip in _slips(board):
+        pdf.add_page()
+        width, room = (pdf.w - 2 * EDGE) / COLUMNS, pdf.h - 2 * EDGE
+        rows = int(room // (_write(pdf, slip, 0, 0, width, measuring=True) + PADDING))
+        if not rows:
+            raise Problem(f'The slip for "{slip.skill}" would be longer than a page. Shorten its text.')
+        for row, column in product(range(rows), range(COLUMNS)):
+            x, y = EDGE + column * width, EDGE + row * room / rows
+            cut_out(pdf, x, y, width, room / rows)
+            _write(pdf, slip, x, y, width)
+    return pdf.to_bytes()
+
+
+def _slips(board: Board) -> Iterator[Slip]:
+    bare, attuned = attune_cost({}, "city"), attune_cost({"city": "concept"}, "city")
+    for name, concept in board.concepts.items():
+        lines = {
+            "To use it": "Name a city to the ref, pay, and act out the working at the Map for 10 seconds.",
+            "Price": f"{bare} drachma for a bare city, or {attuned} for one that bears a sticker, win or lose.",
+            "Each time, for a moment": board.texts.concepts.get(name) or "The ref will tell you what you feel.",
+            "Take care": "Rest between workings. Those who never pause may come to regret it.",
+        }
+        yield Slip(f"Attune City to {name}", lines, concept)
+    yield Slip(
+        "Oscillate Route Harmonics",
+        {
+            "To use it": f"Show the ref a chain of {SHORTEST_CHAIN} or more cities in which two concepts take turns. "
+            "Act out the working for 2 minutes, and the two trade places all along it.",
+            "Price": f"{oscillation_cost(SHORTEST_CHAIN)} drachma, and 1 more for each city past the third.",
+            "Reward": "Quintessence. A longer chain may yield more.",
+            f"For the next {REST_MINUTES} minutes": "Both concepts hold you in their grip, and this skill is spent.",
+            "Take care": "Nobody knows what comes of working great chains again and again.",
+        },
+    )
+    yield Slip(
+        "Destroy or Create Road",
+        {
+            "To use it": "Name two cities to the ref, and play the surveyor for 2 minutes. A land route between "
+            "them is laid or torn up, both on the Map and out in the world.",
+            "Price": f"{ROAD_COST} drachma.",
+            "Once only": "You have one road to make or to break, and never another.",
+            "Take care": "The Map takes this as a move, which may go well or badly for you.",
+        },
+    )
+
+
+def _write(pdf: Document, slip: Slip, x: float, y: float, width: float, *, measuring: bool = False) -> float:
+    """Gives how far down the page it reached."""
+    inner, foot = width - 2 * PADDING, y + PADDING
+
+    def say(words: str, points: float, colour: str, *, bold: bool, within: float = inner) -> None:
+        nonlocal foot
+        pdf.pen(points, bold=bold, colour=colour)
+        pdf.set_xy(x + PADDING, foot)
+        foot += pdf.multi_cell(within, points * 0.46, words, align="L", dry_run=measuring, output="HEIGHT")  # type: ignore[operator]
+
+    say("YOUR SKILL" if slip.concept else "A MASTER BUILDER’S SKILL", 7, QUIET, bold=True)
+    say(slip.skill, 13, INK, bold=True, within=inner - SWATCH * bool(slip.concept))
+    for heading, words in slip.lines.items():
+        foot += 1.5
+        say(heading, 8, ACCENT, bold=True)
+        say(words, POINTS, INK, bold=False)
+    if slip.concept and not measuring:
+        _swatch(pdf, slip.concept, x + width - PADDING - SWATCH / 2, y + PADDING + SWATCH / 2)
+    return foot
+
+
+def _swatch(pdf: Document, concept: Concept, x: float, y: float) -> None:
+    pdf.set_fill_color(concept.colour)
+    pdf.set_draw_color(INK)
+    pdf.circle(x, y, SWATCH / 2, "DF")
+    write_glyph(pdf, concept.glyph, (x, y + 0.16 * SWATCH), 0.45 * SWATCH, within=0.75 * SWATCH, on=concept.colour)
