@@ -31,6 +31,7 @@ words, and the lamp. The game provides the abstract methods of `StoryGame` and t
 - A play stores labels, never words. Anyone may write or mend a label's words later, so look them up
   when showing them, with `view.say` or, for a box, `view.brief`. Give an option a `prompt` to let a
   phone type the words with the move.
+- `questions` builds a menu as a tree, for moves that take several presses.
 - Every option that is not `meta` must lead on: a script that picks any of them reaches the end.
 - The kit's own commands and events are in `commands` and `shelf`. Their tags are taken, and so are
   the menu path "table" and the option ids that begin with it.

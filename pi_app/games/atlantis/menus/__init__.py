@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.games.atlantis.menus import onlooking, scoring, souvenirs, stakes, turns
-from pi_app.games.atlantis.menus.tree import Branch, Hand, Menu, screen_at
+from pi_app.games.atlantis.menus.hand import Hand
 from pi_app.games.atlantis.view import VoyageView
 from pi_app.games.atlantis.voyage import Stage
 from pi_app.games.screen import MenuPath, Screen
+from pi_app.games.story.questions import Choice, Question, follow
 from pi_app.games.story.views import TaleView
 
-WHEN_UP: dict[Stage, Callable[[Hand], Menu]] = {
+WHEN_UP: dict[Stage, Callable[[Hand], Question]] = {
     Stage.PREPARING: turns.prepare,
     Stage.VOTE: turns.vote,
     Stage.BUILD: turns.captain,
@@ -31,10 +32,10 @@ WHEN_UP: dict[Stage, Callable[[Hand], Menu]] = {
 def screen(tale: TaleView[VoyageView], seat: int, path: MenuPath) -> Screen | None:
     hand = Hand(tale, seat)
     menu = WHEN_UP[tale.play.stage](hand) if seat in tale.up else onlooking.waiting(hand)
-    return screen_at(Menu(menu.lines, [*menu.choices, *onlooking.asides(hand), *_purse(hand)]), path)
+    return follow(Question(menu.lines, [*menu.choices, *onlooking.asides(hand), *_purse(hand)]), path)
 
 
-def _purse(hand: Hand) -> list[Branch]:
+def _purse(hand: Hand) -> list[Choice]:
     """The same menu again, paying from a chosen quarter."""
     stage = hand.tale.play.stage
     costs = stage in (Stage.CHANGES, Stage.TRAITS) or (stage is Stage.SOUVENIRS and hand.voyage.conflict.souvenir_cost)
@@ -42,12 +43,12 @@ def _purse(hand: Hand) -> list[Branch]:
     if hand.seat not in hand.tale.up or not costs or len(quarters) < 2:
         return []
 
-    def paying(number: int) -> Menu:
+    def paying(number: int) -> Question:
         menu = WHEN_UP[stage](replace(hand, quarter=number))
-        return Menu([f"Paying from Q{number}", *menu.lines], menu.choices)
+        return Question([f"Paying from Q{number}", *menu.lines], menu.choices)
 
     choices = [
-        Branch(f"q{number}", f"Q{number}: {quarter.points} left", partial(paying, number))
+        Choice(f"q{number}", f"Q{number}: {quarter.points} left", partial(paying, number))
         for number, quarter in quarters.items()
     ]
-    return [Branch("pay", "Pay from...", lambda: Menu(["Spend first from which quarter?"], choices), meta=True)]
+    return [Choice("pay", "Pay from...", lambda: Question(["Spend first from which quarter?"], choices), meta=True)]

@@ -5,25 +5,27 @@ from __future__ import annotations
 from functools import partial
 
 from pi_app.games.atlantis import commands
-from pi_app.games.atlantis.menus.tree import Branch, Choice, Hand, Menu
+from pi_app.games.atlantis.menus.hand import Hand
 from pi_app.games.atlantis.rules.turns import WAYS
 from pi_app.games.atlantis.sheet import QUARTER_MEANINGS
 from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, Stage, Way
 from pi_app.games.atlantis.wording import aim
-from pi_app.games.screen import Option
+from pi_app.games.story.questions import Choice, Question
 from pi_app.games.story.telling import listed
 
 
-def waiting(hand: Hand) -> Menu:
+def waiting(hand: Hand) -> Question:
     tale, voyage = hand.tale, hand.voyage
     if tale.over:
         arrived = f"In Atlantis: {listed(map(tale.name, voyage.arrived))}"
-        return Menu(["The voyage is over.", arrived, "A phone has the chronicle."])
+        return Question(["The voyage is over.", arrived, "A phone has the chronicle."])
     lines = [f"{listed(map(tale.name, tale.up))} to {tale.play.doing}", *news(hand)]
     if voyage.vote:
         lines.append(f"Proposed: {WAYS[voyage.vote.way]}")
-        return Menu(lines, [Option("refuse", "Call it off", commands.Answer(seat=hand.seat, agree=False), meta=True)])
-    return Menu([*lines, *standing(hand)] if voyage.may_yield(hand.seat) else lines)
+        return Question(
+            lines, [Choice("refuse", "Call it off", commands.Answer(seat=hand.seat, agree=False), meta=True)]
+        )
+    return Question([*lines, *standing(hand)] if voyage.may_yield(hand.seat) else lines)
 
 
 def news(hand: Hand) -> list[str]:
@@ -55,35 +57,35 @@ def asides(hand: Hand) -> list[Choice]:
     tale, voyage = hand.tale, hand.voyage
     choices: list[Choice] = []
     if hand.sheet.corners:
-        choices.append(Branch("sheet", "My sheet", partial(_sheet, hand), meta=True))
+        choices.append(Choice("sheet", "My sheet", partial(_sheet, hand), meta=True))
     if tale.play.standings and tale.play.stage is not Stage.PREPARING:
-        choices.append(Branch("stakes", "Why?" if voyage.verdict else "The stakes", partial(_stakes, hand), meta=True))
+        choices.append(Choice("stakes", "Why?" if voyage.verdict else "The stakes", partial(_stakes, hand), meta=True))
     if voyage.island.pages:
-        choices.append(Branch("island", "The island", partial(_island, hand), meta=True))
+        choices.append(Choice("island", "The island", partial(_island, hand), meta=True))
     if any(map(voyage.may_yield, tale.voices)):
-        choices.append(Branch("yield", "Yield...", partial(_yield, hand), meta=True))
+        choices.append(Choice("yield", "Yield...", partial(_yield, hand), meta=True))
     if tale.play.stage in CAPTAINS_STAGES:
-        choices.append(Branch("stuck", "Drift or end...", lambda: Menu(["All must agree."], ways(hand)), meta=True))
+        choices.append(Choice("stuck", "Drift or end...", lambda: Question(["All must agree."], ways(hand)), meta=True))
     return choices
 
 
 def ways(hand: Hand) -> list[Choice]:
-    end = Option("end", "End the voyage", commands.Propose(seat=hand.seat, way=Way.END))
+    end = Choice("end", "End the voyage", commands.Propose(seat=hand.seat, way=Way.END))
     island = hand.voyage.island
     drift = f"Drift to a new island, difficulty {island.difficulty}"
-    return [Option("drift", drift, commands.Propose(seat=hand.seat, way=Way.DRIFT)), end] if island.pages else [end]
+    return [Choice("drift", drift, commands.Propose(seat=hand.seat, way=Way.DRIFT)), end] if island.pages else [end]
 
 
-def _yield(hand: Hand) -> Menu:
+def _yield(hand: Hand) -> Question:
     choices = [
-        Option(f"yield:{seat}", f"{hand.tale.name(seat)} yields", commands.Yield(seat=seat))
+        Choice(f"yield:{seat}", f"{hand.tale.name(seat)} yields", commands.Yield(seat=seat))
         for seat in hand.tale.voices
         if hand.voyage.may_yield(seat)
     ]
-    return Menu(["Give up your stakes, score and pages? A group goes with its head."], choices)
+    return Question(["Give up your stakes, score and pages? A group goes with its head."], choices)
 
 
-def _sheet(hand: Hand) -> Menu:
+def _sheet(hand: Hand) -> Question:
     sheet, brief = hand.sheet, hand.tale.brief
     lines = [f"{sheet.points} points"]
     for corner, cornerstone in sheet.corners.items():
@@ -94,17 +96,17 @@ def _sheet(hand: Hand) -> Menu:
         for number, each in sheet.globe.items()
     ]
     log = ", ".join(hand.valued(page.label, page.value) for page in reversed(sheet.log))
-    return Menu([*lines, f"Log: {log or 'blank pages'}"])
+    return Question([*lines, f"Log: {log or 'blank pages'}"])
 
 
-def _island(hand: Hand) -> Menu:
+def _island(hand: Hand) -> Question:
     island = hand.voyage.island
     users = {use.page: f", used by {hand.tale.name(use.seat)}" for use in hand.voyage.conflict.uses}
     pages = (hand.valued(page.label, page.value) + users.get(page.label, "") for page in island.pages)
-    return Menu([f"Difficulty {island.difficulty}", *pages])
+    return Question([f"Difficulty {island.difficulty}", *pages])
 
 
-def _stakes(hand: Hand) -> Menu:
+def _stakes(hand: Hand) -> Question:
     tale, verdict = hand.tale, hand.voyage.verdict
     lines = []
     for each in tale.play.standings:
@@ -115,4 +117,4 @@ def _stakes(hand: Hand) -> Menu:
         lines.append(outcome if verdict else f"{group.total}, needs {group.target}")
     if verdict and verdict.moderator:
         lines.append(f"{tale.name(verdict.moderator)} moderates, with the highest single score")
-    return Menu(lines)
+    return Question(lines)

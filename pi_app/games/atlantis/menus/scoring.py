@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from pi_app.games.atlantis import commands
 from pi_app.games.atlantis.island import Placed
+from pi_app.games.atlantis.menus.hand import Hand
 from pi_app.games.atlantis.menus.onlooking import standing
-from pi_app.games.atlantis.menus.tree import Branch, Choice, Hand, Menu
 from pi_app.games.atlantis.sheet import CORNERS, DEAREST_TRAIT, Trait, neighbours
-from pi_app.games.screen import Option
 from pi_app.games.story.commands import Move
+from pi_app.games.story.questions import Choice, Question
 
 
 class Plan(NamedTuple):
@@ -25,17 +25,17 @@ class Plan(NamedTuple):
     move: Callable[[str], Move]
 
 
-def traits(hand: Hand) -> Menu:
+def traits(hand: Hand) -> Question:
     applies = _best_first(_applies(hand))
     rewrites = _best_first(_rewrites(hand))
     values = range(min(DEAREST_TRAIT, hand.sheet.points), 0, -1) if hand.sheet.blank_blocks else range(0)
     branches = [
-        Branch("apply", "Apply a trait...", partial(_plans, hand, "Apply which?", applies)) if applies else None,
-        Branch("buy", "Buy a trait...", partial(_values, hand, values)) if values else None,
-        Branch("rewrite", "Rewrite one...", partial(_plans, hand, "Rewrite which?", rewrites)) if rewrites else None,
+        Choice("apply", "Apply a trait...", partial(_plans, hand, "Apply which?", applies)) if applies else None,
+        Choice("buy", "Buy a trait...", partial(_values, hand, values)) if values else None,
+        Choice("rewrite", "Rewrite one...", partial(_plans, hand, "Rewrite which?", rewrites)) if rewrites else None,
     ]
-    choices: list[Choice] = [branch for branch in branches if branch]
-    pass_ = Option("pass", "Pass", commands.Pass(seat=hand.seat))
+    choices = [branch for branch in branches if branch]
+    pass_ = Choice("pass", "Pass", commands.Pass(seat=hand.seat))
     if applies:
         choices = [_usual(hand, applies[0], applies[0].label), *choices, pass_]
     elif _shortfall(hand) > 0:
@@ -45,13 +45,13 @@ def traits(hand: Hand) -> Menu:
         choices = [_usual(hand, plan, f"Buy +{plan.cost}"), *choices, pass_]
     else:
         choices = [pass_, *choices]
-    return Menu(standing(hand), choices)
+    return Question(standing(hand), choices)
 
 
-def taps(hand: Hand) -> Menu:
+def taps(hand: Hand) -> Question:
     quarters = sorted(hand.sheet.globe.items(), key=lambda each: -each[1].blank_rows)
     choices = [
-        Option(
+        Choice(
             f"tap:{number}",
             f"Tap {hand.tale.brief(quarter.label)}: {_terms(quarter.blank_rows, 1)}",
             commands.Tap(number, seat=hand.seat),
@@ -60,8 +60,8 @@ def taps(hand: Hand) -> Menu:
         if quarter.blank_rows
     ]
     would_win = 0 < _shortfall(hand) <= quarters[0][1].blank_rows
-    choices.insert(len(choices) if would_win else 0, Option("pass", "Do not tap", commands.Pass(seat=hand.seat)))
-    return Menu(standing(hand), choices)
+    choices.insert(len(choices) if would_win else 0, Choice("pass", "Do not tap", commands.Pass(seat=hand.seat)))
+    return Question(standing(hand), choices)
 
 
 def _shortfall(hand: Hand) -> int:
@@ -114,34 +114,34 @@ def _buys(hand: Hand, value: int) -> Iterator[Plan]:
             yield Plan(f"{corner}:{toward}", label, value + hand.sheet.corners[corner].value, value, move)
 
 
-def _values(hand: Hand, values: range) -> Menu:
+def _values(hand: Hand, values: range) -> Question:
     page = hand.voyage.free_pages[0]
     choices = []
     for value in values:
         plans = _best_first(_buys(hand, value))
         label = f"+{value}: {_terms(plans[0].worth + page.value, value)}"
-        choices.append(Branch(f"+{value}", label, partial(_plans, hand, f"Build +{value} off", plans)))
-    return Menu(["Buy at what value?", f"{hand.sheet.points} points"], choices)
+        choices.append(Choice(f"+{value}", label, partial(_plans, hand, f"Build +{value} off", plans)))
+    return Question(["Buy at what value?", f"{hand.sheet.points} points"], choices)
 
 
-def _plans(hand: Hand, question: str, plans: Sequence[Plan]) -> Menu:
+def _plans(hand: Hand, question: str, plans: Sequence[Plan]) -> Question:
     """Until the page is chosen, a score is that of the best page."""
     pages = hand.voyage.free_pages
 
-    def choose_page(plan: Plan) -> Menu:
-        return Menu([f"{plan.label} on"], [_option(hand, page.label, "", plan, page) for page in pages])
+    def choose_page(plan: Plan) -> Question:
+        return Question([f"{plan.label} on"], [_option(hand, page.label, "", plan, page) for page in pages])
 
     choices = [
-        Branch(plan.id, f"{plan.label}: {_terms(plan.worth + pages[0].value, plan.cost)}", partial(choose_page, plan))
+        Choice(plan.id, f"{plan.label}: {_terms(plan.worth + pages[0].value, plan.cost)}", partial(choose_page, plan))
         for plan in plans
     ]
-    return Menu([question], choices)
+    return Question([question], choices)
 
 
-def _usual(hand: Hand, plan: Plan, deed: str) -> Option:
+def _usual(hand: Hand, plan: Plan, deed: str) -> Choice:
     return _option(hand, "best", f"{deed} on ", plan, hand.voyage.free_pages[0])
 
 
-def _option(hand: Hand, option: str, deed: str, plan: Plan, page: Placed) -> Option:
+def _option(hand: Hand, option: str, deed: str, plan: Plan, page: Placed) -> Choice:
     label = f"{deed}{hand.tale.brief(page.label)}: {_terms(plan.worth + page.value, plan.cost)}"
-    return Option(option, label, plan.move(page.label), prompt="The trait" if plan.cost else None)
+    return Choice(option, label, plan.move(page.label), prompt="The trait" if plan.cost else None)

@@ -8,7 +8,8 @@ from functools import partial
 from pi_app.games.horizon import commands, dice
 from pi_app.games.horizon.dice import Die, Heap, Reason
 from pi_app.games.horizon.menus import reports
-from pi_app.games.horizon.menus.questions import Asking, Choice, Question
+from pi_app.games.horizon.menus.asking import Asking
+from pi_app.games.story.questions import Choice, Question
 
 Hand = tuple[Die, ...]
 Next = Callable[[Asking, Hand], Question]

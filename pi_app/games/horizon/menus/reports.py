@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pi_app.games.horizon import dice
-from pi_app.games.horizon.menus.questions import Asking, Question
+from pi_app.games.horizon.menus.asking import Asking
 from pi_app.games.horizon.roles import CALLINGS
 from pi_app.games.horizon.state import Narration, Standing, Step
 from pi_app.games.horizon.view import Member
+from pi_app.games.story.questions import Question
 from pi_app.games.story.telling import listed
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from pi_app.games.horizon.menus import hands, reports, set_up, ventures
-from pi_app.games.horizon.menus.questions import Asking, Choice, Question, follow
+from pi_app.games.horizon.menus.asking import Asking
 from pi_app.games.horizon.state import Step
 from pi_app.games.horizon.view import View
 from pi_app.games.screen import MenuPath, Screen
+from pi_app.games.story.questions import Choice, Question, follow
 
 QUESTIONS: dict[Step, Callable[[Asking], Question]] = {
     Step.WORLDS: set_up.worlds,

@@ -7,10 +7,11 @@ from functools import partial
 
 from pi_app.games.horizon import commands, dice
 from pi_app.games.horizon.dice import Heap
-from pi_app.games.horizon.menus.questions import Asking, Choice, Question
+from pi_app.games.horizon.menus.asking import Asking
 from pi_app.games.horizon.roles import CALLINGS, Role
 from pi_app.games.horizon.rules import outfitting
 from pi_app.games.interface import Command
+from pi_app.games.story.questions import Choice, Question
 from pi_app.games.story.views import shortened
 
 DICE_A_PLAYER_BY_LENGTH = {"Quick": 3, "Short": 6, "Long": 18}

@@ -6,9 +6,10 @@ from functools import partial
 
 from pi_app.games.horizon import commands
 from pi_app.games.horizon.menus import reports
-from pi_app.games.horizon.menus.questions import Asking, Choice, Question
+from pi_app.games.horizon.menus.asking import Asking
 from pi_app.games.horizon.roles import CALLINGS, Role, Tag
 from pi_app.games.horizon.state import Claim, Narration, Venture
+from pi_app.games.story.questions import Choice, Question
 from pi_app.games.story.telling import listed
 
 KINDS = {Tag.OTHER: "A place or thing", Tag.PEOPLE: "A people", Tag.SPECIES: "A species", Tag.RESOURCE: "A resource"}

@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pi_app.games.horizon.state import Character, Turn
-from pi_app.games.horizon.view import ExpeditionView, Own, View
 from pi_app.games.interface import Command
 from pi_app.games.screen import MenuPath, Option, Screen, back
 
 
 @dataclass(frozen=True)
 class Choice:
+    """`then` is the command that it gives, or makes the next question when a seat gets that far."""
+
     id: str
     label: str
     then: Command | Callable[[], Question]
@@ -28,34 +28,6 @@ class Choice:
 class Question:
     lines: Sequence[str]
     choices: Sequence[Choice] = ()
-
-
-@dataclass(frozen=True)
-class Asking:
-    """A player, and the game as they see it. Menus ask only for what their step is sure to have."""
-
-    view: View
-    seat: int
-
-    @property
-    def play(self) -> ExpeditionView:
-        return self.view.play
-
-    @property
-    def own(self) -> Own:
-        assert self.play.own
-        return self.play.own
-
-    @property
-    def character(self) -> Character:
-        member = self.play.member(self.seat)
-        assert member
-        return member.character
-
-    @property
-    def turn(self) -> Turn:
-        assert self.play.turn
-        return self.play.turn
 
 
 def follow(question: Question, path: MenuPath) -> Screen | None:
