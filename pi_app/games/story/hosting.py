@@ -24,16 +24,19 @@ def gather(telling: Telling[Any], command: commands.Gather) -> None:
 
 
 def start(telling: Telling[Any], command: commands.Start) -> None:
-    _require_free_table(telling)
+    """A game that was left unfinished is put away to make room, and can be resumed."""
     _require_seats(command.seats, telling.game.sizes)
     if command.names and len(command.names) != len(command.seats):
         raise Refusal("bad_seats", "Give one name for each seat, or none.")
-    # Those who play again keep their names.
-    names = command.names or tuple(map(telling.name if telling.shelf.tale else shelf.plain_name, command.seats))
+    abandoned = _under_way(telling)
+    playing_again = telling.shelf.tale and not abandoned
+    names = command.names or tuple(map(telling.name if playing_again else shelf.plain_name, command.seats))
     telling.record(shelf.Started(telling.occasion.seq))
     for seat, name in zip(command.seats, names, strict=True):
         _seat(telling, seat, _checked_name(telling, seat, name))
-    telling.summary = f"{telling.game.title} begins"
+    telling.summary = f"{telling.game.title} begins" + (
+        f", and game {abandoned.number} is put away" if abandoned else ""
+    )
     telling.game.begin(telling, clockwise(command.seats, command.seats[0]), command)
 
 
@@ -117,8 +120,13 @@ def _seat(telling: Telling[Any], seat: int, name: str) -> None:
     telling.record(shelf.SatDown(telling.tale.number, seat, name, telling.occasion.seq))
 
 
+def _under_way(telling: Telling[Any]) -> shelf.Tale[Any] | None:
+    tale = telling.shelf.tale
+    return tale if tale and not telling.game.over(tale.play) else None
+
+
 def _require_free_table(telling: Telling[Any]) -> None:
-    if (tale := telling.shelf.tale) and not telling.game.over(tale.play):
+    if _under_way(telling):
         raise Refusal("game_under_way", f"A game of {telling.game.title} is under way. Put it away first.")
 
 

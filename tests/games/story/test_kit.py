@@ -123,8 +123,28 @@ def test_a_start_needs_real_seats_and_the_right_number(seats):
     assert Tent(YARN).do("start", seats=seats)["code"] == "bad_seats"
 
 
-def test_a_second_start_does_not_sweep_away_a_game(tent):
-    assert tent.do("start", seats=[4, 5])["code"] == "game_under_way"
+def test_a_second_start_puts_the_unfinished_game_away_whole(tent):
+    tent.press(1, "tell")
+    first = tent.shelf.tale
+
+    assert tent.do("start", seats=[1, 5])["summary"] == "A Long Yarn begins, and game 1 is put away"
+
+    assert tent.shelf.tale.name(1) == "Player 1"
+    assert tent.do("resume", number=1)["code"] == "game_under_way"
+    tent.do("put_away")
+    tent.press(2, "game:yarn", "resume:1")
+    assert tent.shelf.tale == first
+
+
+def test_undoing_a_second_start_brings_the_first_game_back(tent):
+    before = tent.shelf
+    tent.do("start", seats=[4, 5])
+    tent.do("undo")
+    assert tent.shelf == before
+
+
+def test_no_seat_can_gather_for_a_new_game_while_one_is_under_way(tent):
+    assert tent.do("gather", seats=[4])["code"] == "game_under_way"
 
 
 def test_a_move_out_of_turn_or_for_another_is_refused(tent):
