@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pi_app.games.atlantis.conflict import Group, reason
 from pi_app.games.atlantis.rules.flow import DOING
 from pi_app.games.atlantis.sheet import QUARTER_MEANINGS
-from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, LAST_STAGES, UNDECIDED_STAGES, Stage, Voyage
+from pi_app.games.atlantis.voyage import LAST_STAGES, UNDECIDED_STAGES, Stage, Voyage
 
 
 class Standing(Struct, frozen=True):
@@ -50,7 +50,7 @@ def voyage_view(voyage: Voyage) -> VoyageView:
         removable=tuple(page.label for page in voyage.island.removable),
         points={seat: voyage.unspent(seat) for seat in voyage.crew},
         atlantis_open=voyage.atlantis_open,
-        becalmed=voyage.becalmed and stage in CAPTAINS_STAGES,
+        becalmed=voyage.becalmed,
         progress=voyage.progress,
         quarter_meanings=QUARTER_MEANINGS,
     )

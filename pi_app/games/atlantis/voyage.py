@@ -13,7 +13,7 @@ from pi_app.games.atlantis.sheet import CORNERS, POINTS_PER_QUARTER, QUARTERS, S
 from pi_app.games.cue import Flourish
 from pi_app.games.interface import Event
 
-# After this many turns with no point spent and no Cornerstone newly transformed, the table suggests an end.
+# After this many turns with no point spent and no Cornerstone newly transformed, the table asks whether to go on.
 BECALMED_AFTER = 12
 
 
@@ -80,7 +80,7 @@ class Voyage(Struct, frozen=True):
 
     @property
     def becalmed(self) -> bool:
-        return self.turn - self.calm_since > BECALMED_AFTER
+        return self.turn - self.calm_since > BECALMED_AFTER and self.awaited[0] is Stage.BUILD
 
     @property
     def progress(self) -> float:

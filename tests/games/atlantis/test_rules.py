@@ -326,13 +326,25 @@ class TestTheVoyage:
 
         assert (ship.voyage.island.pages, ship.voyage.island.difficulty) == ((), 5)
 
-    def test_a_becalmed_table_is_offered_an_end_and_may_play_on(self):
+    def test_the_usual_press_of_a_becalmed_captain_plays_on_and_the_question_rests(self):
+        ship = Ship()
+        for _ in range(BECALMED_AFTER):
+            ship.do(ship.voyage.captain, "pass")
+
+        ship.decide(ship.screen(YOU).options[0].command)
+
+        assert ship.moves(YOU) == ["Play Page 1", "End my turn"]
+        for _ in range(BECALMED_AFTER):
+            ship.do(ship.voyage.captain, "pass")
+            assert not ship.voyage.becalmed
+        assert ship.refusal(YOU, "answer", agree=False) == "not_now"
+
+    def test_a_becalmed_table_is_offered_an_end_and_anyone_may_refuse_it(self):
         ship = Ship()
         for _ in range(BECALMED_AFTER):
             assert "End the voyage" not in ship.moves(ship.voyage.captain)
             ship.do(ship.voyage.captain, "pass")
         assert ship.moves(YOU) == ["End the voyage"]
-        assert "Play Page 1" in [option.label for option in ship.screen(YOU).options]
 
         ship.do(YOU, "propose", way="end")
         ship.do(TIM, "answer", agree=False)

@@ -15,7 +15,7 @@ from pi_app.games.interface import SEATS, Actor, Occasion, Role
 from pi_app.games.ports import Shown, ShownOption
 from pi_app.simulator.bots import horizon as bot
 from tests.games.story.tent import SCRIPTS, scripted
-from tests.support.expedition import Voyage, ashore
+from tests.support.expedition import Voyage, ashore, die
 from tests.support.tables import command
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=25)
@@ -132,3 +132,15 @@ def test_a_bot_leaves_beginning_a_game_to_people():
     gathering = Shown(1, False, ("Horizon: seats 1 2",), (ShownOption("begin", "Begin", False),), True)
 
     assert bot.choose(gathering, Random(0)) is None
+
+
+@pytest.mark.parametrize("script", ["first", "last"])
+def test_a_script_that_enters_the_same_faces_does_not_tie_for_ever(script):
+    game = ashore("Governor", "Merchant", supplies=[6, 6, 6])
+    game.move("discover")
+    game.roll(2, hand=[die(6)])
+    game.qualify(2)
+    game.move("judge", accept=True)
+    assert game.play.step is Step.ROLL_OFF
+
+    assert game.play_out([1, 2], SCRIPTS[script], Random(0), most=200)

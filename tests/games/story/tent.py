@@ -67,8 +67,9 @@ def scripted(pick):
     return choose
 
 
-SCRIPTS = {
-    "first": scripted(lambda moves, rng: moves[0]),
-    "last": scripted(lambda moves, rng: moves[-1]),
-    "random": scripted(lambda moves, rng: rng.choice(moves)),
+PICKS = {
+    "first": lambda moves, rng: moves[0],
+    "last": lambda moves, rng: moves[-1],
+    "random": lambda moves, rng: rng.choice(moves),
 }
+SCRIPTS = {name: scripted(pick) for name, pick in PICKS.items()}

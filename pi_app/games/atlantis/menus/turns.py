@@ -48,19 +48,24 @@ def _arrange(hand: Hand, placed: tuple[str, ...]) -> Question:
 
 def captain(hand: Hand) -> Question:
     voyage, island = hand.voyage, hand.voyage.island
+    if voyage.becalmed:
+        return _becalmed(hand)
     choices = _building(hand) if voyage.stage is Stage.BUILD else []
     if island.pages:
         choices.append(Choice("conflict", "Call a conflict", commands.CallConflict(seat=hand.seat)))
     choices.append(Choice("pass", "End my turn", commands.Pass(seat=hand.seat)))
-    if voyage.becalmed:
-        # Further turns have stopped advancing the voyage, so they stay on offer only as `meta`.
-        *drift, end = ways(hand)
-        lines = ["Becalmed:", f"no change in {BECALMED_AFTER} turns. End it, or go on?"]
-        return Question(lines, [end, *(replace(each, meta=True) for each in (*drift, *choices))])
     if voyage.stage is Stage.SCENE:
         return Question(["Captain, lead the scene to a conflict.", f"Difficulty {island.difficulty}"], choices)
     task = [] if island.pages else [f"Name a new island, difficulty {island.difficulty}."]
     return Question(["You are Captain.", *news(hand), *task], choices)
+
+
+def _becalmed(hand: Hand) -> Question:
+    """The usual press plays on. Only ending is not `meta`, or a script would sail a locked voyage for ever."""
+    *drift, end = ways(hand)
+    play_on = Choice("play-on", "Play on", commands.Answer(seat=hand.seat, agree=False), meta=True)
+    lines = [f"Becalmed {BECALMED_AFTER} turns.", "Play on, or end?"]
+    return Question(lines, [play_on, *(replace(each, meta=True) for each in drift), end])
 
 
 def _building(hand: Hand) -> list[Choice]:

@@ -99,7 +99,11 @@ def propose(telling: Sailing, move: commands.Propose) -> None:
 
 
 def answer(telling: Sailing, move: commands.Answer) -> None:
-    """Anyone may call a vote off, even one who has agreed."""
+    """Anyone may call a vote off, even one who has agreed, or decline the end that a becalmed voyage is offered."""
+    if telling.play.becalmed and not move.agree:
+        telling.record(events.Voted(None))
+        telling.summary = f"{telling.name(move.seat)} plays on"
+        return
     if (vote := telling.play.vote) is None:
         raise Refusal("not_now", "Nothing has been proposed.")
     if move.agree:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pi_app.games.horizon import commands, dice
@@ -10,6 +11,8 @@ from pi_app.games.horizon.dice import Die, Heap, Reason
 from pi_app.games.horizon.menus import reports
 from pi_app.games.horizon.menus.asking import Asking
 from pi_app.games.story.questions import Choice, Question
+
+STUBBORN_TIES = 3
 
 Hand = tuple[Die, ...]
 Next = Callable[[Asking, Hand], Question]
@@ -33,7 +36,11 @@ def draw(asking: Asking) -> Question:
 
 def roll_off(asking: Asking) -> Question:
     throw = _throw(asking, asking.turn.part_of(asking.seat).hand)
-    return Question(["Tied for lowest", *throw.lines, *reports.last_turn(asking)], throw.choices)
+    choices = throw.choices
+    if len(asking.turn.roll_offs) > STUBBORN_TIES:
+        # Real dice stay on offer, but a script that always enters the same faces would tie for ever.
+        choices = [replace(each, meta=each.id == "enter") for each in choices]
+    return Question(["Tied for lowest", *throw.lines, *reports.last_turn(asking)], choices)
 
 
 def _left(asking: Asking, hand: Hand, reason: Reason) -> Heap:

@@ -80,7 +80,7 @@ function VoyageDisplay({ tale, title }) {
     <div class="chart"><${Island} tale=${tale} />${!ended && html`<${IslandKey} />`}</div>
     <aside class="stack">
       <${UndoQuestion} tale=${tale} />
-      ${tale.play.becalmed && html`<p class="panel">Becalmed. All may agree to drift to a new island, or to end.</p>`}
+      ${tale.play.becalmed && html`<p class="panel">Becalmed. Play on, or all agree to drift or to end.</p>`}
       <${Story} tale=${tale} />
       ${!tale.over && tale.last_move && html`<p class="quiet last-move">Last move: ${tale.last_move.summary}</p>`}
     </aside>
