@@ -78,7 +78,7 @@ def test_three_phones_play_a_short_game_through_a_restart_in_mid_turn(served, vi
     tap(laura, "Exploit", f"* {MOUNTAINS}", "Take the profit", "Roll for me")
     tap(seth, "Pass")
     tap(ben, "Pass")
-    tap(laura, "No more dice", "Seek the way home", "Only me", "Cite a Discovery", MOUNTAINS, "Roll for me")
+    tap(laura, "No more dice", "Seek the way home", "Only me", "+1 die: cite a Discovery", MOUNTAINS, "Roll for me")
     tap(seth, "Pass")
     tap(ben, "Pass")
 

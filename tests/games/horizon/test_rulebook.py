@@ -42,7 +42,7 @@ def test_laura_rolls_three_dice_for_supplies_cartography_and_the_river(game):
     game.press("discover", "find:resource", text="Rugged mountains")
     game.press("die:6", "talent", "die:8", "cite", f"cite:{RIVER}")
 
-    assert game.shown().lines == ("Roll d6 d8 d10",)
+    assert game.shown().lines == ("Roll d6 d8 d10", "for Rugged mountains")
     assert game.labels() == ["Enter real dice", "Roll for me"]
     game.press("enter", "face:4", "face:5", "face:7")
     assert game.play.turn.total == 16

@@ -25,7 +25,7 @@ def waiting(hand: Hand) -> Question:
         return Question(
             lines, [Choice("refuse", "Call it off", commands.Answer(seat=hand.seat, agree=False), meta=True)]
         )
-    return Question([*lines, *standing(hand)] if voyage.may_yield(hand.seat) else lines)
+    return Question([*lines, *_standing(hand)] if voyage.may_yield(hand.seat) else lines)
 
 
 def news(hand: Hand) -> list[str]:
@@ -43,13 +43,13 @@ def news(hand: Hand) -> list[str]:
     return [won, f"{name(verdict.moderator)} moderates"] if verdict.moderator else [won]
 
 
-def standing(hand: Hand) -> list[str]:
+def _standing(hand: Hand) -> list[str]:
     """How the player's group stands against what it must reach."""
     group = hand.voyage.group_of(hand.seat)
     if group is None:
         return []
     total = f"Group {group.total}" if len(group.scores) > 1 else f"Score {group.total}"
-    return [f"{total}, need {group.target}", f"You {group.scores[hand.seat]}, {hand.sheet.points} points"]
+    return [f"{total}, need {group.target}", f"You {group.scores[hand.seat]}, {hand.sheet.points} to spend"]
 
 
 def asides(hand: Hand) -> list[Choice]:
@@ -111,7 +111,7 @@ def _stakes(hand: Hand) -> Question:
     lines = []
     for each in tale.play.standings:
         group = each.group
-        members = listed(f"{tale.name(seat)} {score}" for seat, score in group.scores.items())
+        members = listed(f"{tale.name(seat)} ({score})" for seat, score in group.scores.items())
         lines.append(f"{members}: {aim(group.stance, tale.name, tale.brief)}")
         outcome = f"{'Won' if group.wins else 'Lost'}: {each.reason}"
         lines.append(outcome if verdict else f"{group.total}, needs {group.target}")

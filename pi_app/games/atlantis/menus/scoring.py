@@ -9,7 +9,6 @@ from typing import NamedTuple
 from pi_app.games.atlantis import commands
 from pi_app.games.atlantis.island import Placed
 from pi_app.games.atlantis.menus.hand import Hand
-from pi_app.games.atlantis.menus.onlooking import standing
 from pi_app.games.atlantis.sheet import CORNERS, DEAREST_TRAIT, Trait, neighbours
 from pi_app.games.story.commands import Move
 from pi_app.games.story.questions import Choice, Question
@@ -45,7 +44,7 @@ def traits(hand: Hand) -> Question:
         choices = [_usual(hand, plan, f"Buy +{plan.cost}"), *choices, pass_]
     else:
         choices = [pass_, *choices]
-    return Question(standing(hand), choices)
+    return Question(_heading(hand, "Traits"), choices)
 
 
 def taps(hand: Hand) -> Question:
@@ -61,7 +60,17 @@ def taps(hand: Hand) -> Question:
     ]
     would_win = 0 < _shortfall(hand) <= quarters[0][1].blank_rows
     choices.insert(len(choices) if would_win else 0, Choice("pass", "Do not tap", commands.Pass(seat=hand.seat)))
-    return Question(standing(hand), choices)
+    return Question(_heading(hand, "Taps"), choices)
+
+
+def _heading(hand: Hand, stage: str) -> list[str]:
+    """Two rows of a box, which leaves two for the usual choice with its score and cost."""
+    group, points = hand.voyage.group_of(hand.seat), hand.sheet.points
+    assert group
+    purse = (
+        f"You {group.scores[hand.seat]}, {points} to spend" if len(group.scores) > 1 else f"{points} points to spend"
+    )
+    return [f"{stage}: {group.total}, need {group.target}", purse]
 
 
 def _shortfall(hand: Hand) -> int:

@@ -86,7 +86,7 @@ def _leave(hand: Hand, foe: int | None) -> Choice:
         return Choice(option, label, declare, prompt=PROMPT)
 
     if not hand.voyage.atlantis_open:
-        return naming("leave", "Stakes to leave", ())
+        return naming("leave", "Stakes to leave the island", ())
     return Choice("atlantis", "Sail for Atlantis...", lambda: Question(["Who would arrive?"], _arrivals(hand, naming)))
 
 

@@ -10,6 +10,7 @@ from pi_app.games.horizon import commands, dice
 from pi_app.games.horizon.dice import Die, Heap, Reason
 from pi_app.games.horizon.menus import reports
 from pi_app.games.horizon.menus.asking import Asking
+from pi_app.games.horizon.state import Step
 from pi_app.games.story.questions import Choice, Question
 
 STUBBORN_TIES = 3
@@ -66,11 +67,13 @@ def _extras(asking: Asking, hand: Hand) -> Question:
     if spare := _left(asking, hand, Reason.PILE):
         lines.append(f"Spare: {dice.in_words(spare)}")
         if Reason.TALENT not in reasons:
-            choices.append(Choice("talent", "Talent/Competency", partial(_pick, asking, hand, Reason.TALENT, _extras)))
+            choices.append(
+                Choice("talent", "+1 die: Talent or Competency", partial(_pick, asking, hand, Reason.TALENT, _extras))
+            )
         if _uncited(asking, hand):
-            choices.append(Choice("cite", "Cite a Discovery", partial(_cite, asking, hand)))
+            choices.append(Choice("cite", "+1 die: cite a Discovery", partial(_cite, asking, hand)))
     if Reason.SUPPLY not in reasons and asking.play.supplies:
-        choices.append(Choice("supply", "Add a Supply die", partial(_pick, asking, hand, Reason.SUPPLY, _extras)))
+        choices.append(Choice("supply", "+1 die: Supplies", partial(_pick, asking, hand, Reason.SUPPLY, _extras)))
     return Question(lines, choices)
 
 
@@ -89,6 +92,9 @@ def _cite(asking: Asking, hand: Hand) -> Question:
 
 def _throw(asking: Asking, hand: Hand) -> Question:
     lines = [f"Roll {dice.in_words(die.sides for die in hand)}"]
+    if asking.play.step is Step.ROLL:
+        # With nothing typed, this is where a player learns the label to copy onto paper.
+        lines.append(f"for {asking.view.brief(asking.turn.part_of(asking.seat).label)}")
     if len(dice.drawn(hand)) == len(asking.play.supplies) > 0 and asking.turn.succeeded is None:
         lines.append("It is the last die!")
     table = Choice("roll", "Roll for me", commands.Roll(hand, seat=asking.seat))

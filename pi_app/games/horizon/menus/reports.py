@@ -26,7 +26,7 @@ def waiting(asking: Asking) -> Question:
 def last_turn(asking: Asking) -> list[str]:
     turn = asking.turn
     rerolls = [
-        f"{asking.view.name(seat)} {dice.total(roll)}"
+        f"{asking.view.name(seat)} ({dice.total(roll)})"
         for roll_off in turn.roll_offs[-1:]
         for seat, roll in roll_off.rolls.items()
     ]

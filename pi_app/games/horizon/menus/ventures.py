@@ -13,11 +13,6 @@ from pi_app.games.story.questions import Choice, Question
 from pi_app.games.story.telling import listed
 
 KINDS = {Tag.OTHER: "A place or thing", Tag.PEOPLE: "A people", Tag.SPECIES: "A species", Tag.RESOURCE: "A resource"}
-INVITATIONS = {
-    Venture.DISCOVERY: "Qualify this find?",
-    Venture.EXPLOITATION: "Qualify the use of",
-    Venture.WAY_HOME: "Qualify this return?",
-}
 DEED = "What you do"
 DETAIL = "Your detail"
 ROUTE = "The route"
@@ -116,7 +111,8 @@ def qualify(asking: Asking) -> Question:
     choices = [*_qualifications(asking, None), pass_up]
     if _tags_to_add(asking):
         choices.append(Choice("tag", "Qualify, add a tag", partial(_tags, asking)))
-    return Question([INVITATIONS[asking.turn.venture], *facts], choices)
+    invitation = "Add to the use of" if asking.turn.venture is Venture.EXPLOITATION else "Add a detail to"
+    return Question([invitation, *facts], choices)
 
 
 def _qualifications(asking: Asking, tag: Tag | None) -> list[Choice]:
@@ -148,7 +144,7 @@ def judge(asking: Asking) -> Question:
     lines = [f"Total so far: {turn.total}", reports.roll(asking, part), asking.view.brief(part.label)]
     lines += _stakes(asking, part)
     if later:
-        lines.append("Then " + ", ".join(f"{asking.view.name(each.seat)} {each.total}" for each in later))
+        lines.append("Then " + ", ".join(f"{asking.view.name(each.seat)} ({each.total})" for each in later))
     rejected = turn.total - part.total
     doomed = ", fails" if rejected + sum(each.total for each in later) <= 0 else ""
     return Question(
