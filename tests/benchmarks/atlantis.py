@@ -1,6 +1,7 @@
 """Bots play whole voyages of 2 to 8 players through seat menus alone, on a real table in memory."""
 
 import time
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from statistics import median
 
@@ -12,20 +13,22 @@ from tests.games.atlantis.voyages import check_invariants, sailed
 VOYAGES = 200
 
 
+def sail(seed):
+    began = time.process_time()
+    tent, presses = sailed(2 + seed % 7, choose, Random(seed))
+    check_invariants(tent.shelf.tale)
+    return tent.shelf.tale, presses, time.process_time() - began
+
+
 def main():
-    tales, presses, began = [], [], time.process_time()
-    for seed in range(VOYAGES):
-        tent, count = sailed(2 + seed % 7, choose, Random(seed))
-        check_invariants(tent.shelf.tale)
-        tales.append(tent.shelf.tale)
-        presses.append(count)
-    seconds = time.process_time() - began
+    with ProcessPoolExecutor() as cores:
+        tales, presses, seconds = zip(*cores.map(sail, range(VOYAGES)), strict=True)
     arrivals = [tale.play for tale in tales if tale.play.arrived]
     print(f"voyages finished: {len(tales)} (target {VOYAGES})")
     print(f"reached Atlantis by the rules: {len(arrivals)} (target: some)")
     print(f"turns to Atlantis: median {median(voyage.turn for voyage in arrivals):.0f}")
     print(f"presses a voyage: median {median(presses):.0f}, most {max(presses)}")
-    print(f"CPU time a press, with the seats' screens: {1000 * seconds / sum(presses):.2f} ms")
+    print(f"CPU time a press, with the seats' screens: {1000 * sum(seconds) / sum(presses):.2f} ms")
 
     longest, began = max(tales, key=lambda tale: len(tale.play.history)), time.process_time()
     pdf = keepsake_pdf(GAME.keepsake(longest))

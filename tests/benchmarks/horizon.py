@@ -4,6 +4,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 
 from pi_app.games.horizon import scoring
 from pi_app.games.horizon.roles import Role
@@ -12,20 +13,24 @@ from tests.support.expedition import Voyage
 GAMES = 200
 
 
-def main():
-    sound, presses, turns, played, scored = 0, 0, {}, Counter(), Counter()
+def explore(seed):
     began = time.process_time()
-    for seed in range(GAMES):
-        players = 2 + seed % 6
-        game = Voyage(players, seed)
-        presses += game.finish()
-        sound += game.dice_in_play() == game.play.stocked
-        turns.setdefault(players, []).append(len(game.play.turns))
-        for seat, score in scoring.scores(game.play).items():
-            role = game.play.characters[seat].role
+    game = Voyage(2 + seed % 6, seed)
+    presses = game.finish()
+    return game.play, game.dice_in_play() == game.play.stocked, presses, time.process_time() - began
+
+
+def main():
+    with ProcessPoolExecutor() as cores:
+        plays, *figures = zip(*cores.map(explore, range(GAMES)), strict=True)
+    sound, presses, seconds = map(sum, figures)
+    turns, played, scored = {}, Counter(), Counter()
+    for play in plays:
+        turns.setdefault(len(play.party), []).append(len(play.turns))
+        for seat, score in scoring.scores(play).items():
+            role = play.characters[seat].role
             played[role] += 1
             scored[role] += any(item.points for item in score.items[1:])
-    seconds = time.process_time() - began
 
     print(f"Games finished with every die accounted for: {sound} (target {GAMES})")
     print(f"Presses: {presses}, at {1000 * seconds / presses:.2f} ms of CPU each, with the journal in memory")
