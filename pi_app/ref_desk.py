@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pi_app.games.attunement import desk
 from pi_app.games.attunement.commands import Attune, Withdraw
-from pi_app.games.attunement.desk import Choice, Chore, Proposal, Reading, Sighting, Watch
+from pi_app.games.attunement.desk import Choice, Chore, Moment, Proposal, Reading, Sighting, Watch
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Actor, Refusal, Role, Undo
@@ -49,7 +49,7 @@ class RefDesk:
         with self._lock:
             state = self._catch_up()
             known = self._watch.sightings
-            self._remember(desk.observe(self._watch, state, reading, secrets.token_hex(6)))
+            self._remember(desk.observe(self._watch, state, reading, self._moment()))
             return [sighting for sighting in self._watch.sightings if sighting not in known]
 
     def forget(self) -> None:
@@ -91,7 +91,7 @@ class RefDesk:
             state = self._catch_up()
             if not any(chore.city == city and chore.seen for chore in desk.chores(self._watch, state)):
                 raise Refusal("chore_gone", "The camera no longer sees a stray sticker there.")
-            self._remember(desk.promote(self._watch, city, f"sighting-{secrets.token_hex(6)}"))
+            self._remember(desk.promote(self._watch, city, self._moment()))
 
     def judge_prepaid(self) -> None:
         """In auto mode, judge the first plain proposal that its player has credit for."""
@@ -105,10 +105,16 @@ class RefDesk:
     def _first_prepaid(self) -> Proposal | None:
         state = self._table.snapshot.state(GAME)
         for proposal in self.agenda().proposals:
-            choice = proposal.choices[0]
-            if not proposal.doubt and choice.by and state.character(choice.by).credit >= choice.price:
+            choice, stake, sighting = proposal.choices[0], state.stakes.get(proposal.seat or 0), proposal.sighting
+            if proposal.doubt or stake is None or state.character(stake.character).credit < choice.price:
+                continue
+            # A sticker that lay there before the stake was made may be anyone's.
+            if stake.city or (sighting and sighting.seq >= stake.seq):
                 return proposal
         return None
+
+    def _moment(self) -> Moment:
+        return Moment(self._table.clock.now(), self._caught_up.seq, secrets.token_hex(6))
 
     def _find(self, proposal_id: str) -> Proposal:
         for proposal in self.agenda().proposals:
@@ -138,9 +144,9 @@ class RefDesk:
         elif len(now.undone) > len(then.undone):
             self._watch = desk.settle(self._watch, state.board.cities)
         else:
-            tried = [move.cities[0] for move in state.recent_moves if move.seq > then.seq and move.kind == "attune"]
+            self._watch = desk.judged(self._watch, (move for move in state.recent_moves if move.seq > then.seq))
             agreed = [each.city for each in self._watch.sightings if state.attunements.get(each.city) == each.concept]
-            self._watch = desk.settle(self._watch, tried + agreed)
+            self._watch = desk.settle(self._watch, agreed)
         return state
 
 

@@ -250,3 +250,46 @@ def test_the_panels_button_never_chooses_between_proposals(tent):
     panel.confirm()
 
     assert tent.game.state.attunements == {"Melita": "Devotion"}
+
+
+def test_a_sticker_seen_only_after_its_move_failed_is_a_chore_but_a_second_try_is_a_move(tent):
+    tent.stake(1, "Devotion", "Kor")
+    tent.confirm()
+
+    tent.shows(Kor="Devotion")
+    assert (tent.offers, tent.chores) == ([], [("Kor", "Devotion", None)])
+    tent.shows(Kor=None)
+    tent.shows(Kor="Devotion")
+
+    assert tent.offers == [(None, [("Kor", "Devotion", None, 1)])]
+
+
+def test_a_failure_excuses_a_sticker_for_only_a_minute(tent):
+    tent.game.attune("Kor", "Devotion")
+    tent.game.time.advance(60)
+
+    tent.shows(Kor="Devotion")
+
+    assert len(tent.offers) == 1
+
+
+def test_auto_mode_never_charges_a_player_for_a_sticker_that_was_already_there(tent):
+    tent.game.do("house_rules", mode="auto")
+    tent.game.do("prepay", character="Geo", drachma=5)
+    tent.shows(Kor="Devotion")
+    tent.stake(1, "Devotion")
+
+    tent.desk.judge_prepaid()
+
+    assert (tent.game.state.streak, len(tent.offers)) == (0, 1)
+
+
+def test_a_staked_concept_that_lay_there_before_is_put_to_the_ref(tent):
+    for concept in ("Devotion", "Passion"):
+        tent.shows(Melita=concept)
+        tent.confirm()
+    tent.stake(1, "Devotion")
+
+    tent.shows(Melita="Devotion")
+
+    assert tent.offers == [("uncovered", [("Melita", "Devotion", "Geo", 2)])]

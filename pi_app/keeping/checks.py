@@ -20,7 +20,7 @@ UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 def disk(data: Path) -> Health:
     free = shutil.disk_usage(data).free
     if free < LEAST_FREE:
-        mend = "Download the past events and remove them, or move to a larger card."
+        mend = "Download a backup now, and restore it on a larger card."
         return Health("Disk", "trouble", f"Only {free // 2**20} MB are free. {mend}")
     return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
 

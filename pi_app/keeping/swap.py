@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from pi_app.files import move_durably, sync
+from pi_app.files import move_durably, sync, write_durably
 from pi_app.games.catalogue import all_games
 from pi_app.keeping import settings_file, shelves
 from pi_app.keeping.backup import unpack, write_backup
@@ -18,8 +19,9 @@ from pi_app.table.data_folder import JOURNAL
 from pi_app.table.journal import Journal
 from pi_app.table.table import Table
 
+KEYS = "keys.json"
 # These belong to this Pi, so a backup's are used only where there are none.
-THIS_TABLES_OWN = ("keys.json", settings_file.FILE)
+THIS_TABLES_OWN = (KEYS, settings_file.FILE)
 
 
 @contextmanager
@@ -49,6 +51,7 @@ def swap_in(data: Path, staged: Path) -> None:
     """Call it with the data folder locked and its journal closed."""
     try:
         _put_away(data)
+        _take_seat_keys(data / KEYS, staged / KEYS)
         for path in sorted(path for path in staged.rglob("*") if path.is_file()):
             destination = data / path.relative_to(staged)
             if not (path.name in THIS_TABLES_OWN and destination.exists()):
@@ -61,10 +64,31 @@ def swap_in(data: Path, staged: Path) -> None:
         shutil.rmtree(staged, ignore_errors=True)
 
 
+def _take_seat_keys(own: Path, backed_up: Path) -> None:
+    """Seat cards are printed, so on a replacement Pi they keep the keys that they had."""
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        keys, tokens = json.loads(own.read_bytes()), json.loads(backed_up.read_bytes())["tokens"]
+        keys["tokens"] |= {holder: str(tokens[holder]) for holder in keys["tokens"] if holder.startswith("seat")}
+        write_durably(own, json.dumps(keys, indent=2).encode())
+
+
+def recover_keys(data: Path) -> None:
+    """Replace a damaged keys file with the one in the latest backup on the card, if there is one."""
+    for backup in shelves.on_card(data).backups()[:1]:
+        with staging(data) as folder:
+            unpack(backup, folder)
+            if (folder / KEYS).exists():
+                move_durably(folder / KEYS, data / KEYS)
+        shutil.rmtree(folder)
+
+
 def _put_away(data: Path) -> None:
     shelf, files = shelves.past_events(data), sorted(data.glob(f"{JOURNAL}*"), reverse=True)
     if _is_sound(data / JOURNAL):
         write_backup(data, shelf.next_path())
+        # The journal goes first and its log after it, so that no journal is ever left with another's log or none.
+        for suffix in ("", "-wal", "-shm"):
+            (data / f"{JOURNAL}{suffix}").unlink(missing_ok=True)
     elif files:
         shelf.folder.mkdir(exist_ok=True)
         aside = Path(tempfile.mkdtemp(dir=shelf.folder, prefix="unreadable-"))
@@ -73,7 +97,6 @@ def _put_away(data: Path) -> None:
 
 
 def _is_sound(journal: Path) -> bool:
-    """Opening and closing also folds its write-ahead log in, which must not outlive it."""
     if not journal.exists():
         return False
     try:

@@ -99,7 +99,7 @@ def _care(
 
     def all_shelves() -> list[shelves.Shelf]:
         sticks = stick_shelves(BackupSettings(**values().get("backups", {})))
-        return [shelves.past_events(data), *sticks, shelves.on_card(data)]
+        return [shelves.on_card(data), *sticks, shelves.past_events(data)]
 
     new_event = partial(_stage_new_event, data, table)
     return care.Care(

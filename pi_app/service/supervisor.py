@@ -18,7 +18,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from pi_app.games.interface import Role
 from pi_app.keeping.bundle import RecentLog
 from pi_app.keeping.settings_file import SettingsFile
-from pi_app.keeping.swap import swap_in
+from pi_app.keeping.swap import recover_keys, swap_in
 from pi_app.problem import Problem
 from pi_app.service import caretaking
 from pi_app.service.parts.watchdog import notify
@@ -103,6 +103,10 @@ class Supervisor:
         settings = Settings.of(self._data, _salvage(SettingsFile(self._data)), self._flags)
         with data_folder.locked(self._data) as lock, listen(settings.host, settings.port) as listener:
             lock.note_port(listener.getsockname()[1])
+            try:
+                load_keys(self._data)
+            except Problem:
+                recover_keys(self._data)
             keys, clock = load_keys(self._data, settings.ref_token), Clock()
             app = guarded_app(Gate(keys, PinTries(clock.now), Streams(Bell(), clock), staff=settings.staff_networks))
             care.install(app, caretaking.for_rescue(settings, keys, self._restarts.put, self._log, problem))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 from msgspec import Meta, Struct
 
 from pi_app.games.interface import Refusal, Role
@@ -39,6 +39,16 @@ def healthz() -> Response:
 @allow(Role.REF)
 def command() -> Response:
     return outcome_reply(site().table.answer(request.get_data(), caller()))
+
+
+@blueprint.get("/api/commands/<path:command_id>")
+@allow(Role.REF)
+def first_outcome(command_id: str) -> Response:
+    with site().table.turn():
+        answer = site().table.first_answer(command_id)
+    if answer is None:
+        abort(404, "No command with that id was stored.")
+    return json_reply(answer)
 
 
 @blueprint.post("/api/preview")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pi_app.boards import drawing
 from pi_app.games.attunement.game import GAME
@@ -54,11 +55,14 @@ class Charts:
     def _draw(self, state: State) -> Drawn:
         board = state.board
         files = self._table.journal.files(*board.artwork.digests)
-        svg = drawing.map_svg(state.printed, board, files, state.claims).encode()
+        # A script may adopt a board without its files. The ref's page, and its Undo, must still come up.
+        if not files.keys() >= set(filter(None, board.artwork.digests)):
+            board = replace(board, artwork=replace(board.artwork, picture=None, scenery=None))
+        svg = drawing.map_svg(replace(state.printed, artwork=board.artwork), board, files, state.claims).encode()
         spots = {name: Spot(city.x, city.y, city.aliases) for name, city in board.cities.items()}
         chart = Chart(board.name, drawing.view_box(board), board.artwork.sticker_diameter, spots, looks(board))
         version = hashlib.sha256(svg + msgspec.json.encode(chart)).hexdigest()[:16]
-        return Drawn(msgspec.structs.replace(chart, version=version), svg)
+        return Drawn(replace(chart, version=version), svg)
 
 
 def _look_alike(one: State, other: State) -> bool:

@@ -1,6 +1,8 @@
 import io
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,11 +10,12 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from pi_app.cli import main
+from pi_app.files import write_durably
 from pi_app.keeping import rota
-from pi_app.keeping.backup import read_manifest
+from pi_app.keeping.backup import read_manifest, write_backup
 from pi_app.keeping.rota import BackupSettings, Rota
 from pi_app.problem import Problem
-from tests.support.tables import FakeTime, eventually
+from tests.support.tables import FakeTime, eventually, fetch
 
 
 def wondertable(*words):
@@ -24,7 +27,9 @@ def test_a_new_event_keeps_the_map_and_the_old_game_which_can_be_reopened(superv
     table.attune("Giza")
     table.post("/api/commands", {"do": "route", "change": "create", "from": "Kor", "to": "Delos"})
 
-    table.restart_by("/ref/care/new-event")
+    with closing(sqlite3.connect(table.data / "journal.sqlite")) as slow_reader:
+        slow_reader.execute("SELECT * FROM entries").fetchall()
+        table.restart_by("/ref/care/new-event")
 
     board = table.get("/api/board").json
     assert (table.attuned, board["name"], ["Delos", "Kor", "land"] in board["routes"]) == ([], "Small", False)
@@ -173,3 +178,42 @@ def test_the_paper_sheet_opens_with_the_pi_off(served, visit):
     expect(page.locator("h1")).to_have_text("Streak 4")
     expect(page.get_by_role("row", name="Giza ★")).to_contain_text("EgyptPassion2")
     expect(page.locator("main")).to_contain_text(f"{name}: Passion")
+
+
+def test_the_paper_sheet_from_before_a_game_went_back_is_kept(supervise, visit):
+    table = supervise()
+    table.post("/api/commands", {"do": "correct", "streak": 4})
+    page = visit(table.url("/ref"))
+    eventually(lambda: page.evaluate("localStorage.getItem('paper-sheet')"))
+
+    table.restart_by("/ref/care/new-event")
+    eventually(lambda: page.evaluate("localStorage.getItem('paper-sheet-seq') === '0'"))
+    page.goto(table.url("/ref/sheet"))
+
+    expect(page.locator("h1")).to_have_text(["Streak 4", "Streak 0"])
+
+
+def test_seat_cards_and_the_lights_map_carry_over_to_a_replacement_pi(supervise, serve, tmp_path):
+    old = serve(tmp_path / "old")
+    write_durably(tmp_path / "old/lights/dimmer.json", b'{"format": 1}')
+    write_backup(tmp_path / "old", tmp_path / "backup.zip")
+    table = supervise()
+    pins = table.service.site.keys.pins
+
+    table.restart_by("/ref/care/upload", (tmp_path / "backup.zip").read_bytes())
+
+    assert fetch(table.port, "GET", "/api/seats/1", token=old.site.keys.tokens["seat1"]).status == 200
+    assert (table.service.site.keys.pins, (table.data / "lights/dimmer.json").exists()) == (pins, True)
+
+
+def test_damaged_keys_come_back_from_the_latest_backup(supervise):
+    table = supervise()
+    pins = table.service.site.keys.pins
+    write_backup(table.data, table.data / "backups/0001.zip")
+    table.stop()
+    (table.data / "keys.json").write_bytes(b"")
+
+    table = supervise()
+    table.restart_by("/ref/care/settings")
+
+    assert table.service.site.keys.pins == pins

@@ -107,3 +107,12 @@ def test_a_refs_phone_dates_the_entries(served):
 
     assert served.table.journal.entry(1).wall > 1_700_000_000
     assert served.post("/ref/clock", {"wall": 0}).status == 400
+
+
+def test_a_board_adopted_without_its_picture_leaves_the_refs_page_working(served):
+    board = served.get("/api/board").json
+
+    assert served.command("adopt", board=board | {"artwork": {}})["code"] == "bad_board"
+    served.command("adopt", board=board | {"artwork": board["artwork"] | {"picture": "never stored"}})
+
+    assert b'"undo":{"seq":1' in served.get("/ref/live").body

@@ -94,17 +94,19 @@ def test_a_faults_name_shows_only_while_it_is_held_and_undo_names_its_move(serve
     expect(phone.card).to_contain_text("Refund1 drachma")
 
 
-def test_a_move_whose_answer_was_lost_is_not_doubled_by_tapping_again(served, phone):
-    phone.page.route("**/api/commands", lambda route: (route.fetch(), route.abort()), times=1)
+@pytest.mark.parametrize("stored", [True, False])
+def test_when_an_answer_is_lost_the_page_finds_out_whether_the_move_was_stored(served, phone, stored):
+    phone.page.route("**/api/commands", lambda route: (stored and route.fetch(), route.abort()), times=1)
     phone.tap("No character")
-    phone.type_city("Thugga")
-    phone.tap("Purity", "Paid")
-    expect(phone.page.locator(".toast")).to_contain_text("No answer")
+    phone.type_city("Melita")
+    phone.tap("Passion", "Paid")
 
-    phone.tap("Paid")
+    if not stored:
+        expect(phone.page.locator(".toast")).to_contain_text("not stored")
+        phone.tap("Paid")
 
-    expect(phone.card).to_contain_text("Failure")
-    assert served.state.streak == 1
+    expect(phone.card).to_contain_text("Success")
+    assert [move.cost for move in served.state.recent_moves] == [1]
 
 
 def test_a_lost_table_is_announced_and_the_page_catches_up_by_itself(served, phone):
@@ -238,17 +240,23 @@ def test_cities_wonders_and_house_rules_need_no_json(served, phone):
     expect(phone.dock.locator(".entry")).to_have_count(1)
 
 
-def test_paper_moves_survive_a_reload_and_go_in_as_one(served, phone):
+def test_paper_moves_survive_a_reload_and_go_in_once(served, phone):
     phone.tab("Map", "Moves from paper")
     for city, concept in (("Melita", "Devotion"), ("Thugga", "Passion")):
         phone.tap("No character")
         phone.type_city(city)
         phone.tap(concept, "Add")
+    stored = phone.page.evaluate("localStorage.getItem('paper-moves')")
+    phone.tap("Enter 2 moves")
+    expect(phone.card).to_be_visible()
+    # As if the answer had been lost, and the page reloaded with the list still on the phone.
+    phone.page.evaluate("(list) => localStorage.setItem('paper-moves', list)", stored)
     phone.page.reload()
 
     phone.tab("Map", "Moves from paper", "Enter 2 moves")
 
     expect(phone.card).to_contain_text("2. Thugga to Passion: success")
+    assert len(served.state.recent_moves) == 2
 
 
 def test_a_ref_signs_in_by_pin_and_a_player_declares_from_their_phone(served, visit):

@@ -169,6 +169,8 @@ class Board(Struct, frozen=True, dict=True):
         """The first reason why no game could be played on this board, if there is one."""
         if not self.cities:
             return "The board has no cities."
+        if min(self.artwork.width, self.artwork.height, self.artwork.sticker_diameter) <= 0:
+            return "The board's artwork has no size."
         mentions: list[tuple[Iterable[str | None], Container[str]]] = [
             ((end for route in self.routes for end in (route.one, route.other)), self.cities),
             ((city.magisterium for city in self.cities.values()), self.magisteria),

@@ -47,10 +47,13 @@ class Batch(Command, frozen=True, tag="batch"):
 
 
 class ChangeRoute(Command, frozen=True, tag="route"):
+    """`by` is only for the record."""
+
     change: Change
     one: Name = field(name="from")
     other: Name = field(name="to")
     kind: RouteKind = "land"
+    by: Name | None = None
 
 
 class Allow(Command, frozen=True, tag="allow"):

@@ -7,31 +7,47 @@ sticker beneath explains, can be a move.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.games.attunement import laws
-from pi_app.games.attunement.state import Stake, State
+from pi_app.games.attunement.state import Move, Stake, State
+from pi_app.games.interface import Result
 
 UNSURE = "?"
+LATE_STICKER_SECONDS = 60
 Reading = Mapping[str, str | None]
 
 
 class Sighting(Struct, frozen=True):
-    """A sticker that the camera saw arrive."""
+    """A sticker that the camera saw arrive after entry `seq`. If `uncovered`, it may be an older one."""
 
     id: str
     city: str
     concept: str
+    seq: int
+    uncovered: bool = False
 
 
 class Watch(Struct, frozen=True):
-    """The camera's memory. `piles` has the stickers seen on each city, with the top one last."""
+    """The camera's memory. `piles` has the stickers seen on each city, with the top one last.
+
+    `overtaken` are the failed moves that were judged before the camera saw their stickers.
+    """
 
     piles: dict[str, tuple[str, ...]] = {}
     sightings: tuple[Sighting, ...] = ()
+    overtaken: tuple[Move, ...] = ()
+
+
+class Moment(NamedTuple):
+    """When the desk was told something: the table time, the latest entry, and an id never used before."""
+
+    now: float
+    seq: int
+    id: str
 
 
 class Choice(Struct, frozen=True):
@@ -46,7 +62,7 @@ class Proposal(Struct, frozen=True):
 
     id: str
     choices: tuple[Choice, ...]
-    doubt: Literal["two_stakes", "two_stickers", "differs"] | None = None
+    doubt: Literal["two_stakes", "two_stickers", "differs", "uncovered"] | None = None
     sighting: Sighting | None = None
     seat: int | None = None
 
@@ -59,29 +75,38 @@ class Chore(Struct, frozen=True):
     wanted: str | None
 
 
-def observe(watch: Watch, state: State, reading: Reading, reading_id: str) -> Watch:
-    """Take in a settled reading. `reading_id` must never have been used before."""
+def observe(watch: Watch, state: State, reading: Reading, moment: Moment) -> Watch:
+    """Take in a settled reading."""
     piles = dict(watch.piles)
     sightings = {sighting.city: sighting for sighting in watch.sightings}
+    overtaken = {move.cities[0]: move for move in watch.overtaken if moment.now - move.at < LATE_STICKER_SECONDS}
+    staked = {stake.concept for stake in state.live_stakes().values()}
     for number, city in enumerate(state.board.cities):
-        seen = reading.get(city, UNSURE)
-        if seen is not None and seen not in state.board.concepts:
-            continue
-        pile = piles.get(city)
-        if pile is not None and seen == _top(pile):
+        seen, pile, truth = reading.get(city, UNSURE), piles.get(city), state.attunements.get(city)
+        if (seen is not None and seen not in state.board.concepts) or (pile is not None and seen == _top(pile)):
             continue
         sightings.pop(city, None)
-        if seen is None:
-            piles[city] = ()
-        elif pile is None:
-            piles[city] = (seen,)
-        elif seen in pile:
-            piles[city] = pile[: pile.index(seen) + 1]
-        else:
-            piles[city] = (*pile, seen)
-            if seen != state.attunements.get(city):
-                sightings[city] = Sighting(f"sighting-{reading_id}-{number}", city, seen)
-    return Watch(piles, tuple(sightings.values()))
+        piles[city] = _restacked(pile or (), seen)
+        if pile is None or seen is None or seen == truth:
+            continue
+        already_judged = city in overtaken and overtaken.pop(city).concepts == (seen,)
+        # With nothing to peel there and a stake waiting, what looks like an older sticker may well be a new one.
+        uncovered = seen in pile
+        if not already_judged and (not uncovered or (seen in staked and _top(pile) == truth)):
+            sightings[city] = Sighting(f"sighting-{moment.id}-{number}", city, seen, moment.seq, uncovered)
+    return Watch(piles, tuple(sightings.values()), tuple(overtaken.values()))
+
+
+def judged(watch: Watch, moves: Iterable[Move]) -> Watch:
+    """Take in attunements that have been judged, however they were entered."""
+    moves = [move for move in moves if move.kind == "attune"]
+    unseen = (
+        move
+        for move in moves
+        if move.result is Result.FAILURE and _top(watch.piles.get(move.cities[0], ())) != move.concepts[0]
+    )
+    overtaken = {move.cities[0]: move for move in (*watch.overtaken, *unseen)}
+    return replace(settle(watch, (move.cities[0] for move in moves)), overtaken=tuple(overtaken.values()))
 
 
 def settle(watch: Watch, cities: Iterable[str]) -> Watch:
@@ -90,12 +115,13 @@ def settle(watch: Watch, cities: Iterable[str]) -> Watch:
     return replace(watch, sightings=tuple(each for each in watch.sightings if each.city not in settled))
 
 
-def promote(watch: Watch, city: str, sighting_id: str) -> Watch:
+def promote(watch: Watch, city: str, moment: Moment) -> Watch:
     """Treat the sticker on a city as a move after all."""
     concept = _top(watch.piles.get(city, ()))
     if concept is None:
         return watch
-    return replace(watch, sightings=(*settle(watch, [city]).sightings, Sighting(sighting_id, city, concept)))
+    sighting = Sighting(f"sighting-{moment.id}", city, concept, moment.seq)
+    return replace(watch, sightings=(*settle(watch, [city]).sightings, sighting))
 
 
 def chores(watch: Watch, state: State) -> list[Chore]:
@@ -131,6 +157,12 @@ def proposals(watch: Watch, state: State) -> list[Proposal]:
     return found
 
 
+def _restacked(pile: tuple[str, ...], seen: str | None) -> tuple[str, ...]:
+    if seen is None:
+        return ()
+    return pile[: pile.index(seen) + 1] if seen in pile else (*pile, seen)
+
+
 def _top(pile: tuple[str, ...]) -> str | None:
     return pile[-1] if pile else None
 
@@ -141,7 +173,9 @@ def _sightings(watch: Watch, state: State) -> list[Sighting]:
     return [
         each
         for each in watch.sightings
-        if each.city in state.board.cities and each.concept != state.attunements.get(each.city)
+        if each.city in state.board.cities
+        and each.concept != state.attunements.get(each.city)
+        and (not each.uncovered or any(stake.concept == each.concept for stake in state.stakes.values()))
     ]
 
 
@@ -172,6 +206,8 @@ def _for_sighting(state: State, sighting: Sighting, stakes: dict[int, Stake], si
         choices = [_choice(state, city, concept, stake.character) for stake in stakes.values()]
         if len(stakes) > 1:
             return Proposal(sighting.id, tuple(choices), "two_stakes", sighting)
+        if sighting.uncovered:
+            return Proposal(sighting.id, tuple(choices), "uncovered", sighting)
         if sum(each.concept == concept for each in sightings) > 1:
             return Proposal(sighting.id, (*choices, unclaimed), "two_stickers", sighting)
         [(seat, stake)] = stakes.items()

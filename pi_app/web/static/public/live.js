@@ -15,7 +15,7 @@ function follow(url, onData, onStale, clock) {
   function lost() {
     onStale(true);
     open();
-    leaveIfSignedOut(url);
+    leaveIfTurnedAway(url);
   }
 
   function close() {
@@ -53,9 +53,11 @@ function follow(url, onData, onStale, clock) {
   };
 }
 
-async function leaveIfSignedOut(url) {
+async function leaveIfTurnedAway(url) {
   const response = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(2000) }).catch(() => null);
   if (response?.status === 401) location.assign(`/signin?next=${location.pathname}`);
+  // A table that cannot start has no streams, and serves the page that mends it in place of the ref's.
+  if (response?.status === 404 && location.pathname === "/ref") location.reload();
 }
 
 // `data` is null until the first document arrives. `now()` is the table time.

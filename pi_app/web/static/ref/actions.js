@@ -1,9 +1,10 @@
 // Sending commands: once each, with a preview where a change would clear cities.
-import { newId, post } from "../public/api.js";
+import { get, newId, post } from "../public/api.js";
 import { plural, useRef, useState } from "../public/ui.js";
 
 const TOAST_MS = { said: 2000, error: 6000 };
-const RETRY_WITHIN_MS = 5 * 60 * 1000;
+const ASK_AGAIN_MS = 1000;
+const NO_ANSWER = "No answer from the table. Try again when it is back.";
 const OVERRIDABLE = ["lacks_skill", "resting", "road_used"];
 
 export function useActions() {
@@ -22,29 +23,40 @@ export function useActions() {
     new Promise((resolve) => setQuestion({ ...asked, onAnswer: (yes) => (setQuestion(null), resolve(yes)) }));
 
   // Resolves to the answer, or to null once the ref has been told why there is none.
-  async function request(url, body) {
+  async function request(url, body, whenUnanswered = () => Promise.reject(new Error(NO_ANSWER))) {
     setBusy(true);
     try {
-      return await post(url, body);
+      return await post(url, body).catch((refusal) => (refusal.code === "no_answer" ? whenUnanswered() : Promise.reject(refusal)));
     } catch (refusal) {
       if (OVERRIDABLE.includes(refusal.code) && !body.override && !body.moves) {
         const sure = await ask({ title: "Override the check?", text: refusal.message, yes: "Override" });
-        return sure ? request(url, { ...body, override: true }) : null;
+        return sure ? request(url, { ...body, override: true }, whenUnanswered) : null;
       }
-      const lost = refusal.code === "no_answer";
-      say(lost ? "No answer from the table. Tap again: it cannot count twice." : refusal.message, "error");
+      say(refusal.message, "error");
       return null;
     } finally {
       setBusy(false);
     }
   }
 
-  // A command whose answer was lost keeps its id, so that tapping again cannot double it.
+  // Nothing more can be sent until the table says whether a command was stored. It is asked, never sent again
+  // unbidden, since by then the ref may have played it on paper.
+  async function fateOf(id) {
+    setToast({ text: "No answer yet. Waiting to hear whether that was stored…", kind: "error" });
+    for (;;) {
+      const answer = await get(`/api/commands/${id}`).catch((refusal) => refusal);
+      if (answer.status === 404) throw new Error("That was not stored. Tap again if you still want it.");
+      if (answer.seq) return setToast(null), answer;
+      await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
+    }
+  }
+
+  // Tapping again uses the same id, in case the first request is still on its way.
   async function act(command) {
-    const [text, last] = [JSON.stringify(command), unanswered.current];
-    const retrying = last?.text === text && Date.now() - last.at < RETRY_WITHIN_MS;
-    unanswered.current = retrying ? last : { text, id: newId(), at: Date.now() };
-    const outcome = await request("/api/commands", { ...command, id: unanswered.current.id });
+    const text = JSON.stringify(command);
+    if (unanswered.current?.text !== text) unanswered.current = { text, id: command.id ?? newId() };
+    const { id } = unanswered.current;
+    const outcome = await request("/api/commands", { ...command, id }, () => fateOf(id));
     if (outcome) unanswered.current = null;
     return outcome;
   }

@@ -3,7 +3,7 @@ import { html, render, useEffect } from "../public/ui.js";
 import { BUILDER_SKILLS, CONSEQUENCES } from "./words.js";
 
 export const SHEET = "/ref/sheet";
-const STORED = "paper-sheet";
+const [STORED, SEQ, EARLIER] = ["paper-sheet", "paper-sheet-seq", "paper-sheet-earlier"];
 const QUIET_MS = 300;
 const STYLE = `
   :root { color-scheme: dark; }
@@ -52,14 +52,19 @@ function Sheet({ view, board }) {
   </main>`;
 }
 
-export function usePaperSheet(view, board) {
+export const erasePaperSheet = () => [STORED, SEQ, EARLIER].forEach((key) => localStorage.removeItem(key));
+
+export function usePaperSheet({ view, seq }, board) {
   useEffect(() => void fetch(SHEET, { cache: "reload" }).then((frame) => frame.text(), () => {}), []);
   useEffect(() => {
     if (!view || !board) return;
     const timer = setTimeout(() => {
       const page = document.createElement("div");
       render(html`<${Sheet} view=${view} board=${board} />`, page);
+      // After a restore, or on a spare Pi, the old sheet is the only record of the moves that were lost.
+      if (seq < Number(localStorage.getItem(SEQ))) localStorage.setItem(EARLIER, localStorage.getItem(STORED));
       localStorage.setItem(STORED, page.innerHTML);
+      localStorage.setItem(SEQ, seq);
     }, QUIET_MS);
     return () => clearTimeout(timer);
   }, [view, board]);

@@ -52,7 +52,7 @@ function RefPage() {
     if (!stale) post("/ref/clock", { wall: Date.now() / 1000 }).catch(() => {});
   }, [stale]);
 
-  usePaperSheet(doc?.view, board);
+  usePaperSheet(doc ?? {}, board);
 
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
   const { Panel, usesMap } = TABS[tab];

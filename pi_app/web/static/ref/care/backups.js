@@ -2,6 +2,7 @@ import { useFetched } from "../../public/live.js";
 import { html, plural, useState } from "../../public/ui.js";
 
 const KEPT = "The present game is kept as a past event.";
+const NEW_EVENT = "Start a new event? The roster and texts stay; routes, Wonders and Magisteria go back to the map as first adopted.";
 const LISTED_AT_FIRST = 5;
 const DATE = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 
@@ -31,7 +32,7 @@ export function Backups({ running, restartBy }) {
     ${backups.slice(0, all ? undefined : LISTED_AT_FIRST).map((each) => html`<${Backup} key=${each.id} ...${each} restartBy=${restartBy} />`)}
     ${!all && backups.length > LISTED_AT_FIRST && html`<button class="plain" onClick=${() => setAll(true)}>Show all ${backups.length}</button>`}
     <label>Restore from a file <input type="file" accept=".zip" onChange=${upload} /></label>
-    <button onClick=${() => restartBy(`Start a new event on an empty map? ${KEPT}`, "/ref/care/new-event", {})}>
+    <button onClick=${() => restartBy(`${NEW_EVENT} ${KEPT}`, "/ref/care/new-event", {})}>
       Start a new event…
     </button>
   </section>`;

@@ -65,6 +65,8 @@ export function Cards({ onCity }) {
   return html`<div class="sheet stack" key=${seqs[0]}>
     ${cards.map((card) => html`<${Card} key=${card.seq} card=${card} settled=${settled} />`)}
     ${cards.length > 1 &&
-    html`<${Send} class="plain" onClick=${() => act({ do: "dismiss", cards: seqs })}>All ${cards.length} are done<//>`}
+    html`<${Send} class="plain" disabled=${!settled} onClick=${() => act({ do: "dismiss", cards: seqs })}>
+      All ${cards.length} are done
+    <//>`}
   </div>`;
 }

@@ -7,6 +7,7 @@ import { CharacterPicker } from "../pickers.js";
 const DOUBTS = {
   two_stakes: "Two players staked this concept. Whose sticker is it?",
   two_stickers: "Two stickers match one stake. Is this the one?",
+  uncovered: "This concept lay here before. Is it a new sticker, or an old one uncovered?",
   differs: "The sticker differs from the stake. Which did they mean?",
 };
 

@@ -3,7 +3,7 @@ import { post } from "../../public/api.js";
 import { html, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Group, Heading, Item } from "../controls.js";
-import { SHEET } from "../paper-sheet.js";
+import { SHEET, erasePaperSheet } from "../paper-sheet.js";
 import { Codes } from "./codes.js";
 import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
@@ -20,7 +20,7 @@ function Menu({ onOpen }) {
   const { doc } = useTable();
   const signOut = async () => {
     const { next } = await post("/signout");
-    localStorage.clear();
+    erasePaperSheet();
     location.assign(next);
   };
   return html`${Object.entries(PAGES).map(

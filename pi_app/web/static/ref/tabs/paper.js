@@ -1,4 +1,5 @@
 // Moves that were made on paper. The list stays on this phone until the table has taken it.
+import { newId } from "../../public/api.js";
 import { html, plural, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Check, Choices, Group, Send } from "../controls.js";
@@ -21,19 +22,21 @@ function described(move) {
 
 export function Paper() {
   const { act, open } = useTable();
-  const [moves, setMoves] = useState(() => JSON.parse(localStorage.getItem(STORED) ?? "[]"));
+  // The id is kept with the list, so that a reload cannot enter it twice.
+  const [{ moves, id }, setBatch] = useState(() => JSON.parse(localStorage.getItem(STORED)) ?? { moves: [] });
   const [kind, setKind] = useState("Attune");
   const [draft, setDraft] = useState({});
   const [override, setOverride] = useState(false);
 
   function keep(list) {
-    localStorage.setItem(STORED, JSON.stringify(list));
-    setMoves(list);
+    const batch = { moves: list, id: newId() };
+    localStorage.setItem(STORED, JSON.stringify(batch));
+    setBatch(batch);
     setDraft({});
   }
 
   async function enter() {
-    if (!(await act({ do: "batch", moves: moves.map((move) => ({ ...move, override })) }))) return;
+    if (!(await act({ do: "batch", id, moves: moves.map((move) => ({ ...move, override })) }))) return;
     keep([]);
     open("Play");
   }
