@@ -17,6 +17,7 @@ from flask import Flask
 from pi_app.ref_desk import RefDesk
 from pi_app.service import parts
 from pi_app.service.hardware import Hardware
+from pi_app.service.memory import share_memory_between_threads
 from pi_app.service.opening import open_table
 from pi_app.service.settings import Settings
 from pi_app.table import data_folder
@@ -92,6 +93,7 @@ def running(
     extra: Callable[[Service], None] | None = None,
 ) -> Iterator[Service]:
     """Serve until the block ends. `extra` is attached like a part, after the others."""
+    share_memory_between_threads()
     with ExitStack() as cleanup:
         lock = cleanup.enter_context(data_folder.locked(settings.data))
         listener: socket.socket = cleanup.enter_context(listen(settings.host, settings.port))

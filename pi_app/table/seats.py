@@ -32,7 +32,7 @@ class Seat:
         self._table = table
         self._number = number
         self._lock = threading.Lock()
-        self._holder: AnyGame | None = None
+        self._hold: tuple[AnyGame, int | None] | None = None
         self._visiting: AnyGame | None = None
         self._path: MenuPath = ()
         self._page: Page | None = None
@@ -80,8 +80,9 @@ class Seat:
 
     def _compose(self, snapshot: Snapshot) -> Page:
         holder = self._table.on_stage(snapshot, self._number)
-        if holder is not self._holder:
-            self._holder, self._visiting, self._path = holder, None, ()
+        hold = holder, holder.claim(snapshot.state(holder), self._number)
+        if hold != self._hold:
+            self._hold, self._visiting, self._path = hold, None, ()
         game = self._visiting or holder
         view = self._view(snapshot, game)
         while (screen := game.screen(view, self._path)) is None:
