@@ -78,3 +78,13 @@ def test_a_full_table_picking_at_random_ends_at_every_seat(game):
     tent.play_out(seats, SCRIPTS["random"], Random(0), MOST_PRESSES)
 
     assert all(tent.shown(seat).over for seat in seats)
+
+
+def test_a_seat_left_in_a_side_menu_is_brought_into_the_next_game(served):
+    script = Script(served, "first")
+    script.start("atlantis", [1, 2])
+    script.press(1, "table")
+
+    script.start("atlantis", [1, 2])
+
+    assert script.screens()[0]["options"][0]["id"] == "arrange"
