@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -54,6 +55,8 @@ class Camera:
         self.feed = feed
         self._game, self._folder, self._leds = game, folder, leds
         self._lock = threading.RLock()
+        # Each thread keeps the memory that it once needed, so all heavy work is done on one, whoever asks for it.
+        self._eye = ThreadPoolExecutor(1, "camera reader")
         self._evidence = Evidence(folder / "evidence")
         self._board: Board | None = None
         self._set_up: tuple[Watcher, Lessons] | None = None
@@ -86,7 +89,7 @@ class Camera:
     def upload(self, data: bytes) -> None:
         """Take a phone's photo as the newest frame. One that does not show the map is still there to aim by."""
         with self._lock:
-            self.feed.offer(Frame(decode(data, LONGEST_SIDE), time.monotonic(), photo=True))
+            self.feed.offer(Frame(self._eye.submit(decode, data, LONGEST_SIDE).result(), time.monotonic(), photo=True))
             self.step()
             self._sight()
 
@@ -165,7 +168,7 @@ class Camera:
             return
         self._board, self._set_up, self._trouble, self._frame, self._aim = board, None, None, None, None
         try:
-            watcher = Watcher(Reader(board, self._game.files(board)), self._leds)
+            watcher = Watcher(self._eye.submit(Reader, board, self._game.files(board)).result(), self._leds)
         except Problem as problem:
             self._trouble = str(problem)
             return
@@ -178,7 +181,7 @@ class Camera:
             return
         watcher = self._set_up[0]
         try:
-            settled = watcher.watch(frame)
+            settled = self._eye.submit(watcher.watch, frame).result()
         except BadPicture:
             self._frame = None
             self.feed.discard(frame)
@@ -220,7 +223,7 @@ class Camera:
 
     def _aim_of(self, frame: Frame, sight: Sight | None) -> Aim:
         if self._aim is None or abs(frame.at - self._aim[0]) > (0 if frame.photo else AIM_SECONDS):
-            self._aim = frame.at, check_aim(frame, sight)
+            self._aim = frame.at, self._eye.submit(check_aim, frame, sight).result()
         return self._aim[1]
 
     def _ready(self) -> tuple[Watcher, Lessons]:

@@ -21,7 +21,7 @@ LEAST_SHARE_OF_ANCHORS = 0.25
 SETTLED_PIXELS = 0.7
 MOST_REFINEMENTS = 4
 # ORB is quick and nearly always enough. SIFT copes with a steeper slant, but is hungry, so it gets a smaller picture.
-SEARCHES = (("orb", 1280), ("sift", 720))
+SEARCHES = (("orb", 1280), ("sift", 560))
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def decode(data: bytes, longest_side: int | None = None) -> Picture:
             _check_size(*image.size)
             if longest_side and max(image.size) > longest_side:
                 # A JPEG can be decoded at a fraction of its size, so a huge one never fills the memory.
-                image.thumbnail((longest_side, longest_side), Image.Resampling.BOX, reducing_gap=1.0)
+                image.thumbnail((longest_side, longest_side), Image.Resampling.HAMMING, reducing_gap=1.0)
             ImageOps.exif_transpose(image, in_place=True)
             return np.asarray(cv2.cvtColor(np.asarray(_on_white(image)), cv2.COLOR_RGB2BGR), np.uint8)
     except Image.DecompressionBombError as error:

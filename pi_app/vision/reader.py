@@ -19,7 +19,7 @@ from pi_app.vision.marks import Marks, measure
 from pi_app.vision.pictures import Picture
 from pi_app.vision.relighting import look_again
 
-LONGEST_SIDE = 2600
+LONGEST_SIDE = 2000
 """Photos are shrunk to this as they are decoded, which is ample and bounds the memory."""
 FEWEST_PIXELS_A_STICKER = 6
 
