@@ -43,6 +43,9 @@ class Stillness:
         # The scene round each city now, and before whatever last came to linger there.
         self._scenes = [self._as_read.copy(), self._as_read.copy()]
         self._last_clear_or_moving = np.zeros(cities)
+        # How each crowded city looked when it first lay still, and whether something else has come by since.
+        self._pause = self._as_read.copy()
+        self._paused, self._interrupted = np.zeros(cities, bool), np.zeros(cities, bool)
 
     def add(self, frame: Frame) -> None:
         if self._glances and self._glances[-1][1].shape != frame.glance.shape:
@@ -95,10 +98,22 @@ class Stillness:
         # No arm reaches most of the cities at once, so then the light has changed or the map has been bumped.
         everywhere = (crowded & still).mean() > 0.6
         lingering = crowded & still & (everywhere | (at - self._last_clear_or_moving > LINGER_SECONDS))
+        lingering |= self._came_back(now, crowded, still)
         older[lingering] = scene[lingering]
         fresh = lingering | (still & (unlike < STIRRING_ROUND / 2))
         scene[fresh] = now[fresh]
         return np.asarray(crowded & ~lingering)
+
+    def _came_back(self, now: Array, crowded: Array, still: Array) -> Array:
+        """What is there again just as it was, after a hand has come and gone, is itself no hand."""
+        self._paused &= crowded
+        pausing = crowded & still & ~self._paused
+        self._pause[pausing], self._paused[pausing], self._interrupted[pausing] = now[pausing], True, False
+        if not self._paused.any():
+            return self._paused
+        unlike = self._differences(now, np.where(self._paused[:, None, None], self._pause, now))[1]
+        self._interrupted |= unlike > 2 * A_HAND
+        return np.asarray(self._paused & self._interrupted & still & (unlike < STIRRING_ROUND))
 
     def _differences(self, one: Array, other: Array) -> tuple[Array, Array]:
         """The share that differs on each city, and round it. Flicker, which changes all alike, is ignored."""

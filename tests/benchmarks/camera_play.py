@@ -43,7 +43,7 @@ class Evening:
         known = set(film.sighted)
         self.placed.add((city, concept))
         film.place(city, concept)
-        film.roll(0 if len(film.sighted) > len(known) else 15)
+        film.roll(0 if len(film.sighted) > len(known) else 36)
 
         self.moves += 1
         right = [at for s, at in film.sighted.items() if s not in known and (s.city, s.concept) == (city, concept)]

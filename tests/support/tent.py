@@ -23,6 +23,7 @@ class Tent:
         self.paper = painting.paper.copy()
         self.coins = []
         self._softness = rng.uniform(0.6, 1.0)
+        self._shutter = np.random.default_rng(0)
         self._grain = rng.standard_normal((size[1] + 64, size[0] + 64, 3), np.float32)
         self.aim(0.15 if condition == "bumped" else 0.02)
         self.light(condition)
@@ -121,7 +122,7 @@ class Tent:
         return SRGB[np.clip(lit * LEVELS, 0, LEVELS).astype(np.uint16)]
 
     def with_noise(self, frame):
-        down, across = self.rng.integers(64, size=2)
+        down, across = self._shutter.integers(64, size=2)
         grain = self._grain[down : down + self.size[1], across : across + self.size[0]]
         return cv2.addWeighted(frame, 1, grain, self._noise, 0, dtype=cv2.CV_8U)
 

@@ -56,6 +56,17 @@ def test_a_bump_a_new_light_and_a_coin_are_no_moves_and_play_goes_on(start, tent
     assert film.chores() == {cities[0]: "Ingenuity"}
 
 
+def test_a_shadow_that_has_just_fallen_by_a_city_does_not_hold_up_its_move(start, tent, cities):
+    film = start()
+    left = round(tent.spots[cities[0]].real + 1.6 * tent.sticker_pixels)
+    film.scene[:, left : left + 40] //= 2
+    film.roll(3)
+
+    film.place(cities[0], "Delirium")
+
+    assert film.proposed() == {cities[0]: "Delirium"}
+
+
 def test_peeling_a_stacked_sticker_is_no_move(start, tent, cities):
     tent.stick(cities[0], "Ingenuity")
     film = start()
