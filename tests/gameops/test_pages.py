@@ -40,19 +40,10 @@ def spawn():
 
 def attend(page):
     """Touch the page, as GameOps must before a browser will make a sound."""
-    page.evaluate(MICROPHONE)
     page.get_by_role("heading", name="GameOps", exact=True).click()
     expect(page.locator(".sound")).to_have_text("Test sound")
+    page.evaluate(MICROPHONE)
     return page
-
-
-def hear(page):
-    try:
-        eventually(lambda: page.evaluate(LOUDNESS) > 0.5)
-    except AssertionError as silence:
-        audio = page.evaluate("[window.playing, window.analyser?.context.state, window.analyser?.context.currentTime]")
-        silence.add_note(f"Sounds playing, and the state and clock of the browser's audio: {audio}")
-        raise
 
 
 def acknowledge(page, note):
@@ -77,7 +68,7 @@ def test_a_seventh_failure_sounds_on_the_console_until_its_answer_reaches_the_re
 
     expect(gameops.locator(".alarm h2")).to_have_text("north: GameOps is called")
     expect(gameops.locator(".streak .figure")).to_have_text("7")
-    hear(gameops)
+    eventually(lambda: gameops.evaluate(LOUDNESS) > 0.5)
     expect(ref.locator(".card .alert-status")).to_contain_text("Received")
 
     acknowledge(gameops, "Amy is <b>on her way</b>")
@@ -130,7 +121,7 @@ def test_one_table_needs_no_broker_and_an_undo_silences_its_alert(serve, visit):
         fail(served.command, 5)
         expect(gameops.locator(".alert")).to_contain_text(["5 failures in a row"])
         expect(gameops.locator(".moves li").first).to_contain_text("disconnected")
-        hear(gameops)
+        eventually(lambda: gameops.evaluate(LOUDNESS) > 0.5)
 
         served.command("undo")
         expect(gameops.locator(".retraction")).to_contain_text("5 failures in a row")
