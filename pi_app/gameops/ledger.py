@@ -15,7 +15,7 @@ from pi_app.games.attunement.state import Move
 from pi_app.games.interface import Result
 from pi_app.table.journal import Entry
 from pi_app.table.table import Snapshot, Table
-from pi_app.table.timeline import Folder
+from pi_app.table.timeline import Archivist
 
 
 class Played(Struct, frozen=True):
@@ -68,7 +68,7 @@ class Ledger:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._folder = Folder(GAME, table.journal)
+        self._archivist = Archivist(GAME, table.journal)
         self._lock = threading.Lock()
         self._cursor = 0
         self._lines: list[Line] = []
@@ -99,7 +99,7 @@ class Ledger:
         streak = next((line.streaks[-1] for line in reversed(self._lines) if line.streaks), 0)
         played, streaks = [], []
         cities: dict[str, str | None] = {}
-        for event in self._folder.events(entry):
+        for event in self._archivist.events(entry):
             match event:
                 case StreakSet():
                     streaks.append(streak := event.streak)

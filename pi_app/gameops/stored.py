@@ -12,6 +12,7 @@ from msgspec import Struct
 from pi_app.files import move_durably, write_durably
 from pi_app.games.ports import NotStored
 from pi_app.problem import Problem
+from pi_app.stored import Unreadable, read_stored
 
 FORMAT = 1
 
@@ -28,18 +29,10 @@ T = TypeVar("T", bound=Versioned)
 def load(path: Path, kind: type[T]) -> T:
     """A damaged file is set aside. Without it alerts sound again, which is better than not starting."""
     try:
-        data = path.read_bytes()
-        if (version := msgspec.json.decode(data, type=Versioned).format) > FORMAT:
-            raise Problem(
-                f"{path} has format {version}, and this Wonder Table reads up to format {FORMAT}. "
-                "It was left untouched: upgrade Wonder Table to open it."
-            )
-        return msgspec.json.decode(data, type=kind)
-    except FileNotFoundError:
-        return kind()
-    except OSError as error:
-        raise Problem(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
-    except (msgspec.DecodeError, UnicodeError) as error:
+        return read_stored(path, kind, FORMAT) or kind()
+    except Unreadable as error:
+        if isinstance(error.__cause__, OSError):
+            raise Problem(f"{path} cannot be read: {error.__cause__.strerror}. Check its permissions.") from error
         aside = path.with_suffix(".damaged")
         move_durably(path, aside)
         log.warning("%s is damaged (%s), so it is now %s. Answered alerts may sound again.", path, error, aside.name)

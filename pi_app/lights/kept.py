@@ -11,13 +11,10 @@ import msgspec
 
 from pi_app.files import write_durably
 from pi_app.problem import Problem
+from pi_app.stored import Newer, Unreadable, read_stored
 
 FORMAT = 1
 T = TypeVar("T", bound=msgspec.Struct)
-
-
-class _Version(msgspec.Struct):
-    format: int
 
 
 class Kept(Generic[T]):
@@ -40,13 +37,10 @@ class Kept(Generic[T]):
 
     def _load(self) -> str | None:
         try:
-            data = self._path.read_bytes()
-            if msgspec.json.decode(data, type=_Version).format > FORMAT:
-                return f"{self._path} is from a newer Wonder Table. Upgrade, or move it away, and restart."
-            self.value = msgspec.json.decode(data, type=type(self.value))
-        except FileNotFoundError:
-            pass
-        except (OSError, UnicodeError, msgspec.DecodeError) as error:
+            self.value = read_stored(self._path, type(self.value), FORMAT) or self.value
+        except Newer as newer:
+            return str(newer)
+        except Unreadable as error:
             return f"{self._path} cannot be read ({error}). Restore it, or move it away, and restart."
         return None
 

@@ -19,7 +19,7 @@ from pi_app.table.bell import Bell
 from pi_app.table.clock import Clock
 from pi_app.table.journal import Entry, Journal
 from pi_app.table.requests import Request
-from pi_app.table.timeline import Folder, Timeline
+from pi_app.table.timeline import Archivist, Timeline
 
 LONGEST_WAIT_FOR_A_TURN = 10.0
 
@@ -56,10 +56,10 @@ class Table:
         self.trouble: str | None = None
         self._rng = rng or SystemRandom()
         self._writer = threading.RLock()
-        self._folders = {game.name: Folder(game, journal) for game in games}
+        self._archivists = {game.name: Archivist(game, journal) for game in games}
 
         last, undone = journal.last(), frozenset(journal.undone())
-        timelines = {name: each.catch_up(each.opening(), undone) for name, each in self._folders.items()}
+        timelines = {name: each.catch_up(each.opening(), undone) for name, each in self._archivists.items()}
         self.snapshot = Snapshot(last.seq if last else 0, timelines, undone)
         self.opened_at_seq = self.snapshot.seq
         self.clock.resume(last.time if last else 0, journal.last_dated())
@@ -138,7 +138,7 @@ class Table:
         if top is None:
             return None
         entry = self.journal.entry(top.seq)
-        return Undone(entry.seq, answer_of(entry)["summary"], self._folders[game].events(entry))
+        return Undone(entry.seq, answer_of(entry)["summary"], self._archivists[game].events(entry))
 
     def keep(self, data: bytes) -> None:
         """Store a file that a coming command will name by its digest."""
@@ -165,7 +165,7 @@ class Table:
             raise Refusal("nothing_to_undo", "There is nothing to undo.")
         if request.command.target not in (None, undone.seq):
             raise Refusal("stale_undo", f'That is no longer the latest command. The latest is "{undone.summary}".')
-        rewound = self._folders[game.name].without(timeline, undone.seq, before.undone)
+        rewound = self._archivists[game.name].without(timeline, undone.seq, before.undone)
         return game.undo(timeline.state, rewound.state, undone, occasion), rewound, undone.seq
 
     @contextmanager

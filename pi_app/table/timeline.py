@@ -48,7 +48,7 @@ class Timeline:
         )
 
 
-class Folder:
+class Archivist:
     """Reads one game's events from the journal and folds them."""
 
     def __init__(self, game: AnyGame, journal: Journal) -> None:

@@ -16,17 +16,15 @@ from pi_app.games.attunement.board import Artwork
 from pi_app.games.interface import Refusal
 from pi_app.games.ports import NotStored
 from pi_app.problem import Problem
+from pi_app.stored import Unreadable, read_stored
 
 FORMAT = 1
 
 
-class Stamp(Struct, frozen=True):
-    format: int
-
-
-class Tracing(Stamp, frozen=True):
+class Tracing(Struct, frozen=True):
     """`revision` rises with each change, and `photo.picture` is the photo's digest."""
 
+    format: int
     revision: int
     photo: Artwork
     draft: Draft
@@ -39,13 +37,8 @@ class Easel:
 
     def tracing(self) -> Tracing | None:
         try:
-            data = self._file.read_bytes()
-            if msgspec.json.decode(data, type=Stamp).format > FORMAT:
-                raise Problem("The saved tracing needs a newer Wonder Table. Upgrade it.")
-            return msgspec.json.decode(data, type=Tracing)
-        except FileNotFoundError:
-            return None
-        except (msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
+            return read_stored(self._file, Tracing, FORMAT)
+        except Unreadable as error:
             raise Problem(
                 f"The saved tracing cannot be read ({error}). Move {self._file} away to start again."
             ) from error
