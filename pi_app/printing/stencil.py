@@ -20,6 +20,8 @@ from pi_app.printing.document import FONT, Document
 from pi_app.printing.paper import Size
 
 SVG = "{http://www.w3.org/2000/svg}"
+# fpdf2 numbers later pictures without regard to forms, and a picture would take a form's place.
+FIRST_INDEX = 1000
 
 
 class Stencil:
@@ -32,6 +34,7 @@ class Stencil:
         context.add_item(shapes, clone=False)
         self._stream = context.render(catalog, Origin(0, 0), pdf.k, size[1], style)
         self._resources = catalog.scan_stream(self._stream)
+        catalog.next_xobject_index = max(catalog.next_xobject_index, FIRST_INDEX)
         self._index = catalog.register_blend_form(self)  # type: ignore[arg-type]
         _, form = catalog.form_xobjects[-1]
         form._contents = zlib.compress(self._stream.encode("latin-1"))

@@ -85,7 +85,7 @@ def test_stickers_are_19_mm_and_their_glyphs_stand_out_without_colour():
         cv2.cvtColor(page, cv2.COLOR_BGR2GRAY)[140:, :][:132, 60:192] for page in printed(pdf, 6)
     )
 
-    assert [page.split()[3:].count("Do") for page in texts(pdf)] == [0, 2 * 80 + 2 * 8, 0, 0]
+    assert [page.split()[3:].count("Do") for page in texts(pdf)] == [0, 2 * 88, 0, 0]
     assert np.ptp(np.flatnonzero((white < 250).any(axis=0))) / 6 == pytest.approx(19, abs=0.4)
     assert all(np.abs(each[100:120, 45:87].astype(int) - each[70, 66]).max() > 125 for each in (white, *coloured))
 

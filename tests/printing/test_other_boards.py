@@ -37,6 +37,7 @@ def test_a_picture_prints_upright_with_its_cities_in_place(tmp_path):
     sheet = glued(printed(map_pdf(folder.board, folder.files, "letter"), first=2))
 
     assert np.array(sheet.shape[1::-1]) / PX == pytest.approx(map_size(folder.board), abs=2)
+    assert sheet[len(sheet) // 2, 2 * PX].tolist() == [0x40, 0x24, 0x1B], "the zodiac's frame is round it"
     red = np.argwhere(cv2.inRange(sheet, (0, 0, 230), (40, 40, 255)))
     assert red.mean(axis=0)[::-1] == pytest.approx(spot(folder.board, "Rome", sheet), abs=PX)
 

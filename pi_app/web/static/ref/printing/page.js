@@ -4,11 +4,12 @@ import { html, mount, pageData, useState } from "../../public/ui.js";
 const PAPERS = { a4: "A4", letter: "Letter" };
 const KEEP_FILE_MS = 60_000;
 const { board, size, sticker, address } = pageData;
+const LOCAL = /\/\/(127\.|\[::1\])/.test(address) ? " No phone can reach that address: serve the table on a network first." : "";
 const ITEMS = [
   ["map", "The map", `${board}, ${size.join(" × ")} mm, with the LEDs' holes marked. Take the A0 file to a print shop, or glue sheets together.`],
   ["stickers", "Stickers", `A sheet for each concept, and black ones for bare cities. They are ${sticker} mm across: use matt label paper.`],
   ["slips", "Skill slips", "A page for each concept and each Master Builder's skill, to cut up and hand to players."],
-  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Whoever scans one plays that seat.`],
+  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Whoever scans one plays that seat.${LOCAL}`],
   ["crib", "The ref's crib", "Secret. The rules as they stand now, and what to read aloud, for when the Pi is off."],
 ];
 
