@@ -61,7 +61,7 @@ function Section({ title, passages, columns, rows }) {
     <h2>${title}</h2>
     ${passages.map(([lead, text]) => html`<p><b>${lead}</b> ${text}</p>`)}
     ${rows.length > 0 &&
-      html`<div class="scroller"><table>
+      html`<div class="scroller" tabindex="0"><table>
           <thead><tr>${columns.map((column, index) => html`<th class=${kind(index)}>${column}</th>`)}</tr></thead>
           <tbody>
             ${rows.map(
