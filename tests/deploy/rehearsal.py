@@ -6,10 +6,10 @@ import re
 import shutil
 import subprocess
 import time
-import tomllib
 from pathlib import Path
 
 import click
+from PIL import Image
 
 from tests.deploy import wheels
 from tests.deploy.container import CHECKOUT, PATIENCE, Container, write_card
@@ -37,9 +37,6 @@ class Pi(Container):
 
     def fail_to_attune(self):
         self.ask("/api/commands", """--fail --json '{"do": "attune", "city": "Thugga", "concept": "Devotion"}'""")
-
-    def settings(self):
-        return tomllib.loads(self.run(f"cat {DATA}/settings.toml"))["table"]
 
     def pull(self, name, addition):
         """Make the clone a new version: the checkout's, with something added to one file."""
@@ -91,6 +88,16 @@ def the_table_can_write_only_to_its_own_folders(pi):
     inside = f"nsenter --mount --target {pi.unit('MainPID')}"
     assert "Read-only" in pi.attempt(f"{inside} touch /opt/wondertable/x").stdout
     assert pi.run(f"{inside} ls /home") == ""
+
+
+def opencv_and_the_pdf_writer_work_inside_the_unit(pi):
+    (pi.root / "srv/photos").mkdir()
+    Image.new("RGB", (640, 480), "teal").save(pi.root / "srv/photos/table.jpg")
+    pi.run(f"""sed -i '/^.table.$/a camera = "/srv/photos"' {DATA}/settings.toml; systemctl restart wondertable""")
+    kind = "--output /dev/null --write-out '%{content_type}'"
+    eventually(lambda: time.sleep(1) or pi.ask("/api/camera/frame.jpg", kind) == "image/jpeg", 120)
+    assert pi.ask("/gameops/export/report.pdf", kind) == "application/pdf"
+    pi.run(f"sed -i /photos/d {DATA}/settings.toml; systemctl restart wondertable")
 
 
 def a_stick_mounted_later_gets_a_backup(pi):
@@ -185,6 +192,7 @@ BOOTS = [
         running_it_again_changes_no_file_and_restarts_nothing,
         commands_under_sudo_leave_nothing_of_roots_in_the_data,
         the_table_can_write_only_to_its_own_folders,
+        opencv_and_the_pdf_writer_work_inside_the_unit,
         a_stick_mounted_later_gets_a_backup,
         a_frozen_table_is_restarted_by_the_watchdog,
         an_upgrade_backs_up_first_and_going_back_keeps_later_moves,
