@@ -13,7 +13,6 @@ from pi_app.seats.messages import BAUD, Input, Paint, Status, encode
 from tests.firmware.ordeal import FAULTS, Odds, all_at_once, run_ordeal, seated_players
 from tests.support.tables import eventually
 
-LINKS = 8
 DEBOUNCE_SECONDS = 0.010
 BITS_PER_BYTE = 10
 NOISE = 0.001
@@ -55,23 +54,23 @@ def p99(seconds):
     return statistics.quantiles(seconds, n=100)[-1]
 
 
-def latency(data, presses):
-    with seated_players(data, LINKS) as (players, _):
-        each_seat = all_at_once(players, lambda player: time_presses(player, presses // LINKS))
+def latency(data, links, presses):
+    with seated_players(data, links) as (players, _):
+        each_seat = all_at_once(players, lambda player: time_presses(player, presses // links))
     acknowledged, readable, sizes = zip(*(timing for timings in each_seat for timing in timings), strict=True)
     size = statistics.median(sizes)
     wire = size * BITS_PER_BYTE / BAUD
     target = 2 * wire + DEBOUNCE_SECONDS
-    print(f"{len(sizes)} presses on {LINKS} clean links, timed from the first contact")
+    print(f"{len(sizes)} presses on {links} clean links, timed from the first contact")
     print(f"  on the wire: {size:.0f} bytes, {wire * 1e3:.1f} ms")
     print(f"  screen acknowledged: {spread(acknowledged)} (target: p99 at most {target * 1e3:.1f} ms)")
     print(f"  screen drawn, and taking presses: {spread(readable)}")
     return p99(acknowledged) <= target
 
 
-def soundness(data, presses):
-    tally = run_ordeal(data, LINKS, presses, NOISE, ODDS)
-    print(f"{tally.pop('presses')} presses on {LINKS} links, with one byte in {1 / NOISE:.0f} harmed")
+def soundness(data, links, presses):
+    tally = run_ordeal(data, links, presses, NOISE, ODDS)
+    print(f"{tally.pop('presses')} presses on {links} links, with one byte in {1 / NOISE:.0f} harmed")
     for name in sorted(tally.keys() - set(FAULTS)):
         print(f"  {name}: {tally[name]}")
     for name in FAULTS:
@@ -82,10 +81,11 @@ def soundness(data, presses):
 @click.command()
 @click.option("--presses", default=10_000, show_default=True, help="Over bad cables. 0 leaves it out.")
 @click.option("--timed", default=1000, show_default=True, help="Over clean cables. 0 leaves it out.")
-def main(presses, timed):
+@click.option("--links", default=8, show_default=True, type=click.IntRange(1, 8))
+def main(presses, timed, links):
     with tempfile.TemporaryDirectory() as folder:
-        quick = not timed or latency(Path(folder) / "latency", timed)
-        sound = not presses or soundness(Path(folder) / "soundness", presses)
+        quick = not timed or latency(Path(folder) / "latency", links, timed)
+        sound = not presses or soundness(Path(folder) / "soundness", links, presses)
     raise SystemExit(not (quick and sound))
 
 
