@@ -7,7 +7,7 @@ export const FAULTS = {
 
 export const CONSEQUENCES = {
   tent_effect: { short: "the tent feels it", order: "Everyone in the tent feels the effect." },
-  mass_strikedown: { short: "Mass Strikedown", order: "Call Mass Strikedown: 1 damage to everyone." },
+  mass_strikedown: { short: "Mass Strikedown", order: "Mass Strikedown: 1 damage to everyone." },
   bead_pull: { short: "a bead pull", order: "The mover takes a bead pull." },
   healing_bead_pull: { short: "bead pulls to heal", order: "Healing from incapacitated needs a bead pull." },
   call_gameops: { short: "GameOps is called", order: "GameOps is called." },

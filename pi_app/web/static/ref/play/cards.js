@@ -25,7 +25,10 @@ export function CardLines({ card }) {
       <//>`,
     )}
     ${peel.length > 0 && html`<${Line} verb="Peel">${peel.join(", ")}<//>`}
-    ${consequences.map((name) => html`<${Line} verb="Call"><strong class="error">${CONSEQUENCES[name].order}</strong><//>`)}
+    ${consequences.length > 0 &&
+    html`<${Line} verb="Announce">
+      <strong class="error">${consequences.map((name) => CONSEQUENCES[name].order).join(" ")}</strong>
+    <//>`}
     ${read.map(
       ({ to, of }, at) => html`<${Line} verb=${to === read[at - 1]?.to ? "and" : listener(to)}>
         <span class="spoken">${textOf(of)}</span>
