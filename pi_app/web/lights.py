@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pi_app.lights.strand import Strand
 
 FRAME_SECONDS = 1 / 15
-NO_LEDS = "Start the table with --lights to use LEDs."
+NO_LEDS = "No LEDs are set up. Name them in the settings, or with --lights."
 TOOL = Tool("Lights", "/ref/lights", "Brightness, blackout and calm; which LED is where")
 
 blueprint = Blueprint("lights", __name__)

@@ -21,7 +21,7 @@ def routes(push: Push) -> Blueprint:
     @allow(*STAFF)
     def test_push() -> Response:
         if not push.targets:
-            raise Refusal("no_push", "There is nowhere to push to. Start the table with --alert URL.")
+            raise Refusal("no_push", "There is nowhere to push to. Give a URL in the settings, or with --alert.")
         if not testing.acquire(blocking=False):
             abort(429, "A test is already on its way.")
         try:
