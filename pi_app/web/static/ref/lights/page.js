@@ -3,7 +3,7 @@ import { post } from "../../public/api.js";
 import { LightsLayer } from "../../public/lights.js";
 import { StaleBanner, useLive } from "../../public/live.js";
 import { MapView, useChart } from "../../public/map.js";
-import { html, mount, useEffect, useState } from "../../public/ui.js";
+import { html, mount, useEffect, useRef, useState } from "../../public/ui.js";
 import { LayoutMarks, LayoutPanel } from "./layout.js";
 import { WalkPanel, useWalk } from "./walk.js";
 
@@ -47,13 +47,16 @@ function Status({ health, string }) {
 function Lights({ live }) {
   const [data, setData] = useState(live);
   const [error, setError] = useState(null);
+  const latest = useRef();
+  latest.current = live;
   useEffect(() => setData(live), [live]);
 
   // Resolves to whether it worked.
   async function act(url, body) {
     try {
-      const answer = await post(url, body);
-      if (answer.dimmer) setData(answer);
+      const [asked, answer] = [latest.current, await post(url, body)];
+      // An answer that the stream has overtaken is old news, and nothing would come to correct it.
+      if (answer.dimmer && latest.current === asked) setData(answer);
       setError(null);
       return true;
     } catch (refusal) {
