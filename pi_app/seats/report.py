@@ -62,7 +62,9 @@ def health(boxes: Boxes) -> Health:
     if troubles:
         return Health(NAME, "trouble", " ".join(dict.fromkeys(troubles)))
     if not listed:
-        return Health(NAME, "absent", "None is plugged in." if boxes.searching else "")
+        return Health(
+            NAME, "absent", "None is plugged in." if boxes.searching else "None is set up. Phones can be seats."
+        )
     return Health(NAME, "ok", "Seated: " + ", ".join(str(box.seat) for box in listed))
 
 

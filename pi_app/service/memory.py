@@ -10,7 +10,7 @@ ARENAS = 2
 
 
 def share_memory_between_threads() -> None:
-    """glibc gives threads their own pools and seldom shrinks them, which with 150 threads looks like a leak.
+    """glibc gives threads their own pools and seldom shrinks them, which with so many threads looks like a leak.
 
     Call it before starting any. Other C libraries have no such setting, and no such habit.
     """

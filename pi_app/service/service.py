@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import logging
-import pkgutil
 import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from flask import Flask
 
 from pi_app.ref_desk import RefDesk
-from pi_app.service import parts
 from pi_app.service.hardware import Hardware
 from pi_app.service.memory import share_memory_between_threads
 from pi_app.service.opening import open_table
+from pi_app.service.parts import boards, camera, desk, gameops, lights, panel, printing, seats, watchdog
 from pi_app.service.settings import Settings
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
@@ -37,6 +35,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+# The ref's page lists their tools and devices in this order.
+PARTS = (desk, camera, seats, lights, panel, gameops, boards, printing, watchdog)
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 
@@ -102,8 +102,8 @@ def running(
         port = listener.getsockname()[1]
         lock.note_port(port)
         service = Service(settings, hardware or Hardware(), site, create_app(site), port, cleanup)
-        for part in pkgutil.iter_modules(parts.__path__):
-            import_module(f"{parts.__name__}.{part.name}").attach(service)
+        for part in PARTS:
+            part.attach(service)
         if extra:
             extra(service)
         cleanup.enter_context(serving(service.app, listener))

@@ -13,15 +13,12 @@ from msgspec import Struct
 from pi_app.files import write_durably
 from pi_app.games.attunement.board import Artwork
 from pi_app.problem import Problem
+from pi_app.stored import Newer, Unreadable, read_stored
 from pi_app.vision.judging import Example
 
 FORMAT = 1
 # The most that are kept of each concept. What play teaches never pushes out what a ref taught.
 MOST_TAUGHT, MOST_LEARNED, MOST_BARE = 100, 20, 400
-
-
-class _Version(Struct):
-    format: int
 
 
 class _Stored(Struct, frozen=True):
@@ -39,15 +36,10 @@ class Lessons:
         self._newer = False
         self.trouble: str | None = None
         try:
-            data = self._path.read_bytes()
-            self._newer = msgspec.json.decode(data, type=_Version).format > FORMAT
-            if self._newer:
-                self.trouble = f"{self._path} was written by a newer Wonder Table. Upgrade this one."
-            else:
-                self._stored = msgspec.json.decode(data, type=_Stored)
-        except FileNotFoundError:
-            pass
-        except (OSError, msgspec.DecodeError, UnicodeError):
+            self._stored = read_stored(self._path, _Stored, FORMAT) or self._stored
+        except Newer as newer:
+            self._newer, self.trouble = True, str(newer)
+        except Unreadable:
             self.trouble = f"{self._path} is damaged. Choose Forget all, and teach the stickers again."
 
     @property

@@ -78,7 +78,7 @@ def state() -> Response:
 def events() -> Response:
     seen = seq_from(request.headers.get("Last-Event-ID"), "Last-Event-ID")
     latest = site().table.snapshot.seq
-    return site().streams.respond(_entries(site(), latest if seen is None else min(seen, latest)), staff=True)
+    return site().streams.respond(_entries(site(), latest if seen is None else min(seen, latest)))
 
 
 def seq_from(text: str | None, what: str) -> int | None:

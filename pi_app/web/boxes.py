@@ -46,7 +46,7 @@ def routes(boxes: Boxes) -> Blueprint:
     @blueprint.get("/api/boxes/live")
     @allow(Role.REF)
     def live() -> Response:
-        return site().streams.live("boxes", partial(report, boxes), staff=True)
+        return site().streams.live("boxes", partial(report, boxes))
 
     @blueprint.post("/api/boxes/offer")
     @allow(Role.REF)

@@ -23,7 +23,7 @@ def display() -> str:
 @blueprint.get("/public/live")
 @allow(Role.PUBLIC)
 def live() -> Response:
-    return site().streams.live("public", partial(_document, site()), staff=False)
+    return site().streams.live("public", partial(_document, site()))
 
 
 @blueprint.get("/public/chart")

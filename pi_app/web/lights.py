@@ -71,7 +71,7 @@ def install(app: Flask, lights: Lights) -> None:
 @blueprint.get("/public/lights")
 @allow(Role.PUBLIC)
 def frames() -> Response:
-    return site().streams.respond(_frames(site(), _lights().feed()), staff=False)
+    return site().streams.respond(_frames(site(), _lights().feed()))
 
 
 @blueprint.get("/ref/lights")
@@ -83,7 +83,7 @@ def lights_page() -> str:
 @blueprint.get("/ref/lights/live")
 @allow(Role.REF)
 def live() -> Response:
-    return site().streams.live("lights", partial(_document, site(), _lights()), staff=True)
+    return site().streams.live("lights", partial(_document, site(), _lights()))
 
 
 @blueprint.post("/ref/lights/dimmer")

@@ -45,7 +45,7 @@ def press(seat: int) -> Response:
 @blueprint.get("/api/seats/<int:seat>/live")
 @allow(Role.SEAT, Role.REF)
 def live(seat: int) -> Response:
-    return site().streams.live(f"seat{seat}", partial(_document, site(), _port(seat), seat), staff=False)
+    return site().streams.live(f"seat{seat}", partial(_document, site(), _port(seat), seat))
 
 
 def _port(seat: int) -> SeatPort:

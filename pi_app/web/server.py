@@ -13,7 +13,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from pi_app.problem import Problem
-from pi_app.web.streams import MOST_PLAYER_STREAMS, MOST_STAFF_STREAMS
+from pi_app.web.streams import MOST_STREAMS
 
 THREADS_FOR_REQUESTS = 20
 LARGEST_UPLOAD = 40 * 1024 * 1024
@@ -35,7 +35,7 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
         app,
         map=channels,
         sockets=[listener],
-        threads=MOST_STAFF_STREAMS + MOST_PLAYER_STREAMS + THREADS_FOR_REQUESTS,
+        threads=sum(MOST_STREAMS.values()) + THREADS_FOR_REQUESTS,
         connection_limit=300,
         channel_request_lookahead=1,
         max_request_body_size=LARGEST_UPLOAD,

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import msgspec
-from flask import Response, abort
+from flask import Response, abort, g
 
+from pi_app.games.interface import Role
 from pi_app.table.bell import Bell
 from pi_app.table.clock import Clock
 
 HEARTBEAT_SECONDS = 1.0
 GRACE_SECONDS = 0.025
-# Those who sign in as staff have their own share, so players cannot crowd them out.
-MOST_STAFF_STREAMS = 90
-MOST_PLAYER_STREAMS = 40
+# Staff, seats and onlookers each have their own share, so that none can crowd another out.
+MOST_STREAMS = {"staff": 90, Role.SEAT: 24, Role.PUBLIC: 40}
 
 
 def message(data: bytes, *, event_id: int | None = None) -> bytes:
@@ -31,10 +31,7 @@ class Streams:
         self.closed = False
         self._lookout = threading.Lock()
         self._relay = Bell()
-        self._shares = {
-            True: threading.BoundedSemaphore(MOST_STAFF_STREAMS),
-            False: threading.BoundedSemaphore(MOST_PLAYER_STREAMS),
-        }
+        self._shares = {who: threading.BoundedSemaphore(most) for who, most in MOST_STREAMS.items()}
         self._documents: dict[str, tuple[tuple[int, int], bytes]] = {}
         self._rendering: dict[str, threading.Lock] = {}
 
@@ -64,20 +61,20 @@ class Streams:
         else:
             self._relay.wait(relayed, HEARTBEAT_SECONDS)
 
-    def respond(self, messages: Iterator[bytes], *, staff: bool) -> Response:
-        share = self._shares[staff]
+    def respond(self, messages: Iterator[bytes]) -> Response:
+        share = self._shares.get(g.caller.role) or self._shares["staff"]
         if not share.acquire(blocking=False):
             abort(503, "Too many pages are open on this table. Close one.")
         response = Response(messages, mimetype="text/event-stream")
         response.call_on_close(share.release)
         return response
 
-    def live(self, name: str, render: Callable[[], object], *, staff: bool) -> Response:
+    def live(self, name: str, render: Callable[[], object]) -> Response:
         """Stream a JSON document whenever it changes, with beats that carry the table time.
 
         Streams with one `name` share one rendering. `render` runs outside any request.
         """
-        return self.respond(self._follow(partial(self._document, name, render)), staff=staff)
+        return self.respond(self._follow(partial(self._document, name, render)))
 
     def _follow(self, document: Callable[[], bytes]) -> Iterator[bytes]:
         sent, last_beat = None, float("-inf")

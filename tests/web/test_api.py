@@ -60,12 +60,13 @@ def test_events_come_one_for_each_logged_command_from_the_last_event_id(served):
     assert served.get("/api/events", **{"Last-Event-ID": "soon"}).status == 400
 
 
-def test_players_streams_are_capped_and_never_crowd_out_a_refs(serve, monkeypatch):
-    monkeypatch.setattr(streams, "MOST_PLAYER_STREAMS", 1)
+def test_onlookers_streams_are_capped_and_never_crowd_out_a_seat_or_a_ref(serve, monkeypatch):
+    monkeypatch.setitem(streams.MOST_STREAMS, "public", 1)
     served = serve()
 
     with stream(served, "/public/live"):
         assert served.get("/public/live", None).status == 503
+        assert served.get("/api/seats/1/live", "seat1").status == 200
         assert served.get("/ref/live").status == 200
 
     assert eventually(lambda: served.get("/public/live", None).status == 200)

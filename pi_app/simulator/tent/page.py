@@ -90,7 +90,7 @@ def _blueprint(props: Props, service: Service, streams: Streams) -> Blueprint:
     @blueprint.get("/live")
     @allow(Role.REF)
     def live() -> Response:
-        return streams.live("tent", partial(_document, props, service), staff=True)
+        return streams.live("tent", partial(_document, props, service))
 
     @blueprint.post("/stickers")
     @allow(Role.REF)

@@ -42,7 +42,7 @@ def routes(watch: Watch, *, console: bool) -> Blueprint:
     @blueprint.get("/gameops/live")
     @allow(*STAFF)
     def live() -> Response:
-        return gate().streams.live("gameops", glances.document, staff=True)
+        return gate().streams.live("gameops", glances.document)
 
     @blueprint.get("/gameops/detail")
     @allow(*STAFF)

@@ -57,7 +57,7 @@ def paper_sheet() -> Response:
 @blueprint.get("/ref/live")
 @allow(Role.REF)
 def live() -> Response:
-    return site().streams.live("ref", partial(_document, site()), staff=True)
+    return site().streams.live("ref", partial(_document, site()))
 
 
 @blueprint.get("/api/board")

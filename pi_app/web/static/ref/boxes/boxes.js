@@ -64,7 +64,7 @@ const NoBoxes = ({ searching }) =>
   html`<p class="panel">
     ${searching
       ? "No box is plugged in. One that is plugged in will appear here in a few seconds."
-      : html`The table is not looking for boxes. Start it with <code>--seat auto</code>.`}
+      : html`The table is not looking for boxes. Put <code>auto</code> under Seat boxes in its settings.`}
     ${" Players can use their phones instead."}
   </p>`;
 
