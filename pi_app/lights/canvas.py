@@ -25,6 +25,11 @@ def rgb(colour: str) -> Values:
     return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
 
 
+def clipped(values: Values) -> Values:
+    """Held between 0 and 1. `np.clip` takes several times as long on arrays this small."""
+    return np.minimum(np.maximum(values, 0.0), 1.0)
+
+
 def blend(frame: Frame, colour: Values, weight: Values) -> Frame:
     return frame + (colour - frame) * weight[:, None]
 

@@ -17,7 +17,10 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
 def _measures(frame: Frame) -> Values:
     """Red, green and blue are watched as well as luminance, since a flicker of colour alone is harmful too."""
-    return np.column_stack([frame, (frame**SCREEN_GAMMA @ LUMINANCE) ** (1 / SCREEN_GAMMA)])
+    measures = np.empty((len(frame), 4))
+    measures[:, :3] = frame
+    measures[:, 3] = (frame**SCREEN_GAMMA @ LUMINANCE) ** (1 / SCREEN_GAMMA)
+    return measures
 
 
 class FlashGuard:
@@ -34,7 +37,7 @@ class FlashGuard:
     def admit(self, frame: Frame, now: float) -> Frame:
         measures = _measures(frame)
         too_soon = (measures > self._extreme + STEP) & (self._last_falls[0] > now - WINDOW_SECONDS)
-        if too_soon.any():
+        if np.count_nonzero(too_soon):
             frame = np.where(too_soon.any(axis=1, keepdims=True), np.minimum(frame, self._shown), frame)
             measures = _measures(frame)
         self._follow(measures, now)
@@ -45,7 +48,7 @@ class FlashGuard:
         onward = (measures - self._extreme) * self._heading
         turns = onward < -STEP
         np.copyto(self._extreme, measures, where=turns | (onward > 0))
-        if turns.any():
+        if np.count_nonzero(turns):
             falls = turns & (self._heading > 0)
             np.copyto(self._last_falls[:-1], self._last_falls[1:], where=falls)
             self._last_falls[-1][falls] = now

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from pi_app.games.cue import Flourish, FlourishKind
-from pi_app.lights.canvas import Canvas, Frame, Values, blend, rgb, wave
+from pi_app.lights.canvas import Canvas, Frame, Values, blend, clipped, rgb, wave
 
 WHITE = rgb("#fff8e8")
 GOLD = rgb("#ffb020")
@@ -65,7 +65,8 @@ class Performance:
         age = now - self._at
         # It starts part of the way up, so that the very first frame answers the move.
         strength = min(1, 0.4 + 4 * age, (self._seconds - age) / (0.3 * self._seconds))
-        return frame + (self._paint(frame, age / self._seconds) - frame) * strength
+        painted = self._paint(frame, age / self._seconds)
+        return painted if strength == 1 else frame + (painted - frame) * strength
 
     def _swell(self, frame: Frame, through: float) -> Frame:
         return blend(frame, self._colour, self._own * (0.2 + 0.5 * math.sin(math.pi * through)))
@@ -97,11 +98,14 @@ class Performance:
     def _finale(self, frame: Frame, through: float) -> Frame:
         """A wheel of two flames gathers speed on the ring, then closes on the middle. What was lit outlives it."""
         spin = wave(2 * (self._canvas.turn - 10 * through**2))
-        burning = np.clip((self._distance - 1 + 2.2 * max(through - 0.2, 0)) * 5, 0, 1)
+        burning = clipped((self._distance + (2.2 * max(through - 0.2, 0) - 1)) * 5)
         burning[self._canvas.ring] = 1
-        fire = (self._colour + (FIRE_TIP - self._colour) * (spin**3)[:, None]) * (0.35 + 0.65 * spin)[:, None]
-        spared = frame.any(axis=1) * min(max(4 * through - 2, 0), 1)
-        return blend(frame, fire, burning * (1 - spared))
+        fire = (self._colour + (FIRE_TIP - self._colour) * (spin * spin * spin)[:, None]) * (0.35 + 0.65 * spin)[
+            :, None
+        ]
+        if through > 0.5:
+            burning *= 1 - frame.any(axis=1) * min(4 * through - 2, 1)
+        return blend(frame, fire, burning)
 
     def _comet(self, through: float, width: float) -> Values:
         """A light that reaches the end of the path before the show begins to fade."""

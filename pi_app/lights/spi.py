@@ -29,7 +29,7 @@ def waveform(pixels: Pixels, order: str) -> bytes:
     if "W" in order:
         white = pixels.min(axis=1, keepdims=True)
         pixels = np.hstack([pixels - white, white])
-    channels = pixels[:, ["RGBW".index(letter) for letter in order]]
+    channels = pixels.take(["RGBW".index(letter) for letter in order], axis=1)
     return RESET + BYTE_WAVES.take(channels.ravel(), axis=0).tobytes()
 
 

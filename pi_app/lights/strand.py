@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from pi_app.health import Health
-from pi_app.lights.canvas import Frame, Pixels, Rows
+from pi_app.lights.canvas import Frame, Pixels, Rows, clipped
 from pi_app.lights.controls import Controls, Layout
 from pi_app.lights.driver import Driver
 from pi_app.lights.flashes import FlashGuard
@@ -45,7 +45,7 @@ class Strand:
         self._controls = controls
         self._driver = driver
         self._guard = FlashGuard(0)
-        self._laid: tuple[Ground, Layout, Rows] | None = None
+        self._laid: tuple[Ground, Layout, Rows, Frame] | None = None
         self._trouble: str | None = None
         self._good_frames = 0
 
@@ -91,9 +91,10 @@ class Strand:
         ground, layout = moment.ground, self._controls.layout.value
         if self._laid is None or self._laid[0] is not ground or self._laid[1] is not layout:
             rows = {spot.address: row for row, spot in enumerate(ground.spots)}
-            self._laid = ground, layout, np.array([rows.get(led, -1) if led else -1 for led in layout.on(ground)])
-        with_dark_row: Frame = np.vstack([moment.frame, np.zeros(3)])
-        return with_dark_row.take(self._laid[2], axis=0) * self._controls.dimmer.value.brightness
+            found = np.array([rows.get(led, -1) if led else -1 for led in layout.on(ground)])
+            self._laid = ground, layout, found, (found >= 0)[:, None].astype(float)
+        _, _, found, in_use = self._laid
+        return moment.frame.take(found, axis=0) * (in_use * self._controls.dimmer.value.brightness)
 
     def _send(self, frame: Frame, now: float) -> None:
         if len(frame) < self._guard.lights:
@@ -102,7 +103,7 @@ class Strand:
         if len(frame) != self._guard.lights:
             self._guard = FlashGuard(len(frame))
         self.supply.require_enough_for(len(frame))
-        pixels = self.supply.pixels(self._guard.admit(self.supply.afford(frame.clip(0, 1)), now))
+        pixels = self.supply.pixels(self._guard.admit(self.supply.afford(clipped(frame)), now))
         self._driver.send(pixels)
         self.milliamps = self.supply.milliamps(pixels)
 

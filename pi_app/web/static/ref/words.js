@@ -23,7 +23,7 @@ export function quintessence(payouts) {
   const totals = new Map();
   for (const { element, amount } of payouts) totals.set(element, (totals.get(element) ?? 0) + amount);
   return [...totals]
-    .map(([element, amount]) => `${amount.toLocaleString("en")} ${element === "Any" ? "of any element" : element}`)
+    .map(([element, amount]) => `${amount.toLocaleString("en")}\u00a0${element === "Any" ? "of any element" : element}`)
     .join(" + ");
 }
 
