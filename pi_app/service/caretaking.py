@@ -23,6 +23,7 @@ from pi_app.keeping.settings_file import SettingsFile, Values
 from pi_app.lights.settings import LightSettings
 from pi_app.panel.pins import PanelSettings
 from pi_app.problem import Problem
+from pi_app.service.memory import return_free_memory
 from pi_app.service.opening import begin
 from pi_app.service.parts.gameops import GameOpsSettings
 from pi_app.service.service import Service
@@ -57,6 +58,7 @@ def attach(restart: Restart, log: RecentLog, service: Service) -> None:
     def keep_watch(stopping: threading.Event) -> None:
         while not stopping.wait(VITALS_SECONDS):
             vitals[:] = _vitals(settings.data)
+            return_free_memory()
 
     def all_checks() -> list[Health]:
         return [*(check() for check in site.health), checks.clock(site.table.clock.wall())]

@@ -16,3 +16,9 @@ def share_memory_between_threads() -> None:
     """
     with suppress(AttributeError, OSError):
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, ARENAS)
+
+
+def return_free_memory() -> None:
+    """Camera frames leave holes in those pools, which glibc gives back to the system only when asked."""
+    with suppress(AttributeError, OSError):
+        ctypes.CDLL(None).malloc_trim(0)
