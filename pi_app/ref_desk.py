@@ -108,8 +108,9 @@ class RefDesk:
             choice, stake, sighting = proposal.choices[0], state.stakes.get(proposal.seat or 0), proposal.sighting
             if proposal.doubt or stake is None or state.character(stake.character).credit < choice.price:
                 continue
-            # A sticker that lay there before the stake was made may be anyone's.
-            if stake.city or (sighting and sighting.seq >= stake.seq):
+            # A sticker that lay there before the stake was made may be anyone's, and one that
+            # seems to lie on another may be that same sticker in a new shadow.
+            if stake.city or (sighting and sighting.seq >= stake.seq and not sighting.stacked):
                 return proposal
         return None
 

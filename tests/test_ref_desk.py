@@ -293,3 +293,17 @@ def test_a_staked_concept_that_lay_there_before_is_put_to_the_ref(tent):
     tent.shows(Melita="Devotion")
 
     assert tent.offers == [("uncovered", [("Melita", "Devotion", "Geo", 2)])]
+
+
+@pytest.mark.parametrize(("dialled", "concept"), [(None, "Passion"), ("Melita", "Devotion")])
+def test_auto_mode_does_not_trust_a_change_of_colour_alone(tent, dialled, concept):
+    tent.shows(Melita="Passion")
+    tent.confirm()
+    tent.game.do("house_rules", mode="auto")
+    tent.game.do("prepay", character="Geo", drachma=5)
+    tent.stake(1, "Devotion", dialled)
+    tent.shows(Melita="Devotion")
+
+    tent.desk.judge_prepaid()
+
+    assert tent.game.state.attunements == {"Melita": concept}

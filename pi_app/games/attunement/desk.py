@@ -22,12 +22,16 @@ Reading = Mapping[str, str | None]
 
 
 class Sighting(Struct, frozen=True):
-    """A sticker that the camera saw arrive after entry `seq`. If `uncovered`, it may be an older one."""
+    """A sticker that the camera saw arrive after entry `seq`.
+
+    One that is `stacked` took the place of another. If it is also `uncovered`, it may be an older one.
+    """
 
     id: str
     city: str
     concept: str
     seq: int
+    stacked: bool = False
     uncovered: bool = False
 
 
@@ -93,7 +97,7 @@ def observe(watch: Watch, state: State, reading: Reading, moment: Moment) -> Wat
         # With nothing to peel there and a stake waiting, what looks like an older sticker may well be a new one.
         uncovered = seen in pile
         if not already_judged and (not uncovered or (seen in staked and _top(pile) == truth)):
-            sightings[city] = Sighting(f"sighting-{moment.id}-{number}", city, seen, moment.seq, uncovered)
+            sightings[city] = Sighting(f"sighting-{moment.id}-{number}", city, seen, moment.seq, bool(pile), uncovered)
     return Watch(piles, tuple(sightings.values()), tuple(overtaken.values()))
 
 
