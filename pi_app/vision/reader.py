@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pi_app.games.attunement.board import Board
 from pi_app.problem import Problem
@@ -62,6 +63,8 @@ class Sight:
 
 class Reader:
     def __init__(self, board: Board, files: Mapping[str, bytes]) -> None:
+        # The matrices are small. OpenBLAS's other threads would only spin, which doubles the cost of a reading.
+        threadpool_limits(1, "blas")
         self.bare = BareMap(board, files)
         self._locator = Locator(self.bare)
         self._lighting = Lighting(self.bare)

@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
 from pi_app.boards.folder import read_board
 from pi_app.vision.aim import check_aim
@@ -124,3 +125,7 @@ def test_the_preview_says_what_is_wrong(taught, tent, fault):
     aim = check_aim(Frame(picture), taught.read(picture))
 
     assert [each.code for each in aim.faults] == [fault] * bool(fault)
+
+
+def test_reading_leaves_the_other_cores_alone(taught):
+    assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
