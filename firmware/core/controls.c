@@ -1,14 +1,16 @@
 #include "controls.h"
 
 #define QUARTERS_PER_DETENT 4
+#define SETTLED (1U << (DEBOUNCE_MS - 1) | ((1U << STEADY_MS) - 1))
 
 void controls_sample_buttons(struct controls *controls, uint8_t closed)
 {
     for (uint8_t button = 0, bit = 1; button < BUTTON_COUNT; button++, bit <<= 1) {
-        if (((closed ^ controls->held) & bit) == 0) {
-            controls->changed_for_ms[button] = 0;
-        } else if (++controls->changed_for_ms[button] == DEBOUNCE_MS) {
-            controls->changed_for_ms[button] = 0;
+        uint16_t *changed = &controls->changed[button];
+
+        *changed = (uint16_t)(*changed << 1 | (((closed ^ controls->held) & bit) != 0));
+        if ((*changed & SETTLED) == SETTLED) {
+            *changed = 0;
             controls->held ^= bit;
             controls->gestures.pressed |= closed & bit;
         }

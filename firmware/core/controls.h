@@ -3,7 +3,9 @@
 
 #include <stdint.h>
 
+/* A change counts this long after its first edge, if it has held steady for the last STEADY_MS of that. */
 #define DEBOUNCE_MS 10
+#define STEADY_MS 6
 
 enum control { CONTROL_BACK, CONTROL_UP, CONTROL_DOWN, CONTROL_CHOOSE, CONTROL_DIAL, CONTROL_TURN };
 #define BUTTON_COUNT CONTROL_TURN
@@ -16,7 +18,7 @@ struct gestures {
 struct controls {
     struct gestures gestures;
     uint8_t held;
-    uint8_t changed_for_ms[BUTTON_COUNT];
+    uint16_t changed[BUTTON_COUNT]; /* a bit for each recent sample that differed from `held`, the newest lowest */
     uint8_t phase;
     int8_t quarters;
 };

@@ -6,25 +6,25 @@ enum { END = 0xC0, ESCAPE = 0xDB, ESCAPED_END = 0xDC, ESCAPED_ESCAPE = 0xDD };
 /* The CRC of any payload followed by its own CRC. */
 #define CRC_RESIDUE 0x2144DF1CUL
 
-static uint32_t crc32(const uint8_t *bytes, uint8_t length)
+/* The CRC of no bytes is 0. It is extended while each byte is on the wire, so a frame's end waits for no sum. */
+static uint32_t extend_crc(uint32_t crc, uint8_t byte)
 {
-    uint32_t crc = UINT32_MAX;
-    while (length--) {
-        crc ^= *bytes++;
-        for (uint8_t bit = 0; bit < 8; bit++)
-            crc = crc & 1 ? (crc >> 1) ^ CRC_POLYNOMIAL : crc >> 1;
-    }
+    crc = ~crc ^ byte;
+    for (uint8_t bit = 0; bit < 8; bit++)
+        crc = crc & 1 ? (crc >> 1) ^ CRC_POLYNOMIAL : crc >> 1;
     return ~crc;
 }
 
 static uint8_t finish(struct deframer *deframer)
 {
     uint8_t length = deframer->length;
+    uint32_t crc = deframer->crc;
     bool spoiled = deframer->spoiled || deframer->escaping;
 
     deframer->length = 0;
+    deframer->crc = 0;
     deframer->spoiled = deframer->escaping = false;
-    if (!spoiled && length > CRC_SIZE && crc32(deframer->bytes, length) == CRC_RESIDUE)
+    if (!spoiled && length > CRC_SIZE && crc == CRC_RESIDUE)
         return length - CRC_SIZE;
     if (spoiled || length > 0)
         deframer->damaged++;
@@ -33,6 +33,7 @@ static uint8_t finish(struct deframer *deframer)
 
 static void keep(struct deframer *deframer, uint8_t byte)
 {
+    deframer->crc = extend_crc(deframer->crc, byte);
     if (deframer->length < sizeof deframer->bytes)
         deframer->bytes[deframer->length++] = byte;
     else
@@ -66,11 +67,13 @@ static void send_escaped(uint8_t byte, void (*send)(uint8_t))
 
 void frame_send(const uint8_t *payload, uint8_t length, void (*send)(uint8_t))
 {
-    uint32_t crc = crc32(payload, length);
+    uint32_t crc = 0;
 
     send(END);
-    while (length--)
-        send_escaped(*payload++, send);
+    for (uint8_t i = 0; i < length; i++) {
+        send_escaped(payload[i], send);
+        crc = extend_crc(crc, payload[i]);
+    }
     for (uint8_t i = 0; i < CRC_SIZE; i++, crc >>= 8)
         send_escaped((uint8_t)crc, send);
     send(END);

@@ -10,6 +10,7 @@
 struct deframer {
     uint8_t bytes[LONGEST_PAYLOAD + CRC_SIZE];
     uint8_t length;
+    uint32_t crc;
     bool escaping;
     bool spoiled;
     uint16_t damaged;

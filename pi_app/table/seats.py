@@ -46,21 +46,30 @@ class Seat:
             return Shown(self._revision, screen.over, screen.lines, options, screen.lamp)
 
     def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> Shown:
-        with self._table.turn() as snapshot, self._lock:
-            game, screen = self._refresh(snapshot)
-            if revision != self._revision:
-                raise Refusal("stale_screen", "The screen changed. Look again.")
-            option = next((option for option in screen.options if option.id == option_id), None)
-            if option is None:
-                raise Refusal("no_such_option", "That is not one of the choices.")
-            if text and (option.prompt is None or len(text) > LONGEST_TEXT):
-                raise Refusal("bad_text", f"This choice takes {LONGEST_TEXT if option.prompt else 'no'} characters.")
-            if option.command is not None:
-                command = replace(option.command, text=text) if text else option.command
+        # Moving about the menus stores nothing, so it does not queue behind another seat's sync.
+        with self._lock:
+            _, option = self._pick(revision, option_id, text)
+            if option.command is None:
+                self._follow(option)
+        if option.command is not None:
+            command = replace(option.command, text=text) if text else option.command
+            with self._table.turn(), self._lock:
+                game, _ = self._pick(revision, option_id, text)
                 self._table.submit(Request(game.name, command), actor)
-            self._follow(option)
+                self._follow(option)
         self._table.changes.ring()
         return self.shown()
+
+    def _pick(self, revision: int, option_id: str, text: str | None) -> tuple[AnyGame, Option]:
+        game, screen = self._refresh(self._table.snapshot)
+        if revision != self._revision:
+            raise Refusal("stale_screen", "The screen changed. Look again.")
+        option = next((option for option in screen.options if option.id == option_id), None)
+        if option is None:
+            raise Refusal("no_such_option", "That is not one of the choices.")
+        if text and (option.prompt is None or len(text) > LONGEST_TEXT):
+            raise Refusal("bad_text", f"This choice takes {LONGEST_TEXT if option.prompt else 'no'} characters.")
+        return game, option
 
     def _follow(self, option: Option) -> None:
         self._path = option.goto

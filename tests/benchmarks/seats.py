@@ -3,14 +3,20 @@
 import statistics
 import tempfile
 import time
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import click
 
 from pi_app.seats.frames import frame
 from pi_app.seats.messages import BAUD, Input, Paint, Status, encode
-from tests.firmware.ordeal import FAULTS, Odds, all_at_once, run_ordeal, seated_players
+from tests.firmware.nano import Nano
+from tests.firmware.ordeal import FAULTS, Odds, all_at_once, is_menu, run_ordeal
+from tests.firmware.patchbay import PatchBay
+from tests.support.processes import Serving
 from tests.support.tables import eventually
 
 DEBOUNCE_SECONDS = 0.010
@@ -33,16 +39,25 @@ def round_trip(tap, start):
     return press, screen, first(Status, lambda status: status.revision >= screen.message.revision)
 
 
-def time_presses(player, presses):
-    timings, rng = [], Random(player.seat)
+class Timing(NamedTuple):
+    acknowledged: float
+    in_the_service: float
+    readable: float
+    size: int
+
+
+def time_presses(nano, tap, presses, rng):
+    """Round the menus, several times as fast as a person could. Every other press or so is stored."""
+    timings = []
+    assert nano.until(lambda: is_menu(nano.lines))
     for _ in range(presses):
-        player.await_menu()
         time.sleep(rng.uniform(0, 0.3))
-        start = len(player.tap.passages)
-        pressed_at = player.press()
-        trip = round_trip(player.tap, start)
+        start = len(tap.passages)
+        pressed_at, shown = nano.press("choose")
+        assert nano.until(lambda shown=shown: len(nano.pictures) > shown + 1)
+        press, screen, status = trip = round_trip(tap, start)
         size = sum(len(frame(encode(each.message))) for each in trip)
-        timings.append((trip[-1].time - pressed_at, player.nano.drawn_at - pressed_at, size))
+        timings.append(Timing(status.time - pressed_at, screen.time - press.time, nano.drawn_at - pressed_at, size))
     return timings
 
 
@@ -55,14 +70,25 @@ def p99(seconds):
 
 
 def latency(data, links, presses):
-    with seated_players(data, links) as (players, _):
-        each_seat = all_at_once(players, lambda player: time_presses(player, presses // links))
-    acknowledged, readable, sizes = zip(*(timing for timings in each_seat for timing in timings), strict=True)
+    """The service is a process of its own, as on a Pi, so that the players do not hold its interpreter."""
+    with ExitStack() as stack:
+        nanos = [stack.enter_context(Nano(seat)) for seat in range(1, links + 1)]
+        bay = stack.enter_context(PatchBay(nanos))
+        table = stack.enter_context(Serving(data, *(f"--seat={port}" for port in bay.ports)))
+        for seat in range(1, links + 1):
+            table.send({"do": "grant", "character": f"Ada {seat}", "skills": ["Devotion", "Passion", "Purity"]})
+            table.send({"do": "seat", "seat": seat, "character": f"Ada {seat}"})
+        each_seat = all_at_once(
+            range(links), lambda n: time_presses(nanos[n], bay.taps[n], presses // links, Random(n))
+        )
+        stored = table.get("/api/state").json["seq"] - 2 * links
+    acknowledged, in_the_service, readable, sizes = zip(*chain(*each_seat), strict=True)
     size = statistics.median(sizes)
     wire = size * BITS_PER_BYTE / BAUD
     target = 2 * wire + DEBOUNCE_SECONDS
-    print(f"{len(sizes)} presses on {links} clean links, timed from the first contact")
+    print(f"{len(sizes)} presses on {links} clean links, {stored} of them stored, timed from the first contact")
     print(f"  on the wire: {size:.0f} bytes, {wire * 1e3:.1f} ms")
+    print(f"  in the service, with any sync: {spread(in_the_service)}")
     print(f"  screen acknowledged: {spread(acknowledged)} (target: p99 at most {target * 1e3:.1f} ms)")
     print(f"  screen drawn, and taking presses: {spread(readable)}")
     return p99(acknowledged) <= target

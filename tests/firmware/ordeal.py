@@ -60,7 +60,6 @@ class Player:
         eventually(at_menu)
 
     def press(self):
-        """Returns the time of the first contact."""
         nano, taken, before = self.nano, self._taken, self._audited
         pressed_at, first = nano.press(self._rng.choice(["choose", "dial"]))
         nano.until(lambda: len(nano.pictures) > first)
@@ -81,7 +80,6 @@ class Player:
         # A notice may come up just as the finger lands, and then the press only dismisses it.
         if is_menu(seen):
             self.tally.update(["presses", "counted" if landed else "refused" if answered else "lost in silence"])
-        return pressed_at
 
     def _give_evidence(self, pressed_at, shown, meant):
         nearby = [(round(time - pressed_at, 3), message) for time, message in self.tap.passages[-40:]]

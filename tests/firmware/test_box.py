@@ -98,6 +98,18 @@ def test_a_glitch_is_no_press(at_a_menu):
     assert pi.next_input().control == Control.UP
 
 
+def test_a_worn_button_that_chatters_for_long_is_one_press(at_a_menu):
+    nano, pi = at_a_menu
+    chatter = [f"3000 pin {PINS['choose']} {level}" for level in (CLOSED, OPEN) * 5]
+
+    nano.order(*chatter, *nano.pressing("choose"), *chatter)
+    nano.press("up")
+
+    assert pi.next_input().control == Control.CHOOSE
+    pi.paint(7, "A menu")
+    assert pi.next_input().control == Control.UP
+
+
 def test_a_press_is_sent_again_until_it_is_acknowledged(at_a_menu):
     nano, pi = at_a_menu
     nano.press("choose")

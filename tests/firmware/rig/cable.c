@@ -11,10 +11,11 @@
 
 #include "rig.h"
 
-enum { UCSR0A = 0xC0, U2X0 = 0x02, UBRR0L = 0xC4, UBRR0H = 0xC5, MOST_BAUD_ERROR_PERCENT = 4 };
+enum { UCSR0A = 0xC0, U2X0 = 0x02, UBRR0L = 0xC4, UBRR0H = 0xC5, MOST_BAUD_ERROR_PERCENT = 4, BITS_PER_BYTE = 10 };
 
 static struct {
     int descriptor, openings, count_down;
+    avr_uart_t *uart;
     avr_irq_t *input;
     uint8_t outgoing[256], incoming[256];
     int sent, received, fed;
@@ -39,6 +40,11 @@ static void on_flow(avr_irq_t *irq, uint32_t value, void *full)
     cable.full = full && value;
 }
 
+static int cycles_per_bit(avr_t *avr)
+{
+    return (avr->data[UCSR0A] & U2X0 ? 8 : 16) * (1 + avr->data[UBRR0L] + 256 * avr->data[UBRR0H]);
+}
+
 /* A pty carries bytes at any speed, so the two ends' settings are compared here. */
 static bool speeds_agree(avr_t *avr)
 {
@@ -46,7 +52,7 @@ static bool speeds_agree(avr_t *avr)
     tcgetattr(cable.descriptor, &settings);
     speed_t code = cfgetospeed(&settings);
     int far = code == B57600 ? 57600 : code == B115200 ? 115200 : 0;
-    int near = HZ / (avr->data[UCSR0A] & U2X0 ? 8 : 16) / (1 + avr->data[UBRR0L] + 256 * avr->data[UBRR0H]);
+    int near = HZ / cycles_per_bit(avr);
     return 100 * abs(near - far) <= MOST_BAUD_ERROR_PERCENT * far;
 }
 
@@ -66,6 +72,9 @@ void cable_attach(avr_t *avr, int descriptor)
     avr_irq_register_notify(irqs + UART_IRQ_OUTPUT, on_output, NULL);
     avr_irq_register_notify(irqs + UART_IRQ_OUT_XON, on_flow, NULL);
     avr_irq_register_notify(irqs + UART_IRQ_OUT_XOFF, on_flow, &cable);
+    for (avr_io_t *io = avr->io_port; io; io = io->next)
+        if (io->irq == irqs)
+            cable.uart = (avr_uart_t *)io;
     cable.input = irqs + UART_IRQ_INPUT;
     cable.descriptor = descriptor;
     cable.openings = -1;
@@ -87,6 +96,8 @@ void cable_exchange(avr_t *avr)
 {
     struct pollfd pty = {cable.descriptor, POLLIN, 0};
 
+    /* simavr gives each byte the time of a parity bit, which 8N1 does not have. */
+    cable.uart->cycles_per_byte = BITS_PER_BYTE * cycles_per_bit(avr);
     poll(&pty, 1, 0);
     if (cable.sent && !(pty.revents & POLLHUP)) {
         garble(avr, cable.outgoing, cable.sent);
