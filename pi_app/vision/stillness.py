@@ -92,17 +92,18 @@ class Stillness:
 
     def _crowded(self, now: Array, at: float, still: Array) -> Array:
         scene, older = self._scenes
-        unlike = self._differences(now, scene)[1]
-        crowded = (unlike > A_HAND) & (self._differences(now, older)[1] > A_HAND)
+        unlike, unlike_older = (self._differences(now, each)[1] for each in self._scenes)
+        crowded = (unlike > A_HAND) & (unlike_older > A_HAND)
         self._last_clear_or_moving[~crowded | ~still] = at
         # No arm reaches most of the cities at once, so then the light has changed or the map has been bumped.
-        everywhere = (crowded & still).mean() > 0.6
-        lingering = crowded & still & (everywhere | (at - self._last_clear_or_moving > LINGER_SECONDS))
-        lingering |= self._came_back(now, crowded, still)
-        older[lingering] = scene[lingering]
-        fresh = lingering | (still & (unlike < STIRRING_ROUND / 2))
+        everywhere = ((unlike > A_HAND) & still).mean() > 0.6
+        lingering = at - self._last_clear_or_moving > LINGER_SECONDS
+        as_before = (unlike > A_HAND) & (unlike_older < STIRRING_ROUND / 2)
+        new_scene = (still & (everywhere | lingering | as_before)) | self._came_back(now, crowded, still)
+        older[new_scene] = scene[new_scene]
+        fresh = new_scene | (still & (unlike < STIRRING_ROUND / 2))
         scene[fresh] = now[fresh]
-        return np.asarray(crowded & ~lingering)
+        return np.asarray(crowded & ~new_scene)
 
     def _came_back(self, now: Array, crowded: Array, still: Array) -> Array:
         """What is there again just as it was, after a hand has come and gone, is itself no hand."""

@@ -33,11 +33,15 @@ class Settled:
 
 @dataclass
 class Belief:
-    """`guises` are the other concepts that this sticker has looked like, with an LED shining through it."""
+    """`guises` are the other concepts that this sticker has looked like, with an LED shining through it.
+
+    It is `handled` if a hand has been there since the city could last be read.
+    """
 
     answer: str | None
     crop: Picture
     guises: set[str] = field(default_factory=set)
+    handled: bool = False
 
 
 class Watcher:
@@ -101,15 +105,16 @@ class Watcher:
         changes, crops = {}, windows(sight.flat, self.reader.bare.centres, CROP_REACH)
         for at in np.flatnonzero(self._stillness.at_rest).tolist():
             city, answer = sight.cities[at], sight.verdicts.answers[at]
+            belief = self.beliefs.get(city) or Belief(answer, crops[at])
+            belief.handled |= bool(self._stillness.touched[at])
             if answer == UNSURE:
                 continue
-            belief = self.beliefs.get(city) or Belief(answer, crops[at])
             if answer != belief.answer:
                 if not self._has_changed(belief, at, sight.verdicts):
                     continue
                 changes[city] = belief.crop, crops[at]
                 belief = Belief(answer, crops[at])
-            belief.crop = crops[at].copy()
+            belief.crop, belief.handled = crops[at].copy(), False
             self.beliefs[city], reading[city] = belief, answer
         return Settled(reading, changes)
 
@@ -120,7 +125,7 @@ class Watcher:
         if not self._leds or answer is None:
             return True
         if belief.answer is None:
-            return bool(self._stillness.touched[at] and verdicts.covered[at] > 0.99)
+            return bool(belief.handled and verdicts.covered[at] > 0.99)
         if not self._stillness.touched[at]:
             belief.guises.add(answer)
         return answer not in belief.guises

@@ -93,8 +93,8 @@ class Tent:
         down, across = np.mgrid[part]
         return part, np.hypot(down - y, across - x) / self.sticker_pixels
 
-    def drop_coin(self, city):
-        at = self.spots[city] + self.rng.uniform(0, 0.8) * self.sticker_pixels * np.exp(2j * np.pi * self.rng.random())
+    def drop_coin(self, city, off=0.8):
+        at = self.spots[city] + self.rng.uniform(0, off) * self.sticker_pixels * np.exp(2j * np.pi * self.rng.random())
         self.coins.append((at, self.rng.uniform(0.72, 0.95) * self.sticker_pixels, pigment(self.rng.choice(COINS))))
 
     def hand(self, tip, heading):

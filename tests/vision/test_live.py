@@ -67,6 +67,30 @@ def test_a_shadow_that_has_just_fallen_by_a_city_does_not_hold_up_its_move(start
     assert film.proposed() == {cities[0]: "Delirium"}
 
 
+def test_arms_that_rest_by_a_city_and_leave_do_not_hold_up_its_move(start, tent, cities):
+    film = start()
+    for _ in range(3):
+        film.reach(cities[0], rest=35)
+        film.roll(3)
+
+    film.place(cities[0], "Delirium")
+
+    assert film.proposed() == {cities[0]: "Delirium"}
+
+
+def test_a_sticker_that_could_not_be_read_at_first_is_proposed_when_it_can(start, tent, cities):
+    film = start(leds=True)
+
+    film.reach(cities[0], lambda: (tent.stick(cities[0], "Delirium"), tent.drop_coin(cities[0], off=0)))
+    film.roll(5)
+    assert film.proposed() == {}
+    tent.coins.clear()
+    film.redraw()
+    film.roll(15)
+
+    assert film.proposed() == {cities[0]: "Delirium"}
+
+
 def test_peeling_a_stacked_sticker_is_no_move(start, tent, cities):
     tent.stick(cities[0], "Ingenuity")
     film = start()
