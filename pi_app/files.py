@@ -1,10 +1,16 @@
-"""Writing files so that a power cut leaves the old contents or the new, never neither."""
+"""Naming files by their contents, and writing them so that a power cut leaves the old contents or the new, never neither."""
 
 from __future__ import annotations
 
+import hashlib
 import os
 import tempfile
 from pathlib import Path
+
+
+def digest_of(data: bytes) -> str:
+    """What a stored file is known by, in a board and in the journal."""
+    return hashlib.sha256(data).hexdigest()
 
 
 def write_durably(path: Path, data: bytes) -> None:

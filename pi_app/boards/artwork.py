@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import os
 import re
@@ -17,6 +16,7 @@ from PIL import Image, ImageOps
 
 from pi_app.boards.scenery import LARGEST_SCENERY, decode_scenery
 from pi_app.boards.sheet import Flaw, Flawed, read_bytes, read_text
+from pi_app.files import digest_of
 from pi_app.games.attunement.board import Artwork, City
 
 SETTINGS = "board.toml"
@@ -71,7 +71,7 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
         if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise Flawed([Flaw(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
         data = read_bytes(file_in(folder, name), LARGEST_PICTURE)
-        files[digest := hashlib.sha256(data).hexdigest()] = data
+        files[digest := digest_of(data)] = data
         return digest
 
     picture, scenery = keep(settings.picture or None), keep(settings.scenery or None)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
-import tomli_w
+import tomlkit
 from PIL import Image
 
 from pi_app.boards.artwork import FORMAT, SETTINGS, Settings
@@ -39,8 +39,8 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
         width=None if picture else art.width,
         height=None if picture else art.height,
     )
-    files[SETTINGS] = tomli_w.dumps({"format": FORMAT} | msgspec.to_builtins(settings)).encode()
-    files["texts.toml"] = tomli_w.dumps(msgspec.to_builtins(board.texts)).encode()
+    files[SETTINGS] = tomlkit.dumps({"format": FORMAT} | msgspec.to_builtins(settings)).encode()
+    files["texts.toml"] = tomlkit.dumps(msgspec.to_builtins(board.texts)).encode()
     return files | _map_sheets(board) | _list_sheets(board)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from pi_app.files import move_durably
+from pi_app.files import digest_of, move_durably
 from pi_app.games.ports import NotStored
 from pi_app.problem import Problem
 from pi_app.table.clock import Dated
@@ -57,10 +56,6 @@ class Entry(Struct, frozen=True):
     undoable: int
     undoes: int | None
     format: int = FORMAT
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class Journal:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import threading
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.boards.tracing.draft import Draft
-from pi_app.files import write_durably
+from pi_app.files import digest_of, write_durably
 from pi_app.games.attunement.board import Artwork
 from pi_app.games.interface import Refusal
 from pi_app.games.ports import NotStored
@@ -56,7 +55,7 @@ class Easel:
         """Replace any earlier tracing. Its photo goes last, so a power cut leaves one whole tracing or the other."""
         with self._lock:
             earlier = self.tracing()
-            photo = Artwork(width, height, picture=hashlib.sha256(jpeg).hexdigest())
+            photo = Artwork(width, height, picture=digest_of(jpeg))
             tracing = Tracing(FORMAT, earlier.revision + 1 if earlier else 1, photo, draft)
             _store(self._photo_file(tracing), jpeg)
             _store(self._file, msgspec.json.encode(tracing))
