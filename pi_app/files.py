@@ -1,4 +1,4 @@
-"""Naming files by their contents, and writing them so that a power cut leaves the old contents or the new, never neither."""
+"""Naming files by their contents, and writing them so that a power cut leaves the old contents or the new."""
 
 from __future__ import annotations
 

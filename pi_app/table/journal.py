@@ -19,6 +19,8 @@ from pi_app.table.clock import Dated
 
 FORMAT = 1
 PAGE = 500
+# The system caches the file anyway. SQLite's own 2 MB a connection would only fill up, all weekend long.
+CACHE_KB = 256
 
 SCHEMA = f"""
 CREATE TABLE entries (
@@ -178,7 +180,9 @@ def _connect_to_read(path: Path) -> sqlite3.Connection:
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    connection.execute(f"PRAGMA cache_size = -{CACHE_KB}")
+    return connection
 
 
 def _create(path: Path) -> None:
