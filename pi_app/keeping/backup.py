@@ -22,6 +22,7 @@ from pi_app.table.journal import Journal, copy_journal
 
 FORMAT = 1
 MANIFEST = "backup.json"
+SCRATCH = ".half-made-"
 LARGEST_UNPACKED = 1024**3
 # The data folder's small files, by their paths within it. Photos and half-traced maps are left out.
 KEPT = re.compile(r"(?!tracing/)([\w-]+/)?[\w-][\w.-]*\.(json|toml|crt|pem)", re.ASCII)
@@ -41,7 +42,7 @@ def write_backup(data: Path, destination: Path) -> Manifest:
         raise Problem(f"There is no game in {data} to back up. Check --data.")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".") as name:
+        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=SCRATCH) as name:
             scratch = Path(name)
             copy_journal(data / JOURNAL, scratch / JOURNAL)
             with closing(Journal.open(scratch / JOURNAL)) as journal:

@@ -9,8 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pi_app.health import Health
+from pi_app.keeping import shelves
 
-LEAST_FREE = 200 * 2**20
+LEAST_FREE = 500 * 2**20
+"""Kept for the game itself: with less, backups on the card stop."""
 HOTTEST = 80
 THROTTLED = "sys/devices/platform/soc/soc:firmware/get_throttled"
 TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
@@ -19,10 +21,12 @@ UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 def disk(data: Path) -> Health:
     free = shutil.disk_usage(data).free
-    if free < LEAST_FREE:
-        mend = "Download a backup now, and restore it on a larger card."
-        return Health("Disk", "trouble", f"Only {free // 2**20} MB are free. {mend}")
-    return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
+    if free >= LEAST_FREE:
+        return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
+    events, mend = shelves.past_events(data), "Download a backup now, and restore it on a larger card."
+    if taken := events.size() // 2**20:
+        mend += f" Or delete past events, which take {taken} MB in {events.folder}."
+    return Health("Disk", "trouble", f"Only {free // 2**20} MB are free, so backups on the Pi have stopped. {mend}")
 
 
 def clock(wall: float | None) -> Health:

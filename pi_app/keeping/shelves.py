@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import Struct
 
-from pi_app.keeping.backup import read_manifest
+from pi_app.keeping.backup import SCRATCH, read_manifest
 from pi_app.problem import Problem
 
 NUMBERED = re.compile(r"(\d{4,})\.zip")
@@ -41,6 +42,19 @@ class Shelf:
     def keep_only(self, count: int) -> None:
         for path in self.backups()[count:]:
             path.unlink()
+
+    def sweep(self) -> None:
+        """Remove what a power cut or a pulled stick left of a half-made backup. Call it while none is being made."""
+        for scratch in self.folder.glob(f"{SCRATCH}*"):
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def size(self) -> int:
+        """In bytes. A file that is deleted meanwhile counts for nothing."""
+        total = 0
+        for path in self.folder.rglob("*"):
+            with suppress(OSError):
+                total += path.stat().st_size
+        return total
 
     def id_of(self, backup: Path) -> str:
         return f"{self.key}-{backup.stem}"

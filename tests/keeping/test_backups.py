@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -11,8 +12,8 @@ from playwright.sync_api import expect
 
 from pi_app.cli import main
 from pi_app.files import write_durably
-from pi_app.keeping import rota
-from pi_app.keeping.backup import read_manifest, write_backup
+from pi_app.keeping import checks, rota
+from pi_app.keeping.backup import SCRATCH, read_manifest, write_backup
 from pi_app.keeping.rota import BackupSettings, Rota
 from pi_app.problem import Problem
 from tests.support.tables import FakeTime, eventually, fetch
@@ -132,7 +133,12 @@ def test_the_command_line_moves_a_running_game_to_a_new_pi(serve, tmp_path):
 def plug_in(tmp_path, monkeypatch):
     """Mounting needs root, so any folder under `media` counts as a mount."""
     monkeypatch.setattr(Path, "is_mount", lambda path: path.parent == tmp_path / "media")
-    return lambda: (tmp_path / "media/sda1").mkdir(parents=True) or tmp_path / "media/sda1/wondertable-backups"
+
+    def plug(device="sda1"):
+        (tmp_path / "media" / device).mkdir(parents=True)
+        return tmp_path / "media" / device / "wondertable-backups"
+
+    return plug
 
 
 def test_a_stick_gets_a_backup_at_once_and_then_whenever_there_is_news(serve, tmp_path, plug_in, monkeypatch):
@@ -162,6 +168,50 @@ def test_a_failing_stick_is_reported_and_the_game_runs_on(served, tmp_path, plug
     backups.step()
 
     assert (backups.health().status, served.command("boost", level=1)["result"]) == ("trouble", "done")
+
+
+def test_a_good_stick_does_not_hide_a_failing_one(served, tmp_path, plug_in):
+    plug_in().write_text("a file where the folder should be")
+    good = plug_in("sdb1")
+    backups = Rota(served.table, served.service.settings.data, BackupSettings(sticks=str(tmp_path / "media")))
+
+    backups.step()
+    backups.step()
+    assert (backups.health().status, [path.name for path in good.iterdir()]) == ("trouble", ["0001.zip"])
+
+    shutil.rmtree(tmp_path / "media/sda1")
+    backups.step()
+    assert backups.health().status == "ok"
+
+
+def test_what_a_pulled_stick_left_half_made_is_swept_up(served, tmp_path, plug_in):
+    stick = plug_in()
+    (stick / f"{SCRATCH}x").mkdir(parents=True)
+    (stick / f"{SCRATCH}x/draft").write_text("half")
+    (stick / ".mine").mkdir()
+
+    Rota(served.table, served.service.settings.data, BackupSettings(sticks=str(tmp_path / "media"))).step()
+
+    assert {path.name for path in stick.iterdir()} == {".mine", "0001.zip"}
+
+
+def test_backups_on_the_card_never_stop_in_silence(serve, tmp_path, monkeypatch):
+    time, data = FakeTime(), tmp_path / "data"
+    backups = Rota(serve(data, clock=time.clock()).table, data, BackupSettings(sticks=str(tmp_path / "media")))
+    (data / "backups").write_text("a file where the folder should be")
+    time.advance(300)
+    backups.step()
+    assert backups.health().detail.startswith("The backup on the Pi failed")
+
+    (data / "backups").unlink()
+    (data / "events").mkdir()
+    (data / "events/0001.zip").write_bytes(bytes(3 * 2**20))
+    monkeypatch.setattr(checks, "LEAST_FREE", 2**60)
+    time.advance(300)
+    backups.step()
+    assert not (data / "backups").exists()
+    assert "backups on the Pi have stopped" in checks.disk(data).detail
+    assert checks.disk(data).detail.endswith(f"past events, which take 3 MB in {data}/events.")
 
 
 def test_the_paper_sheet_opens_with_the_pi_off(served, visit):
