@@ -7,11 +7,13 @@ import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from pi_app.boards.drawing import map_picture, map_svg
 from pi_app.boards.folder import read_board
 from pi_app.vision.pictures import decode
 from pi_app.vision.tracing.first_draft import first_draft
+from tests.vision.tracing import unrelated
 from tests.vision.tracing.painter import Score, painted_map, score
 
 # No test uses these seeds, and no threshold was chosen on them.
@@ -56,6 +58,9 @@ def main():
         folder = read_board(Path(path))
         trace(folder.board.name, [(decode(map_picture(folder.board, folder.files)), folder.board)])
     trace(f"{len(SEEDS)} made-up painted maps", (painted_map(board, seed) for seed in SEEDS))
+    others = [kind(np.random.default_rng(seed)) for kind in unrelated.MADE_UP for seed in SEEDS[:4]]
+    fooled = sum(bool(first_draft(picture, board).dots) for picture in others)
+    print(f"Made-up pictures of other things in which it finds dots: {fooled} of {len(others)} (target 0)")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
@@ -13,9 +14,11 @@ from pi_app.boards.tracing.snags import snags
 from pi_app.games.attunement.board import Artwork, Route
 from pi_app.games.interface import Refusal
 from pi_app.problem import Problem
+from pi_app.vision.pictures import jpeg
 from tests.boards.folders import SMALL, saved
 from tests.support.browser import LAPTOP
 from tests.support.tables import eventually
+from tests.vision.tracing.unrelated import landscape
 
 LISTED = read_board().board
 PHOTO = Artwork(1000, 800, picture="digest")
@@ -138,6 +141,32 @@ def test_the_tables_camera_can_take_the_photo(serve, tmp_path, visit):
     page.get_by_role("button", name="Use the table’s camera").click()
 
     expect(page.get_by_text("3 dots")).to_be_visible()
+
+
+def test_a_holiday_snap_has_no_city_dots_but_cities_can_still_be_tapped_onto_it(small, visit):
+    page = visit(small.url("/ref/board/tracing", "ref"))
+    snap = {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg(landscape(np.random.default_rng(0)))}
+
+    page.get_by_label("Take or choose").set_input_files(snap)
+    expect(page.get_by_role("alert")).to_have_text("No city dots were found in this picture.")
+    page.get_by_role("button", name="Try another photo").click()
+    page.get_by_label("Take or choose").set_input_files(snap)
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.locator(".map > svg").tap()
+
+    expect(page.get_by_text("1 dot", exact=True)).to_be_visible()
+
+
+def test_a_new_city_can_be_given_its_element_with_the_phones_keyboard_up(small, visit):
+    small.post("/ref/board/tracing/photo", phone_photo())
+    page = visit(small.url("/ref/board/tracing", "ref"))
+    page.get_by_role("button", name="names").click()
+    page.set_viewport_size({"width": 390, "height": 420})
+
+    page.get_by_label("City’s name").fill("Ro")
+
+    for choice in ("Rome", "Water"):
+        expect(page.get_by_role("button", name=choice)).to_be_in_viewport(ratio=1)
 
 
 def test_a_ref_traces_a_map_across_a_restart_and_plays_on_it(small, visit):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from statistics import median
 
 from pi_app.boards.artwork import STICKERS_ACROSS
@@ -9,22 +10,25 @@ from pi_app.boards.folder import MOST_CITIES
 from pi_app.boards.tracing.draft import Dot, Draft, Stroke
 from pi_app.games.attunement.board import Board
 from pi_app.vision.pictures import Picture
-from pi_app.vision.tracing.dots import find_dots
-from pi_app.vision.tracing.ink import find_lines
+from pi_app.vision.tracing import dots
+from pi_app.vision.tracing.ink import Line, find_lines
 from pi_app.vision.tracing.paint import find_paints
 
 # A photo is shrunk to this before it is traced, and kept at that size as the board's picture.
 LONGEST_SIDE = 2560
 # A sticker hides its dot with room to spare. The ref corrects this guess.
 STICKER_IN_RADII = 3.5
+# Any picture has some blobs. On a map, nearly all of them are crisp discs, or else most are joined by ink.
+CRISP = 0.75
+SURELY_CRISP_SHARE, LEAST_CRISP_SHARE = 0.9, 0.25
+LEAST_JOINED_SHARE = 0.8
 
 
 def first_draft(picture: Picture, listed: Board) -> Draft:
-    """Dots with no names. A picture with no dots, or far too many, gives an empty draft."""
-    height, width = picture.shape[:2]
-    found = [dot for dot in find_dots(picture) if 0 <= dot.x <= width and 0 <= dot.y <= height]
-    if not 0 < len(found) <= MOST_CITIES:
-        return Draft("Our map", max(width, height) / STICKERS_ACROSS)
+    """Dots with no names. A picture that does not look like a map gives an empty draft."""
+    found, lines = _network(picture)
+    if not found:
+        return Draft("Our map", max(picture.shape) / STICKERS_ACROSS)
     paints = find_paints(picture, found, {name: each.colour for name, each in listed.magisteria.items()})
     return Draft(
         name="Our map",
@@ -33,8 +37,19 @@ def first_draft(picture: Picture, listed: Board) -> Draft:
             Dot(index, round(dot.x, 1), round(dot.y, 1), magisterium=paint, claimable=dot.white)
             for index, (dot, paint) in enumerate(zip(found, paints, strict=True))
         ),
-        routes=tuple(
-            Stroke(one, other, "sea" if dashed else "land", bend)
-            for one, other, dashed, bend in find_lines(picture, found)
-        ),
+        routes=tuple(Stroke(one, other, "sea" if dashed else "land", bend) for one, other, dashed, bend in lines),
     )
+
+
+def _network(picture: Picture) -> tuple[Sequence[dots.Dot], Sequence[Line]]:
+    """The dots and their lines, or none of either if they are more likely letters, pebbles or leaves."""
+    height, width = picture.shape[:2]
+    found = [dot for dot in dots.find_dots(picture) if 0 <= dot.x <= width and 0 <= dot.y <= height]
+    crisp = sum(dot.roundness >= CRISP for dot in found)
+    if len(found) > MOST_CITIES or crisp < len(found) * LEAST_CRISP_SHARE:
+        return (), ()
+    lines = find_lines(picture, found)
+    joined = len({end for line in lines for end in (line.one, line.other)})
+    if crisp < len(found) * SURELY_CRISP_SHARE and joined < len(found) * LEAST_JOINED_SHARE:
+        return (), ()
+    return found, lines

@@ -4,6 +4,7 @@ import pytest
 
 from pi_app.boards.folder import read_board
 from pi_app.vision.tracing.first_draft import first_draft
+from tests.vision.tracing import unrelated
 from tests.vision.tracing.painter import painted_map, score
 
 LISTED = read_board().board
@@ -25,6 +26,13 @@ def test_a_painted_map_is_nearly_all_traced(seed):
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_blank_picture_has_no_cities(level):
     assert first_draft(np.full((300, 400, 3), level, np.uint8), LISTED).dots == ()
+
+
+@pytest.mark.parametrize("kind", unrelated.KINDS)
+def test_a_picture_of_something_else_has_no_cities(kind):
+    draft = first_draft(kind(np.random.default_rng(2)), LISTED)
+
+    assert (draft.dots, draft.routes) == ((), ())
 
 
 def test_one_dot_on_bare_paper_is_in_no_magisterium_and_has_no_route():

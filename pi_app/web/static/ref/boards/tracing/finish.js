@@ -24,7 +24,9 @@ export function Finish(props) {
   const ready = saver.saved && !saver.snags.some((snag) => snag.blocks);
   const rename = ({ target }) => saver.change("the map’s name", { ...draft, name: target.value });
   if (offer.review) return html`<${OfferView} offer=${offer} />`;
-  if (offer.done) return html`<${OfferView} offer=${offer} /><a class="button primary" href="/ref">To the ref’s page</a>`;
+  if (offer.done) {
+    return html`<div class="stack"><${OfferView} offer=${offer} /><a class="button primary" href="/ref">To the ref’s page</a></div>`;
+  }
   return html`<label>The map’s name<input defaultValue=${draft.name} key=${draft.name} maxlength="200" onChange=${rename} /></label>
     ${saver.snags.length ? html`<${Snags} ...${props} snags=${saver.snags} />` : html`<p class="good">Nothing looks wrong.</p>`}
     <div class="halves">

@@ -11,8 +11,14 @@ const Brushes = ({ brushes, brush, onPick }) =>
     )}
   </div>`;
 
-export function Dots({ saver, draft, chosen, choose, taps }) {
-  const [brush, setBrush] = useState("add");
+const NoDots = ({ goTo }) =>
+  html`<p class="warning" role="alert"><b>No city dots were found in this picture.</b></p>
+    <p>The table looks for round black or white dots joined by lines. If your map marks its cities another way, tap each one.</p>
+    <button class="primary" onClick=${() => goTo("photo")}>Try another photo</button>`;
+
+export function Dots({ saver, draft, chosen, choose, goTo, taps }) {
+  const [picked, setBrush] = useState("add");
+  const brush = draft.dots.length ? picked : "add";
   const [size, setSize] = useState(null);
   const { width, height } = saver.tracing.photo;
   const moving = brush === "move" && dotOf(draft, chosen);
@@ -37,6 +43,7 @@ export function Dots({ saver, draft, chosen, choose, taps }) {
     setSize(changed.sticker_diameter);
   }
 
+  if (!draft.dots.length) return html`<${NoDots} goTo=${goTo} />`;
   const hints = {
     add: "Tap any city that has no ring.",
     remove: "Tap any ring that is not a city.",
@@ -44,7 +51,7 @@ export function Dots({ saver, draft, chosen, choose, taps }) {
   };
   return html`<p><b>${plural(draft.dots.length, "dot")}</b>, and ${Object.keys(pageData.cities).length} on the list. ${hints[brush]}</p>
     <${Brushes} brushes=${[["add", "Add"], ["remove", "Remove"], ["move", "Move"]]} brush=${brush}
-      onPick=${(picked) => (setBrush(picked), choose(null))} />
+      onPick=${(another) => (setBrush(another), choose(null))} />
     <label>
       Make the rings as big as your stickers
       <input type="range" min="8" max=${Math.ceil(Math.max(width, height) / 20)} value=${draft.sticker_diameter}

@@ -74,8 +74,8 @@ export function Naming({ saver, draft, chosen, choose, goTo }) {
       )}
     </div>
     ${fresh &&
-    html`<p class="quiet">Or add “${typed.trim()}” as a new city, which pays in:</p>
-      <div class="row">
-        ${ELEMENTS.map((element) => html`<button class="grow" onClick=${() => name(typed.trim(), element)}>${element}</button>`)}
-      </div>`}`;
+    html`<div class="row fresh">
+      <span class="quiet">New city, paying in</span>
+      ${ELEMENTS.map((element) => html`<button class="grow" onClick=${() => name(typed.trim(), element)}>${element}</button>`)}
+    </div>`}`;
 }

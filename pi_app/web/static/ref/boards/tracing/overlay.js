@@ -15,6 +15,7 @@ function Route({ route, dots, unit }) {
       stroke-dasharray=${route.kind === "sea" ? unit * 0.3 : null} />`;
 }
 
+// The chosen dot's marks stay clear of the name that is painted beside it.
 function Dot({ dot, unit, step, chosen, snagged, starred, labelled }) {
   const paint = step === "paint" ? (pageData.colours[dot.magisterium] ?? "#000") : null;
   return html`<g class="dot ${dot.name ? "named" : ""}" data-id=${dot.id} transform="translate(${dot.x} ${dot.y}) scale(${unit / 40})">
@@ -23,8 +24,8 @@ function Dot({ dot, unit, step, chosen, snagged, starred, labelled }) {
     ${paint
       ? html`<circle class="paint" r="22" fill=${paint} /><circle r="9" fill=${dot.claimable ? "#fff" : "#000"} />`
       : html`<circle class="edge" r="20" stroke-width="8" /><circle class="ring" r="20" />`}
-    ${chosen && html`<circle class="chosen" r="30" />`}
-    ${labelled && html`<text y=${chosen ? 52 : 42}>${dot.name}</text>`}
+    ${chosen && html`<circle class="chosen" r="20" /><circle class="halo" r="150" />`}
+    ${labelled && html`<text y="42">${dot.name}</text>`}
   </g>`;
 }
 

@@ -15,7 +15,7 @@ export function Photo({ saver, onTraced }) {
   const [{ busy, error }, setState] = useState({});
 
   async function trace(take) {
-    if (saver.tracing && !confirm("A new photo starts again, and this tracing is lost. Go on?")) return;
+    if (saver.draft?.dots.length && !confirm("A new photo starts again, and this tracing is lost. Go on?")) return;
     setState({ busy: true });
     try {
       const photo = await take();
