@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from pi_app.simulator.tent import page as tent_page
 from pi_app.simulator.tent.crowd import Crowd
 from pi_app.simulator.tent.props import pitched
-from tests.support.browser import LAPTOP
+from tests.support.browser import LAPTOP, tap_city
 from tests.support.tables import eventually
 
 
@@ -45,12 +45,7 @@ class Newcomer:
         expect(self.screen).to_contain_text("Place your sticker")
 
     def touches(self, name):
-        city = self.served.state.board.cities[name]
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
-        where = self.page.locator(".table .map > svg").evaluate(
-            "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()", [city.x, city.y]
-        )
-        self.page.mouse.click(where["x"], where["y"])
+        tap_city(self.page.locator(".table .map > svg"), self.served.state.board.cities[name])
 
     def taps(self, label):
         self.phone.locator(".dock").get_by_role("button", name=label).first.click()

@@ -25,6 +25,17 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
+def tap_city(svg, city):
+    """Tap a city on a map's <svg>, with a finger on a phone and else with the mouse."""
+    page = svg.page
+    # The map may still be bringing a city into view.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
+    on_screen = "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()"
+    where = svg.evaluate(on_screen, [city.x, city.y])
+    tap = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
+    tap(where["x"], where["y"])
+
+
 @pytest.fixture(scope="session")
 def browser():
     expect.set_options(timeout=PATIENCE_MS)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from pi_app.games.attunement.board import Route
 from tests.support.attunement import NILE
+from tests.support.browser import tap_city
 from tests.support.tables import eventually
 
 
@@ -26,12 +27,7 @@ class Phone:
 
     def tap_city(self, *names):
         for name in names:
-            city = self.served.state.board.cities[name]
-            self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
-            where = self.page.locator(".map > svg").evaluate(
-                "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()", [city.x, city.y]
-            )
-            self.page.touchscreen.tap(where["x"], where["y"])
+            tap_city(self.page.locator(".map > svg"), self.served.state.board.cities[name])
 
     def type_city(self, *names):
         for name in names:
