@@ -5,7 +5,7 @@ import { html, mount } from "./ui.js";
 
 function Display() {
   const { data, stale, now } = useLive("/public/live");
-  const View = useGameModule(data && `/static/public/${data.game}/display.js`);
+  const View = useGameModule(data?.game, (game) => `/static/public/${game}/display.js`);
   return html`<${StaleBanner} stale=${stale} />
     ${View && html`<${View} view=${data.view} title=${data.title} chartVersion=${data.chart} now=${now} />`}`;
 }

@@ -10,9 +10,12 @@ export function mount(Page) {
   render(html`<${Page} />`, document.body);
 }
 
-export function addStylesheet(href) {
+// A `game`'s stylesheet is in force only while the page shows that game.
+export function addStylesheet(href, game) {
   if (document.querySelector(`link[href="${href}"]`)) return;
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+  if (game) link.dataset.game = game;
+  document.head.append(link);
 }
 
 export const plural = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;

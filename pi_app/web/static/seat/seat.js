@@ -60,7 +60,7 @@ function Menu({ shown, stale }) {
 
 function SeatPage() {
   const { data, stale } = useLive(`${SEAT}/live`);
-  const Sheet = useGameModule(data && `/static/seat/${data.game}/sheet.js`);
+  const Sheet = useGameModule(data?.game, (game) => `/static/seat/${game}/sheet.js`);
   return html`<${StaleBanner} stale=${stale} />
     ${data &&
     html`<main class="seat">

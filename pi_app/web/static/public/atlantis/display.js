@@ -3,7 +3,7 @@ import { UndoQuestion, Who, nameOf, ofTale, say } from "../story/story.js";
 import { addStylesheet, html, plural } from "../ui.js";
 import { Conflict, Island, IslandKey, chronicleAddress, names } from "./parts.js";
 
-addStylesheet("/static/public/atlantis/display.css");
+addStylesheet("/static/public/atlantis/display.css", "atlantis");
 
 const ROOMY = 3;
 const PROPOSALS = { drift: "drift to a new island", end: "end the voyage" };

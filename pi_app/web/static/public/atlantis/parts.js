@@ -2,7 +2,7 @@
 import { Who, nameOf, say, seatColour } from "../story/story.js";
 import { addStylesheet, html } from "../ui.js";
 
-addStylesheet("/static/public/atlantis/parts.css");
+addStylesheet("/static/public/atlantis/parts.css", "atlantis");
 
 const FEWEST_COLUMNS = 3;
 const FEWEST_ROWS = 2;

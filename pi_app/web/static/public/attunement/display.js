@@ -2,7 +2,7 @@ import { LightsLayer } from "../lights.js";
 import { MapView, Swatch, useChart } from "../map.js";
 import { addStylesheet, html } from "../ui.js";
 
-addStylesheet("/static/public/attunement/display.css");
+addStylesheet("/static/public/attunement/display.css", "attunement");
 
 export default function MapDisplay({ view, title, chartVersion }) {
   const chart = useChart(chartVersion);

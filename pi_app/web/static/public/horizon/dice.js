@@ -1,7 +1,7 @@
 // Dice, each size with its own outline and colour.
 import { addStylesheet, html, plural } from "../ui.js";
 
-addStylesheet("/static/public/horizon/horizon.css");
+addStylesheet("/static/public/horizon/horizon.css", "horizon");
 
 const OUTLINES = {
   4: "20,1 39,36 1,36",

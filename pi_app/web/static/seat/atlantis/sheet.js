@@ -3,7 +3,7 @@ import { Conflict, Island, Written, chronicleAddress } from "../../public/atlant
 import { Who, ofTale, say } from "../../public/story/story.js";
 import { addStylesheet, html, plural, useState } from "../../public/ui.js";
 
-addStylesheet("/static/seat/atlantis/sheet.css");
+addStylesheet("/static/seat/atlantis/sheet.css", "atlantis");
 
 const CORNERS = [1, 2, 3, 4];
 const POINTS_PER_ROW = 5;
