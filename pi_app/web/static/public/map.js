@@ -48,6 +48,7 @@ export function MapView({ chart, attunements = {}, onTap, focus, centred, pictur
       const reach = Math.max(chart.sticker_diameter, FINGER_PX / viewport.current.pixelsPerUnit);
       onTap?.(Object.keys(chart.cities).length ? nearestCity(chart, point, reach) : null, point);
     });
+    return () => viewport.current.close();
   }, [chart.box.join()]);
 
   useLayoutEffect(() => {

@@ -10,6 +10,8 @@ export class Viewport {
     this.onTap = onTap;
     this.pointers = new Map();
     this.show(box);
+    this.resizes = new ResizeObserver(() => this.keepScale());
+    this.resizes.observe(svg);
     svg.onpointerdown = (event) => this.down(event);
     svg.onpointermove = (event) => this.move(event);
     svg.onpointerup = svg.onpointercancel = (event) => this.up(event);
@@ -17,6 +19,10 @@ export class Viewport {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 400), this.toMap(event));
     };
+  }
+
+  close() {
+    this.resizes.disconnect();
   }
 
   get pixelsPerUnit() {
@@ -44,6 +50,12 @@ export class Viewport {
       height,
     ];
     this.svg.setAttribute("viewBox", this.view.join(" "));
+    this.scale = this.pixelsPerUnit;
+  }
+
+  // When a card or a keyboard takes room, a map that is zoomed in shows less, and the whole map shrinks.
+  keepScale() {
+    if (this.view[2] < this.whole[2] && this.svg.clientHeight) this.zoom(this.scale / this.pixelsPerUnit);
   }
 
   zoom(factor, about = { x: this.view[0] + this.view[2] / 2, y: this.view[1] + this.view[3] / 2 }) {
@@ -54,6 +66,7 @@ export class Viewport {
 
   // Bring a point into view at a readable scale. If it is there already nothing moves, unless it must be `centred`.
   reveal({ x, y }, readable, centred) {
+    this.keepScale();
     const { left, top, width, height } = this.svg.getBoundingClientRect();
     const at = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM());
     const inView = (offset, size) => offset > EDGE_PX && offset < size - EDGE_PX;
