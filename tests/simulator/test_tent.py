@@ -59,6 +59,7 @@ def lit(props, served, name):
 def test_a_newcomer_succeeds_fails_seven_times_undoes_and_finds_it_all_after_a_restart(props, served, visit):
     me = Newcomer(served, visit(served.url("/demo", "ref"), LAPTOP))
     me.is_at_step(1)
+    whole_map = me.page.locator(".table .map > svg").get_attribute("viewBox")
     me.declares()
     me.is_at_step(2)
     dark = props.strip.sent
@@ -85,6 +86,7 @@ def test_a_newcomer_succeeds_fails_seven_times_undoes_and_finds_it_all_after_a_r
     me.touches("Rome")
     me.touches("Ostia")
     me.is_at_step(10)
+    expect(me.page.locator(".table .map > svg")).to_have_attribute("viewBox", whole_map)
     eventually(lambda: not served.site.desk.agenda().chores)
 
     for streak in range(2, 8):

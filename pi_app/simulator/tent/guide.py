@@ -66,5 +66,5 @@ def _move(state: State, agenda: Agenda, first: int, opening: str, city: str) -> 
         return Step(first + 2, "The camera saw it. You are the ref too: take the coin, and tap Paid.", "phone")
     if 1 in state.stakes:
         concept = state.stakes[1].concept
-        return Step(first + 1, f"Tap {city}, in the ring, to put a {concept} sticker on it.", "map", (city,))
+        return Step(first + 1, f"Tap the ringed city, {city}, to put a {concept} sticker on it.", "map", (city,))
     return Step(first, f"{opening} On box 1, press Choose for {CONCEPT}, and Choose again to declare it.", "box")

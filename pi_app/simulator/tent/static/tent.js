@@ -15,7 +15,9 @@ function StickerMap({ doc, chart }) {
   }, [doc.staked]);
   const stick = (city) => city && post("/demo/stickers", { city, concept: inHand });
   const ring = ({ x, y }) => html`<circle class="ring" cx=${x} cy=${y} r=${chart.sticker_diameter * 0.95} />`;
-  return html`<${MapView} chart=${chart} attunements=${doc.stickers} onTap=${stick} focus=${doc.step.cities[0]}>
+  // The guide zooms in on its cities. The key brings the whole map back when it is done, since bots play all over it.
+  return html`<${MapView} key=${doc.step.number === LAST_STEP} chart=${chart} attunements=${doc.stickers} onTap=${stick}
+      focus=${doc.step.cities[0]}>
       <${Glows} lights=${doc.lights} chart=${chart} />
       ${doc.step.cities.map((city) => ring(chart.cities[city]))}
     <//>
@@ -60,7 +62,7 @@ function Tent() {
   if (!doc || !chart) return html`<${StaleBanner} stale=${stale} />`;
   const story = doc.game in pageData.stories;
   const { number, text, at } = story
-    ? { text: "You are at seat 1, with three bots: play on its box or its phone. Press the game's name again for the map." }
+    ? { text: "Play seat 1 on its box or its phone. Boxes set to Bot play themselves. Press the game again for the map." }
     : doc.step;
   const wanted = (part) => (at === part ? "wanted" : "");
   return html`<${StaleBanner} stale=${stale} />
