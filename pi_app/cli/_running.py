@@ -26,6 +26,8 @@ def show_keys(keys: Keys, address: str) -> None:
     segno.make(address + keys.sign_in_path("ref")).terminal(compact=True)
     click.echo(f"Refs scan this code, or open {address} and type {keys.pins['ref']}.")
     click.echo(f"GameOps's PIN is {keys.pins['gameops']}.")
+    click.echo("Players scan their seat's code from a ref's phone, under More > Sign-in codes.")
+    click.echo(f"The shared screen is at {address}/display")
 
 
 def stop_signal() -> threading.Event:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from random import Random
 
+from pi_app.web.keys import load_keys
 from tests.support.processes import TOKEN, WONDERTABLE, Serving, failure, kill_mid_play
 from tests.support.tables import PATIENCE, fetch
 
@@ -41,6 +42,15 @@ def test_a_second_table_on_one_folder_or_port_is_refused(tmp_path):
     assert (same_folder.returncode, same_port.returncode) == (1, 1)
     assert "Another table is using" in same_folder.stderr
     assert "Try another --port" in same_port.stderr
+
+
+def test_the_keys_say_how_refs_gameops_players_and_the_shared_screen_get_in(tmp_path):
+    with Serving(tmp_path) as table:
+        shown = subprocess.run([*WONDERTABLE, "keys", "--data", tmp_path], capture_output=True, text=True).stdout
+
+    pins = load_keys(tmp_path, None).pins
+    for way_in in (f":{table.port} and type {pins['ref']}", pins["gameops"], "Sign-in codes", f":{table.port}/display"):
+        assert way_in in shown
 
 
 def test_it_runs_with_its_devices_absent_and_stops_cleanly_with_a_stream_open(tmp_path):

@@ -1,15 +1,15 @@
 // The printable kit. A PDF takes a while to make, so it is fetched rather than linked to, and the page can say so.
 import { html, mount, pageData, useState } from "../../public/ui.js";
+import { unreachable } from "../reach.js";
 
 const PAPERS = { a4: "A4", letter: "Letter" };
 const KEEP_FILE_MS = 60_000;
 const { board, size, sticker, address } = pageData;
-const LOCAL = /\/\/(127\.|\[::1\])/.test(address) ? " No phone can reach that address: serve the table on a network first." : "";
 const ITEMS = [
   ["map", "The map", `${board}, ${size.join(" × ")} mm, with the LEDs' holes marked. Take the A0 file to a print shop, or glue sheets together.`],
   ["stickers", "Stickers", `A sheet for each concept, and black ones for bare cities. They are ${sticker} mm across: use matt label paper.`],
   ["slips", "Skill slips", "A page for each concept and each Master Builder's skill, to cut up and hand to players."],
-  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Whoever scans one plays that seat.${LOCAL}`],
+  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Whoever scans one plays that seat. ${unreachable(address)}`],
   ["crib", "The ref's crib", "Secret. The rules as they stand now, and what to read aloud, for when the Pi is off."],
 ];
 
@@ -35,10 +35,7 @@ function PrintPage() {
   };
   const button = (item, on, label) => html`<button disabled=${job.busy} onClick=${() => order(item, on)}>${label}</button>`;
   return html`<main class="narrow stack">
-    <header class="row">
-      <h1 class="grow">Print</h1>
-      <a class="button plain" href="/ref">Back to the table</a>
-    </header>
+    <header class="row"><a class="button plain" href="/ref">‹ Ref’s page</a><h1>Print</h1></header>
     <div class="row" role="group" aria-label="Paper">
       <p class="grow quiet">Print at 100%, not “fit to page”.</p>
       ${Object.entries(PAPERS).map(

@@ -2,6 +2,7 @@
 import { useFetched } from "../../public/live.js";
 import { html, useState } from "../../public/ui.js";
 import { Choices } from "../controls.js";
+import { unreachable } from "../reach.js";
 import { SEATS } from "../words.js";
 
 const HOLDERS = {
@@ -11,15 +12,23 @@ const HOLDERS = {
   ref: "Ref",
 };
 
+function WithoutScanning({ holder, code }) {
+  if (code.pin) return html`Or open ${code.address} and type <strong>${code.pin}</strong>.`;
+  if (holder === "display") return html`Or open <a href="/display" target="_blank">${code.link}</a>.`;
+  return html`It leads to ${code.address}.`;
+}
+
 function Code({ holder }) {
   const code = useFetched(`/ref/codes/${holder}`, holder);
+  const seat = SEATS.find((each) => holder === `seat${each}`);
   return code && html`<figure class="code stack">
     ${code.pin && html`<p class="caution">Keep this from players' eyes and cameras.</p>`}
     <img src=${code.picture} alt="QR code for ${HOLDERS[holder]}" />
     <figcaption>
-      Join the table's Wi-Fi, turn mobile data off, then scan.
-      ${code.pin && html` Or open ${code.address} and type <strong>${code.pin}</strong>.`}
+      Join the table's Wi-Fi, turn mobile data off, then scan. <${WithoutScanning} holder=${holder} code=${code} />
     </figcaption>
+    ${unreachable(code.address) && html`<p class="caution">${unreachable(code.address)}</p>`}
+    ${seat && html`<a class="button plain" href="/seat/${seat}" target="_blank">Play Seat ${seat} on this device</a>`}
   </figure>`;
 }
 
