@@ -85,7 +85,7 @@ def _turn(tale: Story, turn: Turn) -> Iterator[Passage]:
     if turn.succeeded:
         yield from (Passage(outcome, aside=True) for outcome in _outcomes(tale, turn))
     for roll_off in turn.roll_offs:
-        if rolls := [f"{tale.name(seat)} {dice.total(roll)}" for seat, roll in roll_off.rolls.items()]:
+        if rolls := [f"{tale.name(seat)} rolled {dice.total(roll)}" for seat, roll in roll_off.rolls.items()]:
             yield Passage(", ".join(rolls), "Roll-off:", aside=True)
 
 

@@ -84,7 +84,7 @@ def _gathering(game: StoryGame[Any, Any], seats: tuple[int, ...], seat: int, pat
         _meta("call-off", "Call it off", commands.Gather(())),
     ]
     waiting = "Begin, or add more." if ready else f"Needs {game.sizes[0]} players."
-    return Screen((game.title, f"Seats {' '.join(map(str, seats))}", waiting), tuple(options), lamp=ready)
+    return Screen((game.title, f"Seated: {' '.join(map(str, seats))}", waiting), tuple(options), lamp=ready)
 
 
 def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Screen:

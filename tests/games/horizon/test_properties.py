@@ -129,7 +129,7 @@ def test_a_bot_agrees_to_a_persons_undo():
 
 
 def test_a_bot_leaves_beginning_a_game_to_people():
-    gathering = Shown(1, False, ("Seats 1 2",), (ShownOption("begin", "Begin", False),), True)
+    gathering = Shown(1, False, ("Seated: 1 2",), (ShownOption("begin", "Begin", False),), True)
 
     assert bot.choose(gathering, Random(0)) is None
 

@@ -14,7 +14,7 @@ def rows(shown):
 def test_a_gathering_lists_its_seats_on_one_row():
     tent = Tent(ATLANTIS)
     tent.press(1, "game:atlantis", "sit", "add:2", "add:3")
-    assert rows(tent.shown(1)) == ["Sailing for Atlantis", "Seats 1 2 3", "Begin, or add more.", "▶Begin"]
+    assert rows(tent.shown(1)) == ["Sailing for Atlantis", "Seated: 1 2 3", "Begin, or add more.", "▶Begin"]
 
 
 def test_traits_and_taps_say_which_they_are_with_the_score_and_cost_in_view():

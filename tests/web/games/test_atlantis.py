@@ -119,3 +119,20 @@ def test_each_voyage_keeps_its_chronicle_as_a_page_and_a_pdf(served):
     assert MARKUP not in page
     assert b"still at sea" in served.get("/public/atlantis/chronicle", None).body
     assert [served.get(f"/public/atlantis/chronicle/{gone}", None).status for gone in ("0", "3.pdf")] == [404, 404]
+
+
+def test_enter_sends_typed_words_only_when_there_is_one_move_to_send_them_with(served, visit):
+    served.command("start", game="atlantis", seats=[1, 2])
+    phone = Phone(visit(served.url("/seat/1", "seat1")))
+    words = phone.page.locator(".menu input")
+
+    words.fill("Jo")
+    words.press("Enter")
+    expect(words).not_to_be_focused()
+    phone.press("arrange")
+    expect(words).to_have_value("")
+    words.fill("Grand Market")
+    words.press("Enter")
+
+    expect(phone.page.locator(".globe")).to_contain_text("Grand Market")
+    expect(phone.page.get_by_role("group", name="Whose sheet")).to_contain_text("Jo")

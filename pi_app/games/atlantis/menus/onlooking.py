@@ -49,7 +49,7 @@ def _standing(hand: Hand) -> list[str]:
     if group is None:
         return []
     total = f"Group {group.total}" if len(group.scores) > 1 else f"Score {group.total}"
-    return [f"{total}, need {group.target}", f"You {group.scores[hand.seat]}, {hand.sheet.points} to spend"]
+    return [f"{total}, need {group.target}", hand.purse(group)]
 
 
 def asides(hand: Hand) -> list[Choice]:

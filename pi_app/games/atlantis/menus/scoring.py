@@ -65,12 +65,9 @@ def taps(hand: Hand) -> Question:
 
 def _heading(hand: Hand, stage: str) -> list[str]:
     """Two rows of a box, which leaves two for the usual choice with its score and cost."""
-    group, points = hand.voyage.group_of(hand.seat), hand.sheet.points
+    group = hand.voyage.group_of(hand.seat)
     assert group
-    purse = (
-        f"You {group.scores[hand.seat]}, {points} to spend" if len(group.scores) > 1 else f"{points} points to spend"
-    )
-    return [f"{stage}: {group.total}, need {group.target}", purse]
+    return [f"{stage}: {group.total}, need {group.target}", hand.purse(group)]
 
 
 def _shortfall(hand: Hand) -> int:

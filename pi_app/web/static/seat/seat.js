@@ -43,12 +43,18 @@ function Menu({ shown, stale }) {
       ${option.label}
     </button>`;
   const moves = shown.options.filter((option) => !option.meta);
+  // Enter makes a move only if there is no other to choose, since it takes two seats to undo one.
+  function enter({ key, isComposing, target }) {
+    if (key !== "Enter" || isComposing) return;
+    if (moves.length === 1 && moves[0].prompt && !busy && !stale) press(moves[0]);
+    else target.blur();
+  }
   const keypad = moves.length > 3 && moves.every((option) => option.label.length <= SHORT_LABEL);
   return html`<section class="menu stack ${shown.lamp ? "up" : ""}" data-revision=${shown.revision}>
     <div class="lines" aria-live="polite">${shown.lines.map((line) => html`<p>${line}</p>`)}</div>
     ${prompt &&
     html`<label>${prompt} (optional)
-      <input value=${text} maxlength="500" onInput=${(event) => setText(event.target.value)} />
+      <input value=${text} maxlength="500" onInput=${(event) => setText(event.target.value)} onKeyDown=${enter} />
     </label>`}
     <div class=${keypad ? "keypad" : "stack"}>
       ${moves.map((option, at) => button(option, shown.lamp && at === 0 && !keypad))}

@@ -17,8 +17,9 @@ function headline(tale) {
 
 function Course({ play }) {
   const { unlocks } = play.voyage;
+  const underSail = play.atlantis_open ? "Atlantis is within reach" : `Quarter ${unlocks + 1} of 4`;
   return html`<div class="course">
-    <span>${play.atlantis_open ? "Atlantis is within reach" : `Quarter ${unlocks + 1} of 4`}</span>
+    <span>${play.ended ? "The voyage has ended" : underSail}</span>
     <progress value=${play.progress} aria-label="The way to Atlantis" />
   </div>`;
 }

@@ -106,7 +106,7 @@ function Group({ tale, group, reason }) {
     <div class="members">
       ${seats.map(
         (seat) => html`<p key=${seat}>
-          <${Who} tale=${tale} seat=${seat} /> <b>${group.scores[seat]}</b>
+          <${Who} tale=${tale} seat=${seat} /> <b class="tag">${group.scores[seat]}</b>
           <span class="quiet">${workings(tale, seat)}</span>
         </p>`,
       )}
