@@ -14,7 +14,7 @@ from pi_app.web.access import allow
 from pi_app.web.replies import body, json_reply, page
 from pi_app.web.site import Tool, site
 
-TOOL = Tool("Seat boxes", "/ref/boxes", "Give a box its seat, see its errors and test its buttons.")
+TOOL = Tool("Seat boxes", "/ref/boxes", "Give a box its seat, see its errors and test its buttons")
 
 
 class Offer(Struct, forbid_unknown_fields=True):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pi_app.games.attunement.board import Route
+from pi_app.health import Health
 from tests.support.attunement import NILE
 from tests.support.browser import tap_city
 from tests.support.tables import eventually
@@ -164,7 +165,7 @@ def test_a_long_chain_is_asked_about_again_and_a_road_is_tapped_on_the_map(serve
     scene(served, **{city: ("Devotion", "Passion")[at % 2] for at, city in enumerate(NILE[:11])})
     phone.tab("Map", "Oscillate a chain", "Geo")
     phone.tap_city(*NILE[:3])
-    expect(phone.dock).to_contain_text("Take 10 drachma")
+    expect(phone.dock).to_contain_text("Take 10 drachma from Geo")
     phone.type_city(*NILE[3:11])
     expect(phone.dock).to_contain_text("Take 18 drachma")
     phone.tap("Paid")
@@ -267,3 +268,46 @@ def test_a_ref_signs_in_by_pin_and_a_player_declares_from_their_phone(served, vi
 
     expect(player.locator(".lines")).to_contain_text("Success: Giza")
     expect(visit(served.url("/display")).locator(".sticker")).to_have_attribute("data-concept", "Passion")
+
+
+def test_the_map_keeps_its_scale_when_a_failures_card_takes_room_from_it_and_gives_it_back(serve, visit):
+    served = serve()
+    phone = Phone(served, visit(served.url("/ref", "ref")))
+
+    def scale():
+        phone.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return phone.page.locator(".map > svg").evaluate("(svg) => svg.getScreenCTM().a")
+
+    phone.tap("No character")
+    phone.type_city("Thugga")
+    phone.tap("Devotion")
+    before = scale()
+
+    phone.tap("Paid")
+    expect(phone.card).to_contain_text("Failure")
+    assert scale() == pytest.approx(before, rel=0.02)
+    phone.tap("Done")
+    expect(phone.card).to_have_count(0)
+    assert scale() == pytest.approx(before, rel=0.02)
+
+
+def test_a_screen_that_cannot_scan_a_code_is_told_where_to_go(served, phone):
+    phone.tab("More", "Sign-in codes", "Display")
+    expect(phone.dock.locator(".code")).to_contain_text(served.url("/display"))
+    expect(phone.dock.locator(".code")).to_contain_text("No phone can reach")
+
+    phone.tap("Seat 2")
+    with phone.page.context.expect_page() as opened:
+        phone.dock.get_by_role("link", name="Play Seat 2 on this device").tap()
+
+    expect(opened.value.locator("h1")).to_contain_text("Seat 2")
+
+
+def test_the_number_on_more_leads_straight_to_the_device_that_needs_help(served, phone):
+    served.site.health.append(lambda: Health("Fog machine", "trouble", "It is dry."))
+    served.command("boost", level=1)
+    expect(phone.page.locator("[data-tab=More] .badge")).to_have_text("1")
+
+    phone.tab("More")
+
+    expect(phone.dock.get_by_text("Fog machine: needs help")).to_be_in_viewport()

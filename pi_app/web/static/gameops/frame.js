@@ -7,7 +7,7 @@ export const Heading = ({ title, children }) =>
   html`<header class="row wrap">
     <h1 class="grow">${title}</h1>
     <nav class="row wrap">
-      ${pageData.role === "ref" && html`<a class="button plain" href="/ref">← Ref's page</a>`}
+      ${pageData.role === "ref" && html`<a class="button plain" href="/ref">‹ Ref’s page</a>`}
       ${!pageData.console &&
       Object.entries(PAGES).map(
         ([href, name]) => href !== location.pathname && html`<${PageLink} href=${href}>${name}<//>`,

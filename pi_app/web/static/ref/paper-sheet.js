@@ -33,7 +33,7 @@ function Sheet({ view, board }) {
   const list = (entries, text) => entries.map(([name, value]) => html`<p><b>${name}:</b> ${text(value)}</p>`);
   return html`<main>
     <style>${STYLE}</style>
-    <a href="/ref">‹ The ref's page</a>
+    <a href="/ref">‹ Ref’s page</a>
     <h1>Streak ${view.streak}</h1>
     <p>As of ${new Date().toLocaleString()}. Write down each move, and enter them later under Map, Moves from paper.</p>
     <p>Next failure: ${view.next_failure.map((name) => CONSEQUENCES[name].order).join(" ") || "only the mover feels it."}</p>

@@ -84,10 +84,7 @@ function BoxesPage() {
     );
   return html`<${StaleBanner} stale=${stale} />
     <main class="boxes stack">
-      <header class="row">
-        <h1 class="grow">Seat boxes</h1>
-        <a class="button plain" href="/ref">Back to the table</a>
-      </header>
+      <header class="row"><a class="button plain" href="/ref">‹ Ref’s page</a><h1>Seat boxes</h1></header>
       ${report && (report.boxes.length ? html`<${Offer} report=${report} ask=${ask} />` : html`<${NoBoxes} ...${report} />`)}
       ${error && html`<p class="error" role="alert">${error}</p>`}
       <div class="box-list">

@@ -69,7 +69,7 @@ function Lights({ live }) {
   const chart = useChart(data.chart);
   const walk = useWalk(string, act);
   return html`<main class="lights-page">
-    <header class="row"><h1 class="grow">Lights</h1><a class="button plain" href="/ref">Back to the table</a></header>
+    <header class="row"><a class="button plain" href="/ref">‹ Ref’s page</a><h1>Lights</h1></header>
     ${chart &&
     html`<${MapView} chart=${chart} controls=${!walk} onTap=${(_, point) => walk?.place([point.x, point.y])}>
       ${string && html`<${LayoutMarks} string=${string} chart=${chart} walking=${Boolean(walk)} />`}

@@ -15,7 +15,7 @@ export function CardLines({ card }) {
   const textOf = (of) => board.texts.faults[of] ?? board.texts.concepts[of] ?? `The feeling of ${of}.`;
   const listener = (to) => (to === "tent" ? "Read to all" : `Read to ${card.by ?? "the mover"}`);
   return html`<dl>
-    ${card.take > 0 && html`<${Line} verb="Take">${card.take} drachma <span class="quiet">(unless you have it)</span><//>`}
+    ${card.take > 0 && html`<${Line} verb="Take">${card.take} drachma <span class="quiet">(if not yet paid)</span><//>`}
     ${card.refund > 0 && html`<${Line} verb="Refund"><strong>${card.refund} drachma</strong><//>`}
     ${hand_out.length > 0 && html`<${Line} verb="Hand out"><strong class="reward">${quintessence(hand_out)}</strong><//>`}
     ${take_back.length > 0 && html`<${Line} verb="Take back"><strong>${quintessence(take_back)}</strong><//>`}

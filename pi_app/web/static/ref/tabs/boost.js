@@ -12,7 +12,9 @@ export function Boost({ city = null, character = null, title = "Payout boost" })
   return html`<${Group} title="${title}${boost?.until ? `: ${minutesUntil(boost.until, now())} min left` : ""}">
     <input type="number" min="1" aria-label="Minutes that the boost lasts" placeholder="Minutes, if it runs out"
       value=${minutes} onInput=${(event) => setMinutes(event.target.value)} />
-    <${Choices} narrow options=${[0, 1, 2, 3, 4]} chosen=${boost?.level ?? 0} onChoose=${set}
-      label=${(level) => level || "None"} />
+    <div class="levels">
+      <${Choices} narrow options=${[0, 1, 2, 3, 4]} chosen=${boost?.level ?? 0} onChoose=${set}
+        label=${(level) => level || "None"} />
+    </div>
   <//>`;
 }

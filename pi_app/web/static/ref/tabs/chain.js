@@ -40,7 +40,7 @@ export function Chain({ onMove, onPaper }) {
   if (by === undefined) return html`<h3>Who is oscillating?</h3><${CharacterPicker} skill="oscillate" onPick=${setBy} />`;
   const ready = onPaper ? cities.length >= 3 : preview?.cost > 0;
   const verdict = ready
-    ? html`<p class="price">Take <strong>${preview?.cost} drachma</strong></p>`
+    ? html`<p class="price">Take <strong>${preview?.cost} drachma</strong>${by && ` from ${by}`}</p>`
     : html`<p class="quiet">${preview?.error}</p>`;
   return html`<${CityPicker} label="Tap the chain's cities in order, or type" onPick=${add} />
     <p>${cities.join(" → ")}</p>

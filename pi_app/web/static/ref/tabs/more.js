@@ -16,6 +16,9 @@ const PAGES = {
 };
 const HEALTH = { ok: "working", absent: "not in use", trouble: "needs help" };
 
+const Device = ({ name, status, detail }) =>
+  html`<p class="device ${status}"><strong>${name}: ${HEALTH[status]}. </strong><span class="quiet">${detail}</span></p>`;
+
 function Menu({ onOpen }) {
   const { doc } = useTable();
   const signOut = async () => {
@@ -23,18 +26,15 @@ function Menu({ onOpen }) {
     erasePaperSheet();
     location.assign(next);
   };
-  return html`${Object.entries(PAGES).map(
+  // Those that need help come first, since the number on the tab is theirs.
+  const devices = (troubled) => doc.health.filter(({ status }) => (status === "trouble") === troubled).map(Device);
+  return html`${devices(true)}
+    ${Object.entries(PAGES).map(
       ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
     )}
     <${Item} title="Paper sheet" detail="The game on one page, even with the Pi off. Bookmark it" href=${SHEET} />
     ${doc.tools.map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
-    <${Group} title="Devices">
-      ${doc.health.map(
-        ({ name, status, detail }) => html`<p class="device ${status}">
-          <strong>${name}: ${HEALTH[status]}. </strong><span class="quiet">${detail}</span>
-        </p>`,
-      )}
-    <//>
+    <${Group} title="Devices">${devices(false)}<//>
     <button class="plain" onClick=${signOut}>Sign out</button>`;
 }
 

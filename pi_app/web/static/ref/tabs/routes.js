@@ -27,7 +27,7 @@ export function Road({ onMove, onPaper }) {
   if (by === undefined) return html`<h3>Who is building?</h3><${CharacterPicker} skill="road" onPick=${setBy} />`;
   return html`${picker}
     ${route && html`<p>${words}.</p>`}
-    ${route && !onPaper && html`<p class="price">Take <strong>${ROAD_COST} drachma</strong></p>`}
+    ${route && !onPaper && html`<p class="price">Take <strong>${ROAD_COST} drachma</strong>${by && ` from ${by}`}</p>`}
     <div class="row foot">
       ${!onPaper && html`<${RoleplayTimer} seconds=${120} />`}
       <${Send} class="primary grow" disabled=${!route} onClick=${() => onMove({ do: "road", ...route, by })}>
