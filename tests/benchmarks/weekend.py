@@ -29,6 +29,8 @@ from tests.support.tables import REF, eventually, fetch, table_in_memory
 HOURS = 72
 SECONDS_AN_HOUR = 3.5
 MOVES_BY_HAND_AN_HOUR = 28
+# A camera frame more or less in memory is 2.6% of the whole, and a day's median flips between the two.
+FLAT_WITHIN = 0.03
 PAGES = ("/ref/live", "/gameops/live", "/public/live", "/public/lights", "/api/events")
 
 
@@ -105,6 +107,11 @@ class Weekend:
     def megabytes(self, kind="VmRSS"):
         return int(re.search(rf"{kind}:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
+    def peak_since_last_asked(self):
+        peak = self.megabytes("VmHWM")
+        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
+        return peak
+
     def health(self):
         return {check["name"]: check["status"] for check in self.get("/api/checks")["checks"]}
 
@@ -113,9 +120,17 @@ def of_play(state):
     return state.attunements, state.streak, state.times_paid, state.characters
 
 
+def report_memory(measure, days):
+    rise = max(days[1:]) / days[0] - 1
+    print(
+        f"Each day's {measure} memory: {', '.join(f'{day:.0f}' for day in days)} MB, a rise of {rise:.1%}, which is "
+        f"{'flat' if rise <= FLAT_WITHIN else 'NOT flat'} (target: at most {FLAT_WITHIN:.0%}, and under 350 MB)"
+    )
+
+
 def main():
     with tempfile.TemporaryDirectory(dir=Path.home()) as scratch, ExitStack() as stack:
-        weekend, memory, started = Weekend(Path(scratch), stack), [], time.monotonic()
+        weekend, memory, peaks, started = Weekend(Path(scratch), stack), [], [], time.monotonic()
         for hour in range(HOURS):
             weekend.mishaps(hour)
             weekend.reopen_pages()
@@ -124,11 +139,13 @@ def main():
             weekend.send({"do": "undo"})
             weekend.move_by_seat_and_camera()
             memory.append(weekend.megabytes())
+            if hour % 24 == 23:
+                peaks.append(weekend.peak_since_last_asked())
             time.sleep(max(0, started + (hour + 1) * SECONDS_AN_HOUR - time.monotonic()))
 
         devices = ("Camera", "Seat boxes", "Lights", "Panel")
         eventually(lambda: all(weekend.health()[name] == "ok" for name in devices))
-        peak = weekend.megabytes("VmHWM")
+        peaks[-1] = max(peaks[-1], weekend.peak_since_last_asked())
         weekend.process.kill()
         weekend.process.wait()
         with closing(open_journal(Path(scratch) / "data")) as journal:
@@ -138,8 +155,8 @@ def main():
     assert times == sorted(times)
     print(f"{times[-1] / 3600:.0f} hours of table time: {dict(weekend.tally)}")
     print("The stored state is right, table time never ran back, and every device came back.")
-    days = ", ".join(f"{median(memory[start : start + 24]):.0f}" for start in range(0, HOURS, 24))
-    print(f"Memory on each day: {days} MB; peak {peak:.0f} MB (target: flat, and under 350)")
+    report_memory("median", [median(memory[start : start + 24]) for start in range(0, HOURS, 24)])
+    report_memory("peak", peaks)
 
 
 if __name__ == "__main__":
