@@ -25,6 +25,7 @@ class Moment(NamedTuple):
     ground: Ground
     frame: Frame
     moving: bool
+    flourishing: bool = False
 
 
 class Show:
@@ -34,6 +35,7 @@ class Show:
         self, stage: StagePort, changes: Changes, ground: Callable[[], Ground], controls: Controls, since: float
     ) -> None:
         self.changes = changes
+        self.now = stage.now
         self._stage = stage
         self._ground = ground
         self._controls = controls
@@ -57,7 +59,8 @@ class Show:
                 return Moment(now, self._canvas.ground, self._canvas.dark(), moving=False)
             frame = self._lasting(now)
             if self._performance and self._performance.playing(now):
-                return Moment(now, self._canvas.ground, self._performance.paint(frame, now), moving=True)
+                frame = self._performance.paint(frame, now)
+                return Moment(now, self._canvas.ground, frame, moving=True, flourishing=True)
             return Moment(now, self._canvas.ground, frame, self._scene.moving or now < self._faded_at)
 
     def _follow(self, dimmer: Dimmer) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 from pi_app.health import Health
 from pi_app.lights.canvas import Frame, Pixels, Rows, clipped
 from pi_app.lights.controls import Controls, Layout
+from pi_app.lights.douser import Douser, Places
 from pi_app.lights.driver import Driver
 from pi_app.lights.flashes import FlashGuard
 from pi_app.lights.mapper import Mapper
@@ -39,13 +40,14 @@ class Strand:
         self, show: Show, controls: Controls, supply: Supply, driver: Driver, look: Callable[[], Pixels | None]
     ) -> None:
         self.mapper = Mapper(show, controls, supply, look)
+        self.douser = Douser(show.now)
         self.supply = supply
         self.milliamps = 0.0
         self._show = show
         self._controls = controls
         self._driver = driver
         self._guard = FlashGuard(0)
-        self._laid: tuple[Ground, Layout, Rows, Frame] | None = None
+        self._laid: tuple[Ground, Layout, Places, Rows, Frame] | None = None
         self._trouble: str | None = None
         self._good_frames = 0
 
@@ -78,23 +80,28 @@ class Strand:
         send = partial(self._send, now=moment.now)
         try:
             if not self.mapper.step(moment, send):
-                send(self._along_string(moment))
+                places, frame = self._along_string(moment)
+                frame = frame if moment.flourishing else self.douser.dim(places, frame)
+                send(frame)
+                self.douser.note(places, frame)
         except Problem as problem:
             self._fail(str(problem))
             return RETRY_SECONDS
         self._good_frames += 1
         if self._good_frames >= FRAMES_TO_RECOVER:
             self._trouble = None
-        return FRAME_SECONDS if moment.moving else STILL_SECONDS
+        return FRAME_SECONDS if moment.moving or self.douser.busy() else STILL_SECONDS
 
-    def _along_string(self, moment: Moment) -> Frame:
+    def _along_string(self, moment: Moment) -> tuple[Places, Frame]:
         ground, layout = moment.ground, self._controls.layout.value
         if self._laid is None or self._laid[0] is not ground or self._laid[1] is not layout:
             rows = {spot.address: row for row, spot in enumerate(ground.spots)}
-            found = np.array([rows.get(led, -1) if led else -1 for led in layout.on(ground)])
-            self._laid = ground, layout, found, (found >= 0)[:, None].astype(float)
-        _, _, found, in_use = self._laid
-        return moment.frame.take(found, axis=0) * (in_use * self._controls.dimmer.value.brightness)
+            leds = layout.on(ground)
+            found = np.array([rows.get(led, -1) if led else -1 for led in leds])
+            in_use = (found >= 0)[:, None].astype(float)
+            self._laid = ground, layout, [led[0] if led else None for led in leds], found, in_use
+        _, _, places, found, in_use = self._laid
+        return places, moment.frame.take(found, axis=0) * (in_use * self._controls.dimmer.value.brightness)
 
     def _send(self, frame: Frame, now: float) -> None:
         if len(frame) < self._guard.lights:

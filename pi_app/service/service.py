@@ -23,6 +23,7 @@ from pi_app.table.clock import Clock
 from pi_app.table.seats import Seats
 from pi_app.table.stage import Stage
 from pi_app.table.table import Table
+from pi_app.vision.ports import Lamps
 from pi_app.web.app import create_app
 from pi_app.web.charts import Charts
 from pi_app.web.keys import load_keys
@@ -48,6 +49,7 @@ class Service:
     """What a part is given. Whatever it puts on `cleanup` is closed, last first, when the table stops.
 
     `look` gives the camera's next frame, warped to the board picture's pixels, or None if it has none.
+    `lamps` are the LEDs under the cities, if there are any.
     """
 
     settings: Settings
@@ -57,6 +59,7 @@ class Service:
     port: int
     cleanup: ExitStack
     look: Callable[[], NDArray[np.uint8] | None] = lambda: None
+    lamps: Lamps | None = None
 
     @property
     def table(self) -> Table:

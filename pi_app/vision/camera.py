@@ -21,7 +21,7 @@ from pi_app.vision.frames import Frame
 from pi_app.vision.judging import UNSURE
 from pi_app.vision.lessons import Lessons
 from pi_app.vision.pictures import BadPicture, Picture, decode
-from pi_app.vision.ports import GamePort
+from pi_app.vision.ports import GamePort, Lamps
 from pi_app.vision.reader import LONGEST_SIDE, Reader, Reading, Sight
 from pi_app.vision.watcher import Settled, Watcher
 
@@ -51,9 +51,9 @@ class View(Struct, frozen=True):
 class Camera:
     """One lock covers all its state. Only `health` and `look` do without, so that they never wait for a reading."""
 
-    def __init__(self, feed: Feed, game: GamePort, folder: Path, leds: bool = False) -> None:
+    def __init__(self, feed: Feed, game: GamePort, folder: Path, lamps: Lamps | None = None) -> None:
         self.feed = feed
-        self._game, self._folder, self._leds = game, folder, leds
+        self._game, self._folder, self._lamps = game, folder, lamps
         self._lock = threading.RLock()
         # Each thread keeps the memory that it once needed, so all heavy work is done on one, whoever asks for it.
         self._eye = ThreadPoolExecutor(1, "camera reader")
@@ -97,6 +97,8 @@ class Camera:
         """Learn these cities' stickers from the present view. Others count only if they are plainly bare."""
         with self._lock:
             sight, (_, lessons) = self._sight(), self._ready()
+            if any(lit and stickers.get(city) for city, lit in zip(sight.cities, sight.lit, strict=True)):
+                raise Problem("LEDs are shining through the stickers. Turn on Blackout under Lights while you teach.")
             covered = dict(zip(sight.cities, sight.verdicts.covered.tolist(), strict=True))
             if empty := [city for city, concept in stickers.items() if concept and covered[city] < 0.001]:
                 raise Problem(f"The camera sees no sticker on {', '.join(empty)}. Stick one on, or untick the city.")
@@ -136,7 +138,7 @@ class Camera:
             return Health(NAME, "absent", "Waiting for a picture of the map.")
         if (sight := set_up[0].sight) is None:
             return Health(NAME, "trouble", NO_MAP)
-        read = sum(answer != UNSURE for answer in sight.reading.values())
+        read = sum(answer != UNSURE for answer in set_up[0].shown().values())
         if read < len(sight.cities) / 2:
             return Health(NAME, "trouble", f"Only {read} cities can be read. Open the camera's page to see why.")
         return Health(NAME, "ok", "Reading the map.")
@@ -156,7 +158,7 @@ class Camera:
                 spots={city: (round(x), round(y)) for city, (x, y) in zip(sight.cities, sight.spots, strict=True)}
                 if sight
                 else {},
-                reading=sight.reading if sight else {},
+                reading=watcher.shown() if sight else {},
                 taught=lessons.counts(),
                 look_alikes=watcher.reader.judge.palette.look_alikes(),
             )
@@ -168,7 +170,7 @@ class Camera:
             return
         self._board, self._set_up, self._trouble, self._frame, self._aim = board, None, None, None, None
         try:
-            watcher = Watcher(self._eye.submit(Reader, board, self._game.files(board)).result(), self._leds)
+            watcher = Watcher(self._eye.submit(Reader, board, self._game.files(board)).result(), self._lamps)
         except Problem as problem:
             self._trouble = str(problem)
             return

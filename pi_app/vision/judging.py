@@ -96,13 +96,14 @@ class Judge:
         crowd = pieces.sum() >= max(A_CROWD, len(pieces) / 3)
         return Limits.of(marks.overflow[pieces], marks.ink[pieces]) if crowd else self._limits
 
-    def verdicts(self, marks: Marks, limits: Limits, illegible: Array) -> Verdicts:
+    def verdicts(self, marks: Marks, limits: Limits, illegible: Array, lit: Array) -> Verdicts:
+        """Stickers that are `lit` are judged too, but say nothing of how the others look in this frame."""
         too_large = (marks.overflow > limits.overflow) | (marks.ink < limits.ink)
         too_large |= marks.joined & limits.paint_beside_stickers
         hidden = (too_large & (_plain_odds(marks) > -3)) | marks.dazzled | illegible
         murk = _unusual(marks.murk) * limits.paint_beside_stickers
         covered = self._covered(marks.cover, self.palette.fits(marks.look, murk))
-        fits = self.palette.fits(marks.look, murk, covered * ~hidden)
+        fits = self.palette.fits(marks.look, murk, covered * ~(hidden | lit))
         covered = self._covered(marks.cover, fits)
         chances, black = shares(fits) * covered[:, None], np.array([kind is None for kind in self.palette.kinds])
         bare = 1 - covered + chances[:, black].sum(axis=1)

@@ -1,8 +1,8 @@
-"""All that the camera knows of the game, and may tell it."""
+"""All that the camera knows of the game and the lights, and may tell them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Protocol
 
 from pi_app.games.attunement.board import Board
@@ -22,3 +22,11 @@ class GamePort(Protocol):
 
     def forget(self) -> None:
         """The camera may have missed something, so whatever differs next is no move."""
+
+
+class Lamps(Protocol):
+    def lit(self) -> Collection[str]:
+        """The cities whose LEDs may show in the newest frame."""
+
+    def douse(self, cities: Collection[str]) -> None:
+        """Keep these cities dark for the next few seconds, and let all others shine."""

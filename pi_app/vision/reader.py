@@ -44,6 +44,7 @@ class Sight:
     """Where each city is in the frame."""
     sticker_pixels: Array
     out_of_view: Array
+    lit: Array
     unfit: Unfit | None
     marks: Marks
     verdicts: Verdicts
@@ -56,7 +57,7 @@ class Sight:
         """What can be learned from knowing the stickers on these cities."""
         if self.unfit:
             raise Problem(UNFIT_ADVICE[self.unfit])
-        lost = self.out_of_view | self.marks.dazzled
+        lost = self.out_of_view | self.marks.dazzled | self.lit
         known = ((at, city) for at, city in enumerate(self.cities) if city in stickers and not lost[at])
         return [Example.of(stickers[city], self.marks, at) for at, city in known]
 
@@ -74,8 +75,11 @@ class Reader:
         """Go by these examples from now on, and by no others."""
         self.judge = Judge({name: each.colour for name, each in self.bare.board.concepts.items()}, examples)
 
-    def read(self, frame: Picture, last: Pose | None = None) -> Sight | None:
-        """None if the map is not in the frame. The `last` pose saves a search if the map has barely moved."""
+    def read(self, frame: Picture, last: Pose | None = None, lit: Array | None = None) -> Sight | None:
+        """None if the map is not in the frame.
+
+        The `last` pose saves a search if the map has barely moved. `lit` marks the cities that an LED shines through.
+        """
         fix = self._locator.find(frame, last)
         if fix is None:
             return None
@@ -89,5 +93,8 @@ class Reader:
         if limits.paint_beside_stickers:
             marks = look_again(close_ups, marks)
         illegible = out_of_view | (sizes < FEWEST_PIXELS_A_STICKER) | bool(close_ups.unfit)
-        verdicts = self.judge.verdicts(marks, limits, illegible)
-        return Sight(self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, close_ups.unfit, marks, verdicts)
+        lit = np.zeros_like(out_of_view) if lit is None else lit
+        verdicts = self.judge.verdicts(marks, limits, illegible, lit)
+        return Sight(
+            self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, lit, close_ups.unfit, marks, verdicts
+        )

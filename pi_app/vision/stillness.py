@@ -14,6 +14,7 @@ from pi_app.vision.reader import Sight
 SETTLE_SECONDS = 0.09
 LINGER_SECONDS = 3.0
 """What lies still by a city for this long is part of the scene, such as a coin or a new shadow."""
+QUICKEST_HAND_SECONDS = 0.35
 NOTICEABLE_LEVELS = 16
 
 
@@ -32,10 +33,14 @@ class Stillness:
     def __init__(self, cities: int) -> None:
         self.at_rest = np.zeros(cities, bool)
         """Nothing is moving on or near the city, and no hand lies by it."""
-        self.changed = np.ones(cities, bool)
-        """Since `mark_read` was last told of it."""
+        self.changed, self.changed_on = np.ones(cities, bool), np.ones(cities, bool)
+        """On or round the city, and on it, since `mark_read` was last told of it."""
         self.touched = np.zeros(cities, bool)
         """Something large has been by it since this was last cleared."""
+        self.under_a_hand = np.zeros(cities, bool)
+        self.hands_moving = False
+        self.blinked = False
+        """A hand may have come and gone unseen before this frame, as it may while a Pi is reading."""
         self._glances: deque[tuple[float, Array]] = deque()
         self._where: Array | None = None
         self._paint = np.ones((cities, len(ROUND)), np.float32)
@@ -50,6 +55,7 @@ class Stillness:
     def add(self, frame: Frame) -> None:
         if self._glances and self._glances[-1][1].shape != frame.glance.shape:
             self._glances.clear()
+        self.blinked = bool(self._glances) and frame.at - self._glances[-1][0] > QUICKEST_HAND_SECONDS
         self._glances.append((frame.at, frame.glance))
         # The oldest that is kept is the last from before the settling time.
         while len(self._glances) > 2 and frame.at - self._glances[1][0] >= SETTLE_SECONDS:
@@ -74,31 +80,36 @@ class Stillness:
 
     def mark_read(self, cities: Array) -> None:
         self._as_read[cities] = self._samples(self._glances[-1][1])[cities]
+        self.touched[cities] = False
 
     def _compare(self) -> None:
         if self._where is None:
             return
         *earlier, (at, glance) = self._glances
         now = self._samples(glance)
-        still = np.full(len(now), bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
-        for _, before in earlier:
-            on, near = self._differences(now, self._samples(before))
-            still &= (on < STIRRING_ON) & (near < STIRRING_ROUND)
+        stir_on, stir_near = np.max(
+            [np.zeros((2, len(now))), *(self._differences(now, self._samples(before)) for _, before in earlier)], axis=0
+        )
+        passing = stir_near >= STIRRING_ROUND
+        still = ~passing & (stir_on < STIRRING_ON) & (bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
         crowded = self._crowded(now, at, still)
         self.at_rest = still & ~crowded
-        self.touched |= crowded
+        self.touched |= crowded | passing
+        self.hands_moving = bool(passing.any())
+        self.under_a_hand = passing & (stir_on > CHANGED_ON)
         on, near = self._differences(now, self._as_read)
-        self.changed = (on > CHANGED_ON) | (near > A_HAND)
+        self.changed_on = on > CHANGED_ON
+        self.changed = self.changed_on | (near > A_HAND)
 
     def _crowded(self, now: Array, at: float, still: Array) -> Array:
         scene, older = self._scenes
-        unlike, unlike_older = (self._differences(now, each)[1] for each in self._scenes)
-        crowded = (unlike > A_HAND) & (unlike_older > A_HAND)
+        unlike = self._differences(now, scene)[1]
+        crowded = (unlike > A_HAND) & (self._differences(now, older)[1] > A_HAND)
         self._last_clear_or_moving[~crowded | ~still] = at
         # No arm reaches most of the cities at once, so then the light has changed or the map has been bumped.
         everywhere = ((unlike > A_HAND) & still).mean() > 0.6
         lingering = at - self._last_clear_or_moving > LINGER_SECONDS
-        as_before = (unlike > A_HAND) & (unlike_older < STIRRING_ROUND / 2)
+        as_before = (unlike > A_HAND) & ~crowded
         new_scene = (still & (everywhere | lingering | as_before)) | self._came_back(now, crowded, still)
         older[new_scene] = scene[new_scene]
         fresh = new_scene | (still & (unlike < STIRRING_ROUND / 2))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pi_app.health import Health
-from pi_app.vision.ports import GamePort
+from pi_app.vision.ports import GamePort, Lamps
 from pi_app.vision.settings import CameraSettings
 
 if TYPE_CHECKING:
@@ -17,12 +18,17 @@ if TYPE_CHECKING:
 
 
 class CameraSwitch:
-    """`leds` says that the table has lights, which the camera must not take for stickers."""
-
-    def __init__(self, source: str | None, settings: CameraSettings, game: GamePort, folder: Path, leds: bool) -> None:
+    def __init__(
+        self,
+        source: str | None,
+        settings: CameraSettings,
+        game: GamePort,
+        folder: Path,
+        lamps: Callable[[], Lamps | None],
+    ) -> None:
         self.source = source
         self.camera: Camera | None = None
-        self._settings, self._game, self._folder, self._leds = settings, game, folder, leds
+        self._settings, self._game, self._folder, self._lamps = settings, game, folder, lamps
         self._lock = threading.Lock()
 
     def on(self) -> Camera:
@@ -61,4 +67,4 @@ class CameraSwitch:
         from pi_app.vision.sources import open_source
 
         feed = Feed(partial(open_source, self.source, self._settings) if self.source else None)
-        return Camera(feed, self._game, self._folder, self._leds)
+        return Camera(feed, self._game, self._folder, self._lamps())

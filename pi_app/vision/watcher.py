@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from pi_app.vision.arrays import windows
+from pi_app.vision.arrays import Array, windows
 from pi_app.vision.bare_map import STICKER
+from pi_app.vision.dousing import Dousing
 from pi_app.vision.frames import Frame
 from pi_app.vision.judging import UNSURE, Verdicts
 from pi_app.vision.locating import Pose
 from pi_app.vision.pictures import Picture
+from pi_app.vision.ports import Lamps
 from pi_app.vision.reader import Reader, Reading, Sight
 from pi_app.vision.stillness import Stillness
 
 # The least time between readings: of a change that no hand made, with the map lost, and with no change at all.
 UNTOUCHED_SECONDS, SEARCH_SECONDS, REREAD_SECONDS = 1.0, 1.5, 5.0
+BUSY_SECONDS = 8.0
+"""The longest that moving hands can put off a reading."""
 RULED_OUT = 0.01
 """A city's answer changes only when its old one is less likely than this."""
 CROP_REACH = 2 * STICKER
@@ -33,21 +37,14 @@ class Settled:
 
 @dataclass
 class Belief:
-    """`guises` are the other concepts that this sticker has looked like, with an LED shining through it.
-
-    It is `handled` if a hand has been there since the city could last be read.
-    """
-
     answer: str | None
     crop: Picture
-    guises: set[str] = field(default_factory=set)
-    handled: bool = False
 
 
 class Watcher:
-    """With `leds` under the cities, a look can change by itself, and so only a change that a hand made counts."""
+    """With `lamps` under the cities, a look can change by itself, so only a sticker that a hand left counts."""
 
-    def __init__(self, reader: Reader, leds: bool = False) -> None:
+    def __init__(self, reader: Reader, lamps: Lamps | None = None) -> None:
         self.reader = reader
         self.sight: Sight | None = None
         """Of the last frame that was read, or None if the map was not in it."""
@@ -55,31 +52,52 @@ class Watcher:
         self.seen_at = -math.inf
         self.pose: Pose | None = None
         self.beliefs: dict[str, Belief] = {}
-        self._leds = leds
         self._read_at = -math.inf
         self._stillness = Stillness(len(reader.bare.names))
+        self._dousing = Dousing(reader.bare.names, lamps)
+        self._needs_a_hand = lamps is not None
+        # Whether a hand has been at each city since it could last be read.
+        self._handled = np.zeros(len(reader.bare.names), bool)
 
     def forget(self) -> None:
         self.beliefs, self._read_at = {}, -math.inf
+        self._dousing.forget()
 
     def watch(self, frame: Frame) -> Settled | None:
         """None if there is nothing new to say."""
-        stillness = self._stillness
+        stillness, dousing = self._stillness, self._dousing
         stillness.add(frame)
+        self._handled |= stillness.blinked
+        dousing.follow(stillness, frame.at)
         if not frame.photo and not self._due(frame):
             self.seen_at = self.seen_at if self.lost else frame.at
             return None
         self._read_at = frame.at
-        sight = self.sight = self.reader.read(frame.picture, self.pose)
+        sight = self.sight = self.reader.read(frame.picture, self.pose, dousing.lit)
         self.lost = sight is None
         if sight is None:
+            dousing.wanted[:] = False
+            dousing.forget()
             return None
         self.pose, self.seen_at = sight.pose, frame.at
         stillness.follow(sight)
         if frame.photo:
             stillness.at_rest[:] = stillness.touched[:] = True
+        self._handled |= stillness.touched
+        # A photo cannot be taken again in the dark, so it is all that there is to go by.
+        trusted = stillness.at_rest & (frame.photo | ~sight.lit)
+        dousing.wanted &= ~trusted
+        settled = self._settle(sight, trusted)
+        self._doubt(sight, stillness.at_rest & ~trusted)
         stillness.mark_read(stillness.at_rest)
-        return self._settle(sight)
+        return settled
+
+    def shown(self) -> Reading:
+        """The last reading, but with each lit city as it was in the dark."""
+        if (sight := self.sight) is None:
+            return {}
+        lit = (self.beliefs.get(city) if lit else None for city, lit in zip(sight.cities, sight.lit, strict=True))
+        return sight.reading | {city: belief.answer for city, belief in zip(sight.cities, lit, strict=True) if belief}
 
     def may_show(self, city: str, concept: str) -> bool:
         """Whether a sticker is plainly there, and is either read as this concept or is new and not yet named."""
@@ -90,42 +108,46 @@ class Watcher:
         return bool(plain) and (verdicts.answers[at], self.beliefs[city].answer) in ((concept, concept), (UNSURE, None))
 
     def _due(self, frame: Frame) -> bool:
-        waited, stillness = frame.at - self._read_at, self._stillness
+        waited, stillness, dousing = frame.at - self._read_at, self._stillness, self._dousing
         if self.sight is None:
             return waited >= SEARCH_SECONDS
-        ready = stillness.changed & stillness.at_rest
-        if (ready & stillness.touched).any() or (ready.any() and not self.beliefs):
-            return True
         # A hand that came and went, and changed nothing, explains no later change.
         stillness.touched &= stillness.changed | ~stillness.at_rest
-        return waited >= (UNTOUCHED_SECONDS if ready.any() else REREAD_SECONDS)
+        dark, touched = stillness.at_rest & ~dousing.lit, stillness.at_rest & stillness.touched & ~dousing.wanted
+        if (dark & touched & stillness.changed_on).any():
+            return True
+        # Frames are lost during a reading, so one that can wait is not begun just as a hand may leave.
+        if stillness.hands_moving:
+            return waited >= BUSY_SECONDS
+        # A shimmering LED is no reason to read.
+        changed = (dark & stillness.changed).any()
+        if touched.any() or (dark & dousing.wanted).any() or (changed and not self.beliefs):
+            return True
+        return waited >= (UNTOUCHED_SECONDS if changed else REREAD_SECONDS)
 
-    def _settle(self, sight: Sight) -> Settled:
+    def _settle(self, sight: Sight, trusted: Array) -> Settled:
         reading: Reading = dict.fromkeys(sight.cities, UNSURE)
         changes, crops = {}, windows(sight.flat, self.reader.bare.centres, CROP_REACH)
-        for at in np.flatnonzero(self._stillness.at_rest).tolist():
+        for at in np.flatnonzero(trusted).tolist():
             city, answer = sight.cities[at], sight.verdicts.answers[at]
-            belief = self.beliefs.get(city) or Belief(answer, crops[at])
-            belief.handled |= bool(self._stillness.touched[at])
             if answer == UNSURE:
                 continue
-            if answer != belief.answer:
+            if (belief := self.beliefs.get(city)) and answer != belief.answer:
                 if not self._has_changed(belief, at, sight.verdicts):
                     continue
                 changes[city] = belief.crop, crops[at]
-                belief = Belief(answer, crops[at])
-            belief.crop, belief.handled = crops[at].copy(), False
-            self.beliefs[city], reading[city] = belief, answer
+                self._dousing.changed(at)
+            self.beliefs[city], reading[city], self._handled[at] = Belief(answer, crops[at].copy()), answer, False
         return Settled(reading, changes)
 
     def _has_changed(self, belief: Belief, at: int, verdicts: Verdicts) -> bool:
-        answer = verdicts.answers[at]
         if verdicts.chance(at, belief.answer) > RULED_OUT:
             return False
-        if not self._leds or answer is None:
-            return True
-        if belief.answer is None:
-            return bool(belief.handled and verdicts.covered[at] > 0.99)
-        if not self._stillness.touched[at]:
-            belief.guises.add(answer)
-        return answer not in belief.guises
+        return bool(self._handled[at]) or verdicts.answers[at] is None or not self._needs_a_hand
+
+    def _doubt(self, sight: Sight, lit: Array) -> None:
+        for at in np.flatnonzero(lit).tolist():
+            belief, answer = self.beliefs.get(sight.cities[at]), sight.verdicts.answers[at]
+            if belief is None or (answer != belief.answer and (answer != UNSURE or self._stillness.touched[at])):
+                self._dousing.doubt(at, answer)
+        self._dousing.ask()

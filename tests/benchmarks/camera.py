@@ -117,12 +117,7 @@ def live_play(scratch, seed, moves, backlight):
     evening = Evening(scratch / "evening", seed, backlight)
     while evening.moves < moves:
         evening.play_a_move()
-        if evening.moves % 100 == 0 or evening.moves == moves:
-            report_play(evening)
-
-
-def report_play(evening):
-    click.echo(f"Live play in auto mode, after {evening.moves} moves")
+    click.echo(f"Live play in auto mode, with a backlight of {backlight:g}")
     report("proposed rightly", f"{evening.proposed_rightly} of {evening.moves}", "99% or more")
     report("false moves committed", str(evening.false_moves), "none")
     report("false proposals, left for the ref", str(len(evening.false_proposals)))
@@ -133,9 +128,9 @@ def report_play(evening):
 @click.command()
 @click.option("--exam", type=click.Path(exists=True, path_type=Path), help="Read this exam folder's photos instead.")
 @click.option("--maps", default=3, show_default=True, help="How many maps to paint, each with nine photos.")
-@click.option("--moves", default=40, show_default=True, help="Moves of live play, at about a second each.")
+@click.option("--moves", default=1000, show_default=True, help="Moves of live play, at about a second each.")
 @click.option("--seed", default=2000, show_default=True, help="Another seed paints other maps.")
-@click.option("--backlight", default=0.0, help="How brightly LEDs shine through the stickers; 1 equals the room.")
+@click.option("--backlight", default=1.0, show_default=True, help="The LEDs under the map, where 1 equals the room.")
 def main(exam, maps, moves, seed, backlight):
     """Measure the camera on one core, by CPU time, on maps that are painted for the run."""
     cv2.setNumThreads(1)

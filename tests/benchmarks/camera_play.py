@@ -15,15 +15,13 @@ LIGHTS = ("daylight", "tungsten", "lanterns", "canvas", "shadows", "led-glow")
 class Evening:
     """`backlight` is how strongly an LED shines through each attuned city, where 1 is the light of the room."""
 
-    def __init__(self, folder, seed, backlight=0):
-        self._backlight = backlight
+    def __init__(self, folder, seed, backlight):
         self.rng, painting = np.random.default_rng(seed), Painting(seed)
         self.tent = Tent(painting, self.rng)
         board = write_board(painting, folder / "board", self.rng)
-        self.film = Filming(self.tent, board, folder, leds=True, in_real_time=True)
+        self.film = Filming(self.tent, board, folder, backlight, in_real_time=True)
         self.moves = self.proposed_rightly = self.false_moves = 0
         self.delays, self.placed, self.missed = [], set(), []
-        self._lit = {}
         self._teach()
         self._do("house_rules", mode="auto")
         self._do("grant", character="Geo", skills=CONCEPTS)
@@ -66,7 +64,7 @@ class Evening:
         reached = state.board.wonder_cities.union(*map(state.board.neighbours.get, state.attunements))
         bare = sorted(reached - set(state.attunements))
         city = str(self.rng.choice(list(state.attunements) if stacking or not bare else bare))
-        # The desk takes a concept that is already in the pile for a peeled sticker.
+        # A concept that is already in the pile looks like a peeled sticker, and is put to the ref as a doubt.
         fresh = [each for each in CONCEPTS if each not in {s.concept for s in self.tent.piles.get(city, ())}]
         beside = {state.attunements.get(other) for other in state.board.neighbours[city]}
         allowed = [each for each in fresh if each in state.board.allowed(city) and each not in beside]
@@ -89,24 +87,17 @@ class Evening:
             film.redraw()
         elif chance < 0.19:
             tent.aim(0.06)
-            for lit in self._lit:
-                tent.shine_through(lit, self._backlight)
+            if film.leds:
+                film.leds.after_a_bump()
             film.redraw()
         film.roll(12 if chance < 0.19 else 1)
 
     def _tidy(self):
         """Make the map agree with the game again, by peeling, by a black sticker, or by putting one back."""
         film, tent, attuned = self.film, self.tent, self.film.state.attunements
-        for city in set(self._lit) - set(attuned):
-            tent.shine_through(city, 0)
-            film.redraw(city)
         for city in [city for city in tent.spots if tent.top(city) != attuned.get(city)]:
             film.reach(city, lambda city=city: self._mend(city, attuned.get(city)))
             film.roll(3)
-        for city, _ in attuned.items() - self._lit.items():
-            tent.shine_through(city, self._backlight)
-            film.redraw(city)
-        self._lit = dict(attuned)
         film.roll(3)
         for proposal in film.desk.agenda().proposals:
             film.desk.decline(proposal.id, REF)

@@ -6,26 +6,67 @@ import cv2
 import numpy as np
 
 from pi_app.games.attunement.game import GAME
+from pi_app.games.cue import city_place
+from pi_app.lights.douser import Douser
 from pi_app.ref_desk import RefDesk
 from pi_app.service.parts.camera import CameraDesk
+from pi_app.service.parts.lights import CityLamps
 from pi_app.vision.camera import Camera
 from pi_app.vision.feed import Feed
 from pi_app.vision.frames import Frame
+from tests.support.painting import SHOP, pigment
 from tests.support.tables import table_in_memory
 
 FRAME_SECONDS = 0.1
 SKINS = ((140, 165, 205), (80, 110, 160), (45, 65, 100))
 
 
-class Filming:
-    """With `in_real_time`, frames that come while the camera is busy are lost, by the CPU time that it takes."""
+class Backlights:
+    """An LED under each city, behind the real douser: steady in its attunement's colour, and pulsing for a chore."""
 
-    def __init__(self, tent, board, folder, leds=False, in_real_time=False):
+    def __init__(self, film, strength):
+        self.douser = Douser(lambda: film.now)
+        self.extra = {}
+        """Colours that override the game's, by city."""
+        self._film, self._strength = film, strength
+        self._cities = list(film.tent.spots)
+        self._places = [city_place(city) for city in self._cities]
+        self.shining = dict.fromkeys(self._cities, (0, 0, 0))
+
+    def step(self):
+        film, chores = self._film, self._film.chores()
+        pulse = 0.55 + 0.45 * np.cos(2 * np.pi * film.now / 2.5)
+        colours = dict.fromkeys(chores, "#ffffff") | {c: SHOP[each][0] for c, each in film.state.attunements.items()}
+        frame = np.zeros((len(self._cities), 3))
+        for city, colour in (colours | self.extra).items():
+            frame[self._cities.index(city)] = pigment(colour) / pigment(colour).max() * (pulse if city in chores else 1)
+        frame = self.douser.dim(self._places, frame)
+        self.douser.note(self._places, frame)
+        for city, light in zip(self._cities, map(tuple, frame), strict=True):
+            if light != self.shining[city]:
+                self.shining[city] = light
+                film.tent.shine_through(city, self._strength * np.array(light))
+                film.redraw(city)
+
+    def after_a_bump(self):
+        for city, light in self.shining.items():
+            self._film.tent.shine_through(city, self._strength * np.array(light))
+
+
+class Filming:
+    """With `in_real_time`, frames that come while the camera is busy are lost, by the CPU time that it takes.
+
+    With a `backlight`, LEDs shine through the map that strongly, where 1 is the light of the room.
+    """
+
+    def __init__(self, tent, board, folder, backlight=0, in_real_time=False):
         self.tent, self.table = tent, table_in_memory(board)
         self.desk = RefDesk(self.table)
-        self.camera = Camera(Feed(None), CameraDesk(self.table, self.desk), folder, leds)
-        self.camera.step()
         self.now = self._busy_until = self.hand_left_at = 0
+        self.leds = Backlights(self, backlight) if backlight else None
+        lamps = self.leds and CityLamps(self.table, self.leds.douser)
+        self.camera = Camera(Feed(None), CameraDesk(self.table, self.desk), folder, lamps)
+        self.camera.step()
         self.sighted = {}
         """When each sighting was first proposed."""
         self._in_real_time = in_real_time
@@ -51,6 +92,8 @@ class Filming:
     def roll(self, frames=1, picture=None):
         for _ in range(frames):
             self.now += FRAME_SECONDS
+            if self.leds:
+                self.leds.step()
             if self.now + FRAME_SECONDS <= self._busy_until:
                 continue
             frame = Frame(self.tent.with_noise(self.scene if picture is None else picture), self.now)

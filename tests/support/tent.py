@@ -80,11 +80,10 @@ class Tent:
             for _ in range((self.rng.random() < share) * (1 + (self.rng.random() < 0.15))):
                 self.stick(city, self.rng.choice(list(SHOP)))
 
-    def shine_through(self, city, strength):
-        """Set the LED under a city, which lights its sticker in the sticker's own colour."""
+    def shine_through(self, city, light):
+        """Set the LED under a city to this much blue, green and red, where 1 is the light of the room."""
         part, away = self.around(city)
-        colour = pigment(SHOP[self.top(city)][0])
-        self._through[part] = strength * np.exp(-((away / 0.5) ** 2))[..., None] * colour / colour.max()
+        self._through[part] = np.exp(-((away / 0.5) ** 2))[..., None] * light
 
     def around(self, city):
         """The part of the frame by a city, and each of its pixels' distance in stickers."""

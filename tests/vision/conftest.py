@@ -7,6 +7,7 @@ from pi_app.boards.folder import read_board
 from pi_app.vision.pictures import decode
 from pi_app.vision.reader import Reader
 from tests.support.exams import lay_out_lesson, write_board
+from tests.support.filming import Filming
 from tests.support.painting import Painting
 from tests.support.tent import Tent
 
@@ -49,3 +50,13 @@ def taught(board, pitch):
         examples += reader.read(decode(tent.photo())).examples({city: stickers.get(city) for city in tent.spots})
     reader.teach(examples)
     return reader
+
+
+@pytest.fixture
+def start(tent, board, tmp_path):
+    def start(**options):
+        film = Filming(tent, board, tmp_path, **options)
+        film.roll(3)
+        return film
+
+    return start

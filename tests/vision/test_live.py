@@ -5,18 +5,7 @@ from pi_app.vision.camera import BLIND_SECONDS
 from pi_app.vision.evidence import Evidence
 from pi_app.vision.pictures import decode
 from pi_app.vision.reader import Reader
-from tests.support.filming import Filming
 from tests.support.tables import REF, command
-
-
-@pytest.fixture
-def start(tent, board, tmp_path):
-    def start(**options):
-        film = Filming(tent, board, tmp_path, **options)
-        film.roll(3)
-        return film
-
-    return start
 
 
 def test_a_sticker_is_proposed_once_the_hand_has_gone_with_its_evidence(start, tent, cities):
@@ -67,11 +56,13 @@ def test_a_shadow_that_has_just_fallen_by_a_city_does_not_hold_up_its_move(start
     assert film.proposed() == {cities[0]: "Delirium"}
 
 
-def test_arms_that_rest_by_a_city_and_leave_do_not_hold_up_its_move(start, tent, cities):
+def test_an_arm_that_rested_by_a_city_and_left_is_not_mistaken_for_the_scene(start, tent, cities):
     film = start()
-    for _ in range(3):
-        film.reach(cities[0], rest=35)
-        film.roll(3)
+    film.reach(cities[0], rest=35)
+    film.roll(3)
+    film.scene[:, round(tent.spots[cities[0]].real + 1.6 * tent.sticker_pixels) :][:, :40] //= 2
+    film.roll(35)
+    film.redraw()
 
     film.place(cities[0], "Delirium")
 
@@ -79,7 +70,7 @@ def test_arms_that_rest_by_a_city_and_leave_do_not_hold_up_its_move(start, tent,
 
 
 def test_a_sticker_that_could_not_be_read_at_first_is_proposed_when_it_can(start, tent, cities):
-    film = start(leds=True)
+    film = start(backlight=1)
 
     film.reach(cities[0], lambda: (tent.stick(cities[0], "Delirium"), tent.drop_coin(cities[0], off=0)))
     film.roll(5)
@@ -101,20 +92,6 @@ def test_peeling_a_stacked_sticker_is_no_move(start, tent, cities):
     film.roll(3)
 
     assert (film.proposed(), film.chores()) == ({}, {cities[0]: "Ingenuity"})
-
-
-@pytest.mark.parametrize(("leds", "fooled"), [(False, True), (True, False)])
-def test_our_own_led_under_a_sticker_is_no_move(start, tent, cities, leds, fooled):
-    tent.stick(cities[0], "Savagery")
-    film = start(leds=leds)
-
-    tent.shine_through(cities[0], 5)
-    film.redraw()
-    film.roll(14)
-    film.reach(cities[0])
-    film.roll(3)
-
-    assert bool(film.sighted) == fooled
 
 
 def test_what_changed_while_the_camera_was_blind_is_a_chore(start, tent, cities):

@@ -51,7 +51,7 @@ def attach(service: Service) -> None:
     settings, site = service.settings, service.site
     game = CameraDesk(site.table, site.desk)
     section = settings.section("camera", CameraSettings)
-    switch = CameraSwitch(settings.camera, section, game, settings.data / FOLDER, leds=bool(settings.lights))
+    switch = CameraSwitch(settings.camera, section, game, settings.data / FOLDER, lambda: service.lamps)
     service.cleanup.callback(switch.close)
     service.run_in_background("camera", switch.run)
     service.look = switch.look

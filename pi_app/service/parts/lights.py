@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ from pi_app.table.table import Table
 from pi_app.web import lights as web
 
 if TYPE_CHECKING:
+    from pi_app.lights.douser import Douser
     from pi_app.lights.driver import Driver
     from pi_app.lights.feed import Feed
     from pi_app.lights.show import Show
@@ -51,6 +53,7 @@ def attach(service: Service) -> None:
     site.health.append(lights.health)
     if strand:
         site.desk.dazzled = lambda: strand.mapper.dazzles(room.now())
+        service.lamps = CityLamps(site.table, strand.douser)
         service.run_in_background("lights", strand.run)
 
 
@@ -76,6 +79,20 @@ class Room:
         if self._known is None or self._known[0] is not board:
             self._known = board, Ground.of(drawing.places(board), reach=board.artwork.sticker_diameter)
         return self._known[1]
+
+
+class CityLamps:
+    """The camera's `Lamps`."""
+
+    def __init__(self, table: Table, douser: Douser) -> None:
+        self._table, self._douser = table, douser
+
+    def lit(self) -> set[str]:
+        places = self._douser.lit()
+        return {city for city in self._table.snapshot.state(GAME).printed.cities if city_place(city) in places}
+
+    def douse(self, cities: Collection[str]) -> None:
+        self._douser.douse(map(city_place, cities))
 
 
 def _strand(service: Service, settings: LightSettings, show: Show, controls: Controls) -> Strand:

@@ -1,0 +1,58 @@
+import pytest
+
+from pi_app.lights.douser import FADE_SECONDS, LAG_SECONDS, LEASE_SECONDS
+from pi_app.service.parts.lights import CityLamps
+from tests.lights.rig import Rig, led_at
+
+ROME = led_at("city:Rome")
+
+
+@pytest.fixture
+def rig(tmp_path):
+    rig = Rig(tmp_path)
+    rig.do("attune", city="Rome", concept="Ingenuity")
+    return rig
+
+
+@pytest.fixture
+def lamps(rig):
+    return CityLamps(rig.table, rig.strand.douser)
+
+
+def test_a_doused_city_goes_out_at_once_and_counts_as_dark_when_a_camera_could_see_it(rig, lamps):
+    rig.at_rest()
+    rig.film(LAG_SECONDS + 0.1)
+    before = rig.frame()
+    lamps.douse(["Rome"])
+
+    assert (rig.frame() != before).any(axis=1).nonzero()[0].tolist() == [ROME]
+    assert not rig.frame()[ROME].any()
+    assert lamps.lit() == {"Rome"}
+    rig.film(LAG_SECONDS + 0.1)
+    assert lamps.lit() == set()
+
+
+def test_it_fades_back_when_the_camera_has_read_it(rig, lamps):
+    before = rig.at_rest()[ROME]
+    lamps.douse(["Rome"])
+    rig.film(0.5)
+
+    lamps.douse([])
+
+    reds = rig.film(FADE_SECONDS + 0.1)[:, ROME, 0].tolist()
+    assert reds == sorted(reds)
+    assert (reds[0], len(set(reds)) > 4, reds[-1]) == (0, True, before[0])
+
+
+def test_it_comes_back_by_itself_if_the_camera_dies(rig, lamps):
+    before = rig.at_rest()[ROME]
+    lamps.douse(["Rome"])
+
+    assert (rig.film(LEASE_SECONDS + FADE_SECONDS + 0.1)[-1, ROME] == before).all()
+
+
+def test_a_flourish_is_not_spoiled(rig, lamps):
+    lamps.douse(["Rome"])
+
+    assert rig.film(0.5)[-1, ROME].any()
+    assert "Rome" in lamps.lit()
