@@ -86,14 +86,14 @@ class Reader:
         spots, sizes = fix.pose.to_frame(self.bare.centres), STICKER * fix.pose.zoom(self.bare.centres)
         room = np.minimum(spots, np.array(frame.shape[1::-1]) - spots).min(axis=1)
         out_of_view = room < 0.8 * sizes
+        lit = np.zeros_like(out_of_view) if lit is None else lit
 
         close_ups = self._lighting.close_ups(fix.flat)
         marks = measure(close_ups)
         limits = self.judge.limits(marks)
         if limits.paint_beside_stickers:
-            marks = look_again(close_ups, marks)
+            marks = look_again(close_ups, marks, among=~lit)
         illegible = out_of_view | (sizes < FEWEST_PIXELS_A_STICKER) | bool(close_ups.unfit)
-        lit = np.zeros_like(out_of_view) if lit is None else lit
         verdicts = self.judge.verdicts(marks, limits, illegible, lit)
         return Sight(
             self.bare.names, fix.pose, fix.flat, spots, sizes, out_of_view, lit, close_ups.unfit, marks, verdicts

@@ -56,9 +56,9 @@ WIDE, CLOSE = _Chords(0.95), _Chords(0.72)
 BEYOND = (DISTANCE > 0.7) & (DISTANCE < 1.2)
 
 
-def look_again(close_ups: CloseUps, marks: Marks) -> Marks:
+def look_again(close_ups: CloseUps, marks: Marks, among: Array) -> Marks:
     """The marks, measured afresh wherever it is light, and not a thing, that makes the paint by a sticker uneven."""
-    cities = np.flatnonzero(((marks.uneven > 0.2) | marks.joined) & (marks.ink > 0.35) & ~marks.dazzled)
+    cities = np.flatnonzero(((marks.uneven > 0.2) | marks.joined) & (marks.ink > 0.35) & ~marks.dazzled & among)
     if not len(cities):
         return marks
     unlit, bare = close_ups.unlit[cities], close_ups.bare[cities]

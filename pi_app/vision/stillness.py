@@ -14,7 +14,7 @@ from pi_app.vision.reader import Sight
 SETTLE_SECONDS = 0.09
 LINGER_SECONDS = 3.0
 """What lies still by a city for this long is part of the scene, such as a coin or a new shadow."""
-QUICKEST_HAND_SECONDS = 0.35
+QUICKEST_HAND_SECONDS = 0.25
 NOTICEABLE_LEVELS = 16
 
 
@@ -69,13 +69,15 @@ class Stillness:
         where = ((points + 0.5) / GLANCE - 0.5).astype(np.float32)
         if self._where is not None and np.abs(where - self._where).max() < 0.5:
             return
-        self._where = where
+        # Where a hand may be, this glance is no picture of the scene.
+        clear, self._where = self.at_rest | (self._where is None), where
         # Stickers and LEDs come and go on every city, so only the paint between them can show a hand.
         paint = np.ones(self._glances[-1][1].shape[:2], np.float32)
         for spot, size in zip(sight.spots / GLANCE, sight.sticker_pixels / GLANCE, strict=True):
             cv2.circle(paint, np.rint(spot).astype(int).tolist(), round(CLEAR_OF_A_GLOW * size), 0, cv2.FILLED)
         self._paint = self._samples(paint)[:, len(ON) :]
-        self._scenes = [self._samples(self._glances[-1][1]) for _ in self._scenes]
+        for scene in self._scenes:
+            scene[clear] = self._samples(self._glances[-1][1])[clear]
         self._compare()
 
     def mark_read(self, cities: Array) -> None:
@@ -87,9 +89,8 @@ class Stillness:
             return
         *earlier, (at, glance) = self._glances
         now = self._samples(glance)
-        stir_on, stir_near = np.max(
-            [np.zeros((2, len(now))), *(self._differences(now, self._samples(before)) for _, before in earlier)], axis=0
-        )
+        stirs = np.array([self._differences(now, self._samples(before)) for _, before in earlier])
+        stir_on, stir_near = stirs.reshape(-1, 2, len(now)).max(axis=0, initial=0)
         passing = stir_near >= STIRRING_ROUND
         still = ~passing & (stir_on < STIRRING_ON) & (bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
         crowded = self._crowded(now, at, still)
