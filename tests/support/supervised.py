@@ -19,12 +19,17 @@ class Supervised:
             self.data, self.port, self.service = data, probe.getsockname()[1], None
         supervisor = Supervisor(data, {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags, rescue=True)
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started))
+        self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started), daemon=True)
         self._thread.start()
-        eventually(lambda: self.service or self.run())
+        eventually(lambda: self._has_started_since(None))
 
     def _started(self, service):
         self.service = service
+
+    def _has_started_since(self, old_service):
+        """A service answers a moment before it is announced, and a rescue is never announced."""
+        with suppress(OSError, HTTPException):
+            return self.service is not old_service or self.get("/healthz").status == 503
 
     def stop(self):
         self._stopping.set()
@@ -44,10 +49,10 @@ class Supervised:
         return fetch(self.port, "POST", path, {} if body is None else body, TOKEN)
 
     def restart_by(self, path, body=None):
-        before = self.run()
+        run, service = self.run(), self.service
         reply = self.post(path, body)
         assert reply.status == 200, reply.body
-        eventually(lambda: self.run() not in (None, before))
+        eventually(lambda: self.run() not in (None, run) and self._has_started_since(service))
 
     def attune(self, city):
         assert self.post("/api/commands", {"do": "attune", "city": city, "concept": "Passion"}).status == 200

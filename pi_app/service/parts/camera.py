@@ -58,4 +58,4 @@ def attach(service: Service) -> None:
     service.app.extensions[camera.EXTENSION] = switch
     service.app.register_blueprint(camera.blueprint)
     site.health.append(switch.health)
-    site.tools.append(Tool("Camera", "/ref/camera", "Aim it, teach it the stickers, or send it a photo."))
+    site.tools.append(Tool("Camera", "/ref/camera", "Aim it, teach it the stickers, or send it a photo"))

@@ -67,7 +67,7 @@ function Page() {
   return html`<${StaleBanner} stale=${stale} />
     <main class="camera">
       <header class="row">
-        <a class="button plain" href="/ref">‹ Back</a>
+        <a class="button plain" href="/ref">‹ Ref’s page</a>
         <h1 class="grow">Camera</h1>
         <label class="button ${pageData.hasSource ? "" : "primary"}"
           >Send a photo<input type="file" accept="image/jpeg,image/png,image/webp" disabled=${note.busy} onChange=${upload}
