@@ -11,12 +11,39 @@ from typing import Any
 from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from pi_app.problem import Problem
 from pi_app.web.streams import MOST_STREAMS
 
 THREADS_FOR_REQUESTS = 20
 LARGEST_UPLOAD = 40 * 1024 * 1024
+
+
+class _GrowingPool(ThreadedTaskDispatcher):
+    """Starts a thread only when all the others are busy.
+
+    waitress would start them all and use them in turn. Each keeps its stack, its last reply and a cache of freed
+    memory, so with one for every possible stream the process would go on growing for days.
+    """
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._most = most
+        self._resizing = threading.Lock()
+
+    def add_task(self, task: Any) -> None:
+        with self._resizing:
+            with self.lock:
+                wanted = min(self.active_count + len(self.queue) + 1, self._most)
+            if wanted > len(self.threads):
+                self.set_thread_count(wanted)
+            super().add_task(task)
+
+    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
+        with self._resizing:
+            self._most = 0
+        return super().shutdown(cancel_pending, timeout)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,7 +62,7 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
         app,
         map=channels,
         sockets=[listener],
-        threads=sum(MOST_STREAMS.values()) + THREADS_FOR_REQUESTS,
+        _dispatcher=_GrowingPool(sum(MOST_STREAMS.values()) + THREADS_FOR_REQUESTS),
         connection_limit=300,
         channel_request_lookahead=1,
         max_request_body_size=LARGEST_UPLOAD,
