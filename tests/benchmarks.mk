@@ -1,9 +1,9 @@
 .PHONY: bench
 
-BENCHMARKS ?= table durability weekend camera boards seats lights gameops atlantis horizon printing
+BENCHMARKS ?= table durability weekend pages camera boards seats lights gameops atlantis horizon printing
 
 # Every figure in the docs. Choose some with BENCHMARKS="table lights". It needs a quiet machine.
 bench: system-packages $(VENV)/.test
 	@failed=0; for name in $(BENCHMARKS); do \
-		echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || failed=1; \
+		echo "== $$name, at $$(date +%H:%M)"; $(BIN)/python -m tests.benchmarks.$$name || failed=1; \
 	done; exit $$failed

@@ -7,7 +7,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from flask import Flask
@@ -60,16 +60,21 @@ class Service:
     cleanup: ExitStack
     look: Callable[[], NDArray[np.uint8] | None] = lambda: None
     lamps: Lamps | None = None
+    joined: threading.Event = field(default_factory=threading.Event)
 
     @property
     def table(self) -> Table:
         return self.site.table
 
     def run_in_background(self, name: str, work: Callable[[threading.Event], None]) -> None:
-        """Run `work(stopping)` on its own thread until `stopping` is set. If it raises, it is run again."""
+        """Run `work(stopping)` on its own thread until `stopping` is set. If it raises, it is run again.
+
+        It starts once all the parts are `joined`, so it may use what a later part offers.
+        """
         stopping = threading.Event()
 
         def keep_running() -> None:
+            self.joined.wait()
             while not stopping.is_set():
                 try:
                     work(stopping)
@@ -80,6 +85,7 @@ class Service:
 
         def stop() -> None:
             stopping.set()
+            self.joined.set()
             self.table.changes.ring()
             thread.join(STOP_SECONDS)
 
@@ -109,6 +115,7 @@ def running(
             part.attach(service)
         if extra:
             extra(service)
+        service.joined.set()
         cleanup.enter_context(serving(service.app, listener))
         cleanup.callback(site.streams.close)
         yield service

@@ -1,7 +1,9 @@
 import pytest
 
 from pi_app.boards.folder import read_board
+from pi_app.service.hardware import Hardware
 from pi_app.simulator.camera import SimulatedCamera
+from pi_app.simulator.leds import SimulatedStrip
 from tests.support.tables import eventually
 
 
@@ -36,3 +38,14 @@ def test_every_sticker_is_proposed_untaught_and_is_a_chore_after_a_restart(camer
 
     camera.peel(next(iter(board.cities)))
     eventually(lambda: len(served.site.desk.agenda().chores) == len(camera.stickers))
+
+
+def test_the_camera_of_a_table_with_lights_knows_which_cities_are_lit(camera, serve):
+    served = serve(camera=camera.source, lights="spi", hardware=Hardware(spi=SimulatedStrip(read_board().board).spi))
+    served.command("attune", city="Rome", concept="Ingenuity")
+    eventually(lambda: "Rome" in served.service.lamps.lit())
+
+    camera.place("Rome", "Ingenuity")
+    eventually(lambda: served.get("/api/camera").json["camera"]["reading"].get("Rome") == "Ingenuity")
+
+    assert "Blackout" in served.post("/api/camera/teach", {"stickers": {"Rome": "Ingenuity"}}).json["error"]

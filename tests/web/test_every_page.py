@@ -1,72 +1,24 @@
 """What must hold of every page: no serious accessibility finding, and nothing wider than the screen."""
 
-from functools import partial
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
-from pi_app.keeping.bundle import RecentLog
-from pi_app.service import caretaking
-from tests.support.browser import PHONE
-
-REF_TABS = ["Map", "People", "Wonders", "More"]
-PAGE_BUDGET = 200_000
+from tests.support import every_page
 
 
 @pytest.fixture
 def served(serve):
-    served = serve(extra=partial(caretaking.attach, pytest.fail, RecentLog()))
-    served.command("grant", character="Geo", skills=["Devotion", "Purity"])
-    served.command("seat", seat=1, character="Geo")
-    served.command("attune", city="Rome", concept="Purity", by="Geo")
-    served.command("correct", streak=6)
-    served.command("attune", city="Thugga", concept="Devotion", by="Geo")
+    served = serve(extra=every_page.WITH_THE_CARE_PAGE)
+    every_page.play_to_a_seventh_failure(served)
     return served
 
 
-def findings(page):
-    expect(page.locator("main").first, page.url).to_be_visible()
-    page.evaluate("new Promise((done) => requestIdleCallback(done, {timeout: 2000}))")
-    violations = Axe().run(page).response["violations"]
-    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-    found = [f"{page.url}: {each['id']} at {node['html'][:120]}" for each in serious for node in each["nodes"][:3]]
-    too_wide = page.evaluate("document.documentElement.scrollWidth") > PHONE["viewport"]["width"]
-    return found + [f"{page.url} is wider than a phone"] * too_wide
-
-
 def test_the_refs_page_and_every_page_that_it_links_to(served, visit):
-    page = visit(served.url("/ref", "ref"))
-    found = findings(page)
-    for tab in REF_TABS:
-        page.locator(f"[data-tab={tab}]").tap()
-        found += findings(page)
-
-    for path in ["/ref/sheet", *(tool.href for tool in served.site.tools), "/ref/board/tracing"]:
-        page.goto(served.url(path))
-        found += findings(page)
-
-    assert not found, "\n".join(found)
+    assert every_page.findings_for_refs(served, visit("about:blank")) == []
 
 
 def test_the_pages_that_players_see_in_each_game(served, visit):
-    page = visit(served.url("/signin"))
-    found = findings(page)
-
-    for game in served.table.games:
-        if game != "attunement":
-            assert served.command("start", game=game, seats=[1, 2, 3])["result"] == "done"
-        for path in ("/display", "/seat/1"):
-            page.goto(served.url(path, "seat1"))
-            found += findings(page)
-
-    assert not found, "\n".join(found)
+    assert every_page.findings_for_players(served, visit("about:blank")) == []
 
 
 def test_the_refs_page_is_light(served, visit):
-    page = visit(served.url("/ref", "ref"))
-    expect(page.locator(".card").first).to_be_visible()
-
-    loads = page.evaluate("performance.getEntries().filter((each) => each.transferSize).map((each) => each.toJSON())")
-
-    assert 0 < sum(load["transferSize"] for load in loads if "map.svg" not in load["name"]) < PAGE_BUDGET
+    assert 0 < every_page.weight_of_the_refs_page(served, visit("about:blank")) < every_page.PAGE_BUDGET
