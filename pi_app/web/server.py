@@ -33,12 +33,14 @@ class _GrowingPool(ThreadedTaskDispatcher):
         self._resizing = threading.Lock()
 
     def add_task(self, task: Any) -> None:
+        # waitress's own would warn of a queue each time that a thread is still starting.
         with self._resizing:
             with self.lock:
-                wanted = min(self.active_count + len(self.queue) + 1, self._most)
+                self.queue.append(task)
+                self.queue_cv.notify()
+                wanted = min(self.active_count + len(self.queue), self._most)
             if wanted > len(self.threads):
                 self.set_thread_count(wanted)
-            super().add_task(task)
 
     def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
         with self._resizing:

@@ -9,7 +9,7 @@ def server_threads():
     return {thread for thread in threading.enumerate() if thread.name.startswith("waitress")}
 
 
-def test_a_quiet_table_keeps_few_threads_and_a_crowd_of_pages_gets_one_each(serve):
+def test_a_quiet_table_keeps_few_threads_and_a_crowd_of_pages_gets_one_each(serve, caplog):
     others = server_threads()
     served = serve()
     for _ in range(50):
@@ -27,3 +27,4 @@ def test_a_quiet_table_keeps_few_threads_and_a_crowd_of_pages_gets_one_each(serv
 
         assert {page.recv(12) for page in crowd} == {b"HTTP/1.1 200"}
         assert served.command("boost", level=1)["result"] == "done"
+    assert "queue" not in caplog.text
