@@ -2,7 +2,7 @@
 import { post } from "../public/api.js";
 import { useGameModule } from "../public/game-module.js";
 import { StaleBanner, useLive } from "../public/live.js";
-import { html, mount, pageData, useEffect, useRef, useState } from "../public/ui.js";
+import { html, mount, pageData, useLayoutEffect, useRef, useState } from "../public/ui.js";
 
 const SEAT = `/api/seats/${pageData.seat}`;
 const SHORT_LABEL = 3;
@@ -13,8 +13,8 @@ function Menu({ shown, stale }) {
   const [text, setText] = useState("");
   const prompt = shown.options.find((option) => option.prompt)?.prompt;
   const asked = useRef();
-  // Words survive a submenu that asks for none, but not a new question.
-  useEffect(() => {
+  // Words survive a submenu that asks for none, but not a new question. They go before it is painted, and typed into.
+  useLayoutEffect(() => {
     if (prompt && prompt !== asked.current) setText("");
     asked.current = prompt ?? asked.current;
   }, [prompt]);
@@ -25,7 +25,7 @@ function Menu({ shown, stale }) {
       const typed = option.prompt ? text.trim() : "";
       await post(SEAT, { revision: shown.revision, option: option.id, text: typed || null });
       setError(null);
-      if (typed) setText("");
+      if (typed) setText((now) => (now === text ? "" : now));
     } catch (refusal) {
       setError(refusal.message);
     }
