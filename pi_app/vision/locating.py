@@ -18,7 +18,7 @@ WINDOW_REACH = 11
 LIKENESS = 0.6
 FEWEST_ANCHORS = 16
 LEAST_SHARE_OF_ANCHORS = 0.25
-SETTLED_PIXELS = 0.7
+SETTLED_PIXELS, BUMP_PIXELS = 0.7, 4
 MOST_REFINEMENTS = 4
 # ORB is quick and nearly always enough. SIFT copes with a steeper slant, but is hungry, so it gets a smaller picture.
 SEARCHES = (("orb", 1280), ("sift", 560))
@@ -53,8 +53,11 @@ class Pose:
 
 @dataclass(frozen=True)
 class Fix:
+    """`anchors` counts the scraps of ink that were seen where they should be."""
+
     pose: Pose
     flat: Picture
+    anchors: int
 
 
 class Locator:
@@ -75,14 +78,18 @@ class Locator:
         """None unless enough of the map's ink is seen just where it should be."""
         if len(self._anchors) < FEWEST_ANCHORS:
             return None
-        for guess in self._guesses(frame, last):
-            if fix := self._refine(frame, guess):
-                return fix
-        return None
+        followed = self._refine(frame, last) if last else None
+        if last and followed and self._moved(last, followed.pose) < BUMP_PIXELS:
+            return followed
+        # A map that has turned can be followed near its pivot and still be lost at its edges.
+        found = next(filter(None, (self._refine(frame, guess) for guess in self._guesses(frame))), None)
+        return max(filter(None, (found, followed)), key=lambda fix: fix.anchors, default=None)
 
-    def _guesses(self, frame: Picture, last: Pose | None) -> Iterator[Pose]:
-        if last:
-            yield last
+    def _moved(self, before: Pose, after: Pose) -> float:
+        moves = length(after.to_frame(self._anchors) - before.to_frame(self._anchors)) / before.zoom(self._anchors)
+        return float(np.quantile(moves, 0.98))
+
+    def _guesses(self, frame: Picture) -> Iterator[Pose]:
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         for method, side in SEARCHES:
             if method not in self._landmarks:
@@ -100,11 +107,10 @@ class Locator:
             better = self._fit(anchors, pose.to_frame(found))
             if better is None:
                 return None
-            moved = length(better.to_frame(self._anchors) - pose.to_frame(self._anchors)) / pose.zoom(self._anchors)
-            if enough and np.quantile(moved, 0.98) < SETTLED_PIXELS:
-                return Fix(pose, flat)
+            if enough and self._moved(pose, better) < SETTLED_PIXELS:
+                return Fix(pose, flat, len(anchors))
             pose = better
-        return Fix(pose, pose.flatten(frame, self._size)) if enough else None
+        return Fix(pose, pose.flatten(frame, self._size), len(anchors)) if enough else None
 
     def _track(self, flat: Picture) -> tuple[Array, Array]:
         """The anchors that can be seen, and where."""

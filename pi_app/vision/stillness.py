@@ -67,17 +67,21 @@ class Stillness:
         sizes = sight.sticker_pixels[:, None, None]
         points = sight.spots[:, None] + np.vstack([ON, ROUND]) * sizes
         where = ((points + 0.5) / GLANCE - 0.5).astype(np.float32)
-        if self._where is not None and np.abs(where - self._where).max() < 0.5:
+        moving = np.ones(len(where), bool)
+        if self._where is not None:
+            # Where a hand may be, this glance is no picture of the scene, so a small correction waits.
+            moving = np.abs(where - self._where).max(axis=(1, 2)) > np.where(self.at_rest, 0.5, 2)
+            where = np.where(moving[:, None, None], where, self._where)
+        if not moving.any():
             return
-        # Where a hand may be, this glance is no picture of the scene.
-        clear, self._where = self.at_rest | (self._where is None), where
+        self._where = where
         # Stickers and LEDs come and go on every city, so only the paint between them can show a hand.
         paint = np.ones(self._glances[-1][1].shape[:2], np.float32)
         for spot, size in zip(sight.spots / GLANCE, sight.sticker_pixels / GLANCE, strict=True):
             cv2.circle(paint, np.rint(spot).astype(int).tolist(), round(CLEAR_OF_A_GLOW * size), 0, cv2.FILLED)
         self._paint = self._samples(paint)[:, len(ON) :]
         for scene in self._scenes:
-            scene[clear] = self._samples(self._glances[-1][1])[clear]
+            scene[moving] = self._samples(self._glances[-1][1])[moving]
         self._compare()
 
     def mark_read(self, cities: Array) -> None:

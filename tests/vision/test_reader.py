@@ -129,3 +129,13 @@ def test_the_preview_says_what_is_wrong(taught, tent, fault):
 
 def test_reading_leaves_the_other_cores_alone(taught):
     assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
+
+
+def test_a_map_that_is_nudged_round_is_followed_to_its_edges(taught, tent):
+    sight = taught.read(tent.expose())
+
+    for _ in range(8):
+        tent.aim(0.05)
+        sight = taught.read(tent.expose(), sight.pose)
+
+        assert max(abs(complex(*at) - tent.spots[city]) for city, at in zip(sight.cities, sight.spots, strict=True)) < 3
