@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 
 from msgspec import Struct
@@ -97,7 +98,7 @@ class Camera:
         """Learn these cities' stickers from the present view. Others count only if they are plainly bare."""
         with self._lock:
             sight, (_, lessons) = self._sight(), self._ready()
-            if any(lit and stickers.get(city) for city, lit in zip(sight.cities, sight.lit, strict=True)):
+            if any(map(stickers.get, compress(sight.cities, sight.lit))):
                 raise Problem("LEDs are shining through the stickers. Turn on Blackout under Lights while you teach.")
             covered = dict(zip(sight.cities, sight.verdicts.covered.tolist(), strict=True))
             if empty := [city for city, concept in stickers.items() if concept and covered[city] < 0.001]:

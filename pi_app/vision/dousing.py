@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -46,8 +47,8 @@ class Dousing:
         self._guises.pop(city, None)
 
     def forget(self) -> None:
-        self._guises = {}
+        self._guises, self.wanted[:] = {}, False
 
     def ask(self) -> None:
         if self._lamps:
-            self._lamps.douse([self._cities[at] for at in np.flatnonzero(self.wanted).tolist()])
+            self._lamps.douse(list(compress(self._cities, self.wanted)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -76,7 +77,6 @@ class Watcher:
         sight = self.sight = self.reader.read(frame.picture, self.pose, dousing.lit)
         self.lost = sight is None
         if sight is None:
-            dousing.wanted[:] = False
             dousing.forget()
             return None
         self.pose, self.seen_at = sight.pose, frame.at
@@ -96,8 +96,8 @@ class Watcher:
         """The last reading, but with each lit city as it was in the dark."""
         if (sight := self.sight) is None:
             return {}
-        lit = (self.beliefs.get(city) if lit else None for city, lit in zip(sight.cities, sight.lit, strict=True))
-        return sight.reading | {city: belief.answer for city, belief in zip(sight.cities, lit, strict=True) if belief}
+        lit = compress(sight.cities, sight.lit)
+        return sight.reading | {city: self.beliefs[city].answer for city in lit if city in self.beliefs}
 
     def may_show(self, city: str, concept: str) -> bool:
         """Whether a sticker is plainly there, and is either read as this concept or is new and not yet named."""
