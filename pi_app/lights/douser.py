@@ -21,7 +21,7 @@ Places = Sequence[str | None]
 
 
 class Douser:
-    """The camera's thread calls `douse` and `lit`, and the string's the rest. Nothing shared is changed in place."""
+    """The camera's thread calls `douse` and `lit`, and the string's the rest. Each reads a copy of the other's."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock

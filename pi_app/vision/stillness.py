@@ -80,8 +80,9 @@ class Stillness:
         for spot, size in zip(sight.spots / GLANCE, sight.sticker_pixels / GLANCE, strict=True):
             cv2.circle(paint, np.rint(spot).astype(int).tolist(), round(CLEAR_OF_A_GLOW * size), 0, cv2.FILLED)
         self._paint = self._samples(paint)[:, len(ON) :]
+        now = self._samples(self._glances[-1][1])
         for scene in self._scenes:
-            scene[moving] = self._samples(self._glances[-1][1])[moving]
+            scene[moving] = now[moving]
         self._compare()
 
     def mark_read(self, cities: Array) -> None:

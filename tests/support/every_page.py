@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -11,7 +12,7 @@ from tests.support.browser import PHONE
 
 REF_TABS = ["Map", "People", "Wonders", "More"]
 PAGE_BUDGET = 200_000
-WITH_THE_CARE_PAGE = partial(caretaking.attach, lambda staged: None, RecentLog())
+WITH_THE_CARE_PAGE = partial(caretaking.attach, pytest.fail, RecentLog())
 
 
 def play_to_a_seventh_failure(served):
