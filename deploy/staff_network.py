@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-from pi_app.keeping.settings_file import SettingsFile
 from pi_app.service.caretaking import SECTIONS
+
+from pi_app.maintenance.settings_file import SettingsFile
 
 
 def main(action: str, network: str, data: str) -> None:

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from pi_app.boards.folder import read_board
-from pi_app.keeping.swap import stage_backup, swap_in
 from pi_app.lights.controls import Controls, Dimmer
+from pi_app.maintenance.restore import stage_backup, swap_in
 from pi_app.service.supervisor import Supervisor
 from pi_app.vision.lessons import Lessons
 
@@ -52,4 +52,4 @@ def test_the_calibration_settings_and_keys_open(serve, data):
     assert (lessons.trouble, lessons.counts()) == (None, {"Devotion": 1, "Passion": 1, "Euphoria": 1})
     assert (controls.trouble, controls.dimmer.value) == (None, Dimmer(0.4, blackout=False, calm=True))
     assert [led is not None for led in controls.layout.value.leds[:4]] == [False, False, True, False]
-    assert (settings.port, settings.seats, served.site.keys.pins["ref"]) == (80, ("auto",), "111111")
+    assert (settings.port, settings.seats, served.service.keys.pins["ref"]) == (80, ("auto",), "111111")

@@ -1,4 +1,4 @@
-"""A board's settings file, and the picture or scenery that it names."""
+"""A board's settings file, and the picture or scenery that it names. Scenery is numbers and words, never markup."""
 
 from __future__ import annotations
 
@@ -14,10 +14,18 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image, ImageOps
 
-from pi_app.boards.scenery import LARGEST_SCENERY, decode_scenery
-from pi_app.boards.sheet import Flaw, Flawed, read_bytes, read_text
-from pi_app.files import digest_of
-from pi_app.games.attunement.board import Artwork, City
+from pi_app.base.files import digest_of
+from pi_app.boards.sheet import Flaw, FlawedFiles, read_bytes, read_text
+from pi_app.games.attunement.board import Artwork, City, Route
+
+SCENERY_FORMAT = 1
+LARGEST_SCENERY = 1024 * 1024
+
+Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Point = tuple[Coordinate, Coordinate]
+Line = Annotated[tuple[Point, ...], Meta(min_length=3)]
+Words = Annotated[str, Meta(max_length=80)]
+
 
 SETTINGS = "board.toml"
 FORMAT = 1
@@ -30,7 +38,36 @@ FileName = Annotated[str, Meta(max_length=200)]
 T = TypeVar("T")
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
+class Caption(Struct, frozen=True):
+    """The name of a sea or a land, turned clockwise by `turn` degrees."""
+
+    text: Words
+    at: Point
+    size: Annotated[float, Meta(gt=0, le=1000)]
+    turn: Annotated[float, Meta(ge=-180, le=180)] = 0
+
+
+class Scenery(Struct, frozen=True):
+    """Land is whatever an odd number of `shores` surround. A route passes through its point in `bends`."""
+
+    format: Annotated[int, Meta(le=SCENERY_FORMAT)]
+    shores: tuple[Line, ...] = ()
+    rivers: tuple[Line, ...] = ()
+    peaks: Annotated[tuple[Point, ...], Meta(max_length=2000)] = ()
+    captions: Annotated[tuple[Caption, ...], Meta(max_length=100)] = ()
+    bends: tuple[tuple[Route, Point], ...] = ()
+    lone_wonders: dict[Words, Point] = {}
+    legend: Point | None = None
+    compass: Point | None = None
+    note: Words = ""
+
+
+def decode_scenery(data: bytes) -> Scenery:
+    """Raises `msgspec.DecodeError`, which says where the fault is."""
+    return msgspec.json.decode(data, type=Scenery)
+
+
+class BoardSettings(Struct, frozen=True, omit_defaults=True):
     name: Annotated[str, Meta(min_length=1, max_length=200)]
     picture: FileName | None = None
     sticker_diameter: Annotated[float, Meta(gt=0, le=10_000)] | None = None
@@ -51,17 +88,17 @@ def read_toml(path: Path, kind: type[T]) -> T:
     try:
         return msgspec.convert(tomllib.loads(re.sub("\r\n?", "\n", read_text(path))), kind, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise Flawed([Flaw(path.name, None, f"{error}.")]) from error
+        raise FlawedFiles([Flaw(path.name, None, f"{error}.")]) from error
 
 
-def read_settings(folder: Path) -> Settings:
-    settings = read_toml(file_in(folder, SETTINGS), Settings)
+def read_settings(folder: Path) -> BoardSettings:
+    settings = read_toml(file_in(folder, SETTINGS), BoardSettings)
     if settings.format > FORMAT:
-        raise Flawed([Flaw(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")])
+        raise FlawedFiles([Flaw(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")])
     return settings
 
 
-def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -> tuple[Artwork, dict[str, bytes]]:
+def read_artwork(folder: Path, settings: BoardSettings, cities: Mapping[str, City]) -> tuple[Artwork, dict[str, bytes]]:
     """The artwork, and its files by digest."""
     files: dict[str, bytes] = {}
 
@@ -69,7 +106,7 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
         if name is None:
             return None
         if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise Flawed([Flaw(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
+            raise FlawedFiles([Flaw(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
         data = read_bytes(file_in(folder, name), LARGEST_PICTURE)
         files[digest := digest_of(data)] = data
         return digest
@@ -84,18 +121,20 @@ def read_artwork(folder: Path, settings: Settings, cities: Mapping[str, City]) -
         height = settings.height or _span([city.y for city in cities.values()])
         if width * height > MOST_PIXELS:
             cause = f"The map would have over {MOST_PIXELS // 10**6} million pixels. Use smaller positions and sizes."
-            raise Flawed([Flaw(SETTINGS, None, cause)])
+            raise FlawedFiles([Flaw(SETTINGS, None, cause)])
     diameter = settings.sticker_diameter or max(width, height) / STICKERS_ACROSS
     return Artwork(width, height, diameter, picture, scenery), files
 
 
 def _check_scenery(name: str, data: bytes) -> None:
     if len(data) > LARGEST_SCENERY:
-        raise Flawed([Flaw(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")])
+        raise FlawedFiles([Flaw(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")])
     try:
         decode_scenery(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Flawed([Flaw(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]) from error
+        raise FlawedFiles(
+            [Flaw(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]
+        ) from error
 
 
 def _span(coordinates: list[float]) -> int:
@@ -113,4 +152,4 @@ def _picture_size(name: str, data: bytes) -> tuple[int, int]:
         cause = f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one."
     except (OSError, SyntaxError, ValueError):
         cause = "This is not a whole JPEG, PNG or WebP picture. Save it again as one."
-    raise Flawed([Flaw(name, None, cause)])
+    raise FlawedFiles([Flaw(name, None, cause)])

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pi_app.boards.artwork import file_in, read_artwork, read_settings, read_toml
-from pi_app.boards.sheet import BadCell, Flaw, Flawed, Report, Row
+from pi_app.boards.sheet import BadCell, Flaw, FlawedFiles, FlawList, Row
 from pi_app.games.attunement.board import (
     ELEMENT_NAMES,
     SIGN_NAMES,
@@ -46,10 +46,10 @@ class BoardFolder:
 
 
 def read_board(folder: Path = SHIPPED) -> BoardFolder:
-    """Raises `Flawed`, with the file, line and cause of each flaw."""
+    """Raises `FlawedFiles`, with the file, line and cause of each flaw."""
     if not folder.is_dir():
-        raise Flawed([Flaw(str(folder), None, "There is no such folder. A board is a folder with a board.toml.")])
-    settings, report = read_settings(folder), Report()
+        raise FlawedFiles([Flaw(str(folder), None, "There is no such folder. A board is a folder with a board.toml.")])
+    settings, report = read_settings(folder), FlawList()
     own = partial(file_in, folder)
 
     def own_or_shipped(name: str) -> Path:
@@ -109,7 +109,7 @@ def _concept_list(row: Row, column: str, board: Board) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(board.concept_names.find, row.items(column))))
 
 
-def _concepts(report: Report, path: Path) -> dict[str, Concept]:
+def _concepts(report: FlawList, path: Path) -> dict[str, Concept]:
     concepts, taken = {}, _Taken()
     for row in report.rows(path, ["name", "element", "available", "sticker", "colour"], ["glyph"]):
         with report.on(row):
@@ -120,7 +120,7 @@ def _concepts(report: Report, path: Path) -> dict[str, Concept]:
     return concepts
 
 
-def _magisteria(report: Report, path: Path, board: Board) -> dict[str, Magisterium]:
+def _magisteria(report: FlawList, path: Path, board: Board) -> dict[str, Magisterium]:
     magisteria, taken = {}, _Taken()
     for row in report.rows(path, ["name", "colour", "allows"]):
         with report.on(row):
@@ -129,7 +129,7 @@ def _magisteria(report: Report, path: Path, board: Board) -> dict[str, Magisteri
     return magisteria
 
 
-def _roster(report: Report, path: Path, board: Board) -> dict[str, RosterEntry]:
+def _roster(report: FlawList, path: Path, board: Board) -> dict[str, RosterEntry]:
     roster, taken = {}, _Taken()
     for row in report.rows(path, ["name", "concepts"], ["nation", "group"]):
         with report.on(row):
@@ -143,7 +143,7 @@ class _TextsFile(Texts, frozen=True, forbid_unknown_fields=True):
     """A misspelt heading must not silently bring back the shipped texts."""
 
 
-def _texts(report: Report, path: Path, board: Board) -> Texts:
+def _texts(report: FlawList, path: Path, board: Board) -> Texts:
     """A text that a board leaves out is the shipped one."""
     shipped, own = read_toml(SHIPPED / "texts.toml", Texts), read_toml(path, _TextsFile)
 
@@ -161,9 +161,11 @@ def _texts(report: Report, path: Path, board: Board) -> Texts:
     )
 
 
-def _cities(report: Report, rows: list[Row], board: Board) -> dict[str, City]:
+def _cities(report: FlawList, rows: list[Row], board: Board) -> dict[str, City]:
     if not 0 < len(rows) <= MOST_CITIES:
-        raise Flawed([Flaw("cities.csv", None, f"A board has 1 to {MOST_CITIES} cities, and this has {len(rows)}.")])
+        raise FlawedFiles(
+            [Flaw("cities.csv", None, f"A board has 1 to {MOST_CITIES} cities, and this has {len(rows)}.")]
+        )
     cities, taken = {}, _Taken()
     for row in rows:
         with report.on(row):
@@ -183,7 +185,7 @@ def _aliases(cities: Mapping[str, City]) -> Iterable[tuple[str, str]]:
     return ((alias, name) for name, city in cities.items() for alias in city.aliases)
 
 
-def _check_positions(report: Report, rows: list[Row], board: Board) -> None:
+def _check_positions(report: FlawList, rows: list[Row], board: Board) -> None:
     width, height = board.artwork.width, board.artwork.height
     for row in rows:
         city = board.cities.get(row["name"])
@@ -199,7 +201,7 @@ def _ends(row: Row, names: Names) -> Link:
     return link_between(one, other)
 
 
-def _routes(report: Report, path: Path, cities: Names) -> tuple[Route, ...]:
+def _routes(report: FlawList, path: Path, cities: Names) -> tuple[Route, ...]:
     """A route that is listed from both of its ends is one route."""
     routes = set()
     for row in report.rows(path, ["from", "to", "kind"]):
@@ -213,7 +215,7 @@ def _routes(report: Report, path: Path, cities: Names) -> tuple[Route, ...]:
     return tuple(sorted(routes))
 
 
-def _wonders(report: Report, path: Path, cities: Names) -> dict[str, Wonder]:
+def _wonders(report: FlawList, path: Path, cities: Names) -> dict[str, Wonder]:
     wonders, taken = {}, _Taken()
     for row in report.rows(path, ["name", "city", "sign"], ["title", "status", "titan"]):
         with report.on(row):
@@ -230,7 +232,7 @@ def _wonders(report: Report, path: Path, cities: Names) -> dict[str, Wonder]:
     return wonders
 
 
-def _links(report: Report, path: Path, board: Board) -> tuple[Link, ...]:
+def _links(report: FlawList, path: Path, board: Board) -> tuple[Link, ...]:
     links = set()
     for row in report.rows(path, ["from", "to"]):
         with report.on(row):

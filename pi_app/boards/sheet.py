@@ -1,31 +1,27 @@
-"""CSV files: reading them as spreadsheets save them, naming each flaw by file and line, and writing them."""
+"""CSV files: reading them as spreadsheets save them, and naming each flaw by file and line."""
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pi_app.base.errors import Problem
+from pi_app.base.text import encoding_of, without_formula_guards
 from pi_app.games.interface import Refusal
 from pi_app.games.names import name_key
-from pi_app.problem import Problem
 
 LARGEST_FILE = 2 * 1024 * 1024
 MOST_FLAWS = 50
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 DELIMITERS = ",;\t|"
 YES, NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
-# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@]")
-
-Cell = str | float | bool | tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ class Flaw:
         return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
 
 
-class Flawed(Problem):
+class FlawedFiles(Problem):
     def __init__(self, flaws: Sequence[Flaw]) -> None:
         lines = [str(flaw) for flaw in flaws[:MOST_FLAWS]]
         super().__init__("\n".join(lines + [f"…and {len(flaws) - MOST_FLAWS} more."] * (len(flaws) > MOST_FLAWS)))
@@ -91,7 +87,7 @@ class Row:
 
 
 @dataclass
-class Report:
+class FlawList:
     """Gathers flaws, so that all of them can be mended at one sitting."""
 
     flaws: list[Flaw] = field(default_factory=list)
@@ -106,13 +102,13 @@ class Report:
     def rows(self, path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
         try:
             return read_rows(path, required, optional)
-        except Flawed as flawed:
+        except FlawedFiles as flawed:
             self.flaws += flawed.flaws
             return []
 
     def raise_if_flawed(self) -> None:
         if self.flaws:
-            raise Flawed(self.flaws)
+            raise FlawedFiles(self.flaws)
 
 
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
@@ -120,26 +116,19 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise Flawed([Flaw(path.name, None, "The file is missing from the folder.")]) from None
+        raise FlawedFiles([Flaw(path.name, None, "The file is missing from the folder.")]) from None
     except OSError as error:
-        raise Flawed([Flaw(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
+        raise FlawedFiles([Flaw(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
     if len(data) > limit:
-        raise Flawed([Flaw(path.name, None, f"The file is larger than the limit of {limit // 2**20} MB.")])
+        raise FlawedFiles([Flaw(path.name, None, f"The file is larger than the limit of {limit // 2**20} MB.")])
     return data
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 with its mark, or else Windows-1252: the three that spreadsheets write."""
     data = read_bytes(path)
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise Flawed([Flaw(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
+    if (encoding := encoding_of(data)) is None or "\0" in (text := data.decode(encoding)):
+        raise FlawedFiles([Flaw(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
+    return text
 
 
 def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
@@ -151,7 +140,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
         records = _records(path.name, text, delimiter)
         try:
             line, headings = next(((n, cells) for n, cells in records if wanted <= set(map(name_key, cells))), (0, []))
-        except Flawed as flawed:
+        except FlawedFiles as flawed:
             failure = flawed.flaws[0]
             continue
         if headings:
@@ -161,7 +150,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
                 for n, cells in records
                 if any(cells)
             ]
-    raise Flawed([failure])
+    raise FlawedFiles([failure])
 
 
 def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -174,7 +163,7 @@ def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[s
             yield line, [_plain(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
-        raise Flawed([Flaw(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]) from error
+        raise FlawedFiles([Flaw(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]) from error
 
 
 def _holds_rows(cell: str, delimiter: str) -> bool:
@@ -184,35 +173,19 @@ def _holds_rows(cell: str, delimiter: str) -> bool:
 
 
 def _plain(cell: str) -> str:
-    text = " ".join(cell.translate(INVISIBLE).split())
-    return text.removeprefix("'") if FORMULA.match(text) else text
+    return without_formula_guards(" ".join(cell.translate(INVISIBLE).split()))
 
 
 def _columns(file: str, line: int, headings: list[str], wanted: list[str]) -> dict[str, int]:
     for column in wanted:
         if headings.count(name_key(column)) > 1:
-            raise Flawed([Flaw(file, line, f"Two columns are headed {column}. Remove or rename one.")])
+            raise FlawedFiles([Flaw(file, line, f"Two columns are headed {column}. Remove or rename one.")])
     return {column: headings.index(name_key(column)) for column in wanted if name_key(column) in headings}
 
 
 def _by_column(file: str, line: int, cells: list[str], columns: dict[str, int], width: int) -> dict[str, str]:
     if any(cells[width:]):
-        raise Flawed([Flaw(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")])
+        raise FlawedFiles(
+            [Flaw(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")]
+        )
     return {column: cells[index] for column, index in columns.items() if index < len(cells)}
-
-
-def sheet_bytes(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With a byte-order mark, without which Excel garbles accents."""
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(headings)
-    writer.writerows(map(_written, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _written(cell: Cell) -> str:
-    if isinstance(cell, bool):
-        return "yes" if cell else "no"
-    if isinstance(cell, int | float):
-        return str(cell).removesuffix(".0")
-    text = "; ".join(cell) if isinstance(cell, tuple) else cell or ""
-    return f"'{text}" if FORMULA.match(text) else text

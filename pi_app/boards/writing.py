@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 import tomlkit
 from PIL import Image
 
-from pi_app.boards.artwork import FORMAT, SETTINGS, Settings
+from pi_app.base.errors import Problem
+from pi_app.base.text import Cell, csv_bytes
+from pi_app.boards.artwork import FORMAT, SETTINGS, BoardSettings
 from pi_app.boards.folder import BoardFolder
-from pi_app.boards.sheet import sheet_bytes
 from pi_app.games.attunement.board import Board
-from pi_app.problem import Problem
 
 SCENERY = "scenery.json"
 ENDINGS = {"PNG": "png", "WEBP": "webp"}
@@ -31,7 +31,7 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
         files[picture] = folder.files[art.picture]
     if art.scenery:
         files[SCENERY] = folder.files[art.scenery]
-    settings = Settings(
+    settings = BoardSettings(
         name=board.name,
         picture=picture,
         sticker_diameter=art.sticker_diameter,
@@ -58,33 +58,43 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
 
 def _map_sheets(board: Board) -> dict[str, bytes]:
     return {
-        "cities.csv": sheet_bytes(
+        "cities.csv": _sheet(
             ["name", "magisterium", "quintessence", "x", "y", "aliases", "claimable"],
             (
                 (name, city.magisterium, city.element, city.x, city.y, city.aliases, city.claimable)
                 for name, city in board.cities.items()
             ),
         ),
-        "routes.csv": sheet_bytes(["from", "to", "kind"], ((r.one, r.other, r.kind) for r in sorted(board.routes))),
-        "wonders.csv": sheet_bytes(
+        "routes.csv": _sheet(["from", "to", "kind"], ((r.one, r.other, r.kind) for r in sorted(board.routes))),
+        "wonders.csv": _sheet(
             ["name", "city", "sign", "title", "status", "titan"],
             ((name, w.city, w.sign, w.title, w.status, w.titan) for name, w in board.wonders.items()),
         ),
-        "links.csv": sheet_bytes(["from", "to"], sorted(board.links)),
+        "links.csv": _sheet(["from", "to"], sorted(board.links)),
     }
 
 
 def _list_sheets(board: Board) -> dict[str, bytes]:
     return {
-        "concepts.csv": sheet_bytes(
+        "concepts.csv": _sheet(
             ["name", "element", "available", "sticker", "colour", "glyph"],
             ((name, c.element, c.available, c.sticker, c.colour, c.glyph) for name, c in board.concepts.items()),
         ),
-        "magisteria.csv": sheet_bytes(
+        "magisteria.csv": _sheet(
             ["name", "colour", "allows"], ((name, m.colour, m.allows) for name, m in board.magisteria.items())
         ),
-        "roster.csv": sheet_bytes(
+        "roster.csv": _sheet(
             ["name", "nation", "group", "concepts"],
             ((name, entry.nation, entry.group, entry.concepts) for name, entry in board.roster.items()),
         ),
     }
+
+
+def _sheet(headings: Sequence[str], rows: Iterable[Sequence[Cell | tuple[str, ...]]]) -> bytes:
+    return csv_bytes(headings, ([_cell(value) for value in row] for row in rows))
+
+
+def _cell(value: Cell | tuple[str, ...]) -> Cell:
+    if isinstance(value, tuple):
+        return "; ".join(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value

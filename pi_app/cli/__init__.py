@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
 
 
 class Subcommands(click.Group):
@@ -34,4 +34,3 @@ class Subcommands(click.Group):
 def main() -> None:
     """A Raspberry Pi companion for a physical game table."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

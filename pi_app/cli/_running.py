@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import signal
 import threading
@@ -10,6 +11,8 @@ from pathlib import Path
 import click
 
 from pi_app.web.keys import Keys
+
+LONGEST_STOP_SECONDS = 9.5
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 PORT = click.IntRange(0, 65535)
@@ -33,6 +36,13 @@ def show_keys(keys: Keys, address: str) -> None:
 def stop_signal() -> threading.Event:
     """An event that Ctrl+C or the system sets."""
     stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        # Python waits at its exit for a request that has hung. This ends the process anyway, and shows where.
+        if not stopping.is_set():
+            faulthandler.dump_traceback_later(LONGEST_STOP_SECONDS, exit=True)
+        stopping.set()
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, stop)
     return stopping

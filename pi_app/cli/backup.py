@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from pi_app.cli._running import DATA
-from pi_app.keeping.backup import write_backup
+from pi_app.maintenance.backups import write_backup
 
 
 @click.command("backup")

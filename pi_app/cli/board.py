@@ -8,8 +8,8 @@ import click
 
 from pi_app.boards.drawing import map_picture
 from pi_app.boards.folder import read_board
-from pi_app.boards.sheet import Flawed
-from pi_app.boards.soundness import warnings
+from pi_app.boards.review import warnings
+from pi_app.boards.sheet import FlawedFiles
 from pi_app.boards.writing import board_files, write_folder
 
 
@@ -24,7 +24,7 @@ def check(folder: Path) -> None:
     """Check a board, giving each problem's file, line and cause."""
     try:
         board = read_board(folder).board
-    except Flawed as flawed:
+    except FlawedFiles as flawed:
         click.echo(str(flawed))
         raise SystemExit(1) from flawed
     for warning in warnings(board):

@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from pi_app.base.errors import Problem
 from pi_app.cli._running import FOLDER, PORT, ref_token, stop_signal
-from pi_app.problem import Problem
 from pi_app.service.service import running
-from pi_app.simulator.tent import page
-from pi_app.simulator.tent.props import pitched
+from pi_app.simulator.tent import routes
+from pi_app.simulator.tent.devices import simulated_devices
 from pi_app.web.addresses import base_url
 from pi_app.web.server import listen
 
@@ -37,17 +37,17 @@ def command(host: str, port: int | None, data: Path | None, bots: bool, browse: 
     stopping = stop_signal()
     with ExitStack() as stack:
         data = data or Path(stack.enter_context(TemporaryDirectory(prefix="wondertable-demo-")))
-        props = stack.enter_context(pitched())
-        props.bots.update(list(props.boxes)[1:] if bots else ())
-        settings = props.settings(data, host, _usual_port_if_free(host) if port is None else port)
+        devices = stack.enter_context(simulated_devices())
+        devices.bots.update(list(devices.boxes)[1:] if bots else ())
+        settings = devices.settings(data, host, _usual_port_if_free(host) if port is None else port)
         settings = replace(settings, ref_token=ref_token())
-        service = stack.enter_context(running(settings, props.hardware, extra=partial(page.attach, props)))
+        service = stack.enter_context(running(settings, devices.hardware, extra=partial(routes.add_tent, devices)))
         for _ in range(CAMERA_CHECKS):
-            if page.ready(service) or stopping.wait(0.1):
+            if routes.ready(service) or stopping.wait(0.1):
                 break
 
-        keys = service.site.keys
-        address = f"{base_url(host, service.port)}{keys.sign_in_path('ref')}&next={page.PATH}"
+        keys = service.keys
+        address = f"{base_url(host, service.port)}{keys.sign_in_path('ref')}&next={routes.TOOL.href}"
         click.echo(f"The pretend tent is at {address}")
         click.echo(f"The ref's PIN is {keys.pins['ref']}, and GameOps's is {keys.pins['gameops']}. Ctrl+C stops it.")
         if _on_a_desktop() if browse is None else browse:

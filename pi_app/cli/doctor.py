@@ -13,24 +13,19 @@ from pathlib import Path
 
 import click
 import msgspec
-from msgspec import Struct
 
+from pi_app.base.errors import Problem
+from pi_app.base.files import write_durably
+from pi_app.base.health import Health
 from pi_app.cli._running import DATA, ref_token
-from pi_app.files import write_durably
-from pi_app.health import Health
-from pi_app.keeping.settings_file import SettingsFile
-from pi_app.problem import Problem
+from pi_app.maintenance.routes import ChecksDocument
+from pi_app.maintenance.settings_file import SettingsFile
 from pi_app.service.service import Service
 from pi_app.service.supervisor import Supervisor
 from pi_app.table.data_folder import has_begun, port_in_use
 from pi_app.web.keys import load_keys
 
 MARKS = {"ok": "ok  ", "absent": "--  ", "trouble": "MEND"}
-
-
-class Findings(Struct):
-    checks: list[Health]
-    problem: str | None
 
 
 @click.command("doctor")
@@ -42,7 +37,7 @@ def command(data: Path, bundle: Path | None, wait: float) -> None:
     if port := port_in_use(data):
         healthy = _examine(port, load_keys(data, ref_token()).tokens["ref"], bundle)
     else:
-        healthy = _while_running(data, wait, lambda table: _examine(table.port, table.site.keys.tokens["ref"], bundle))
+        healthy = _while_running(data, wait, lambda table: _examine(table.port, table.keys.tokens["ref"], bundle))
     raise SystemExit(0 if healthy else 1)
 
 
@@ -69,7 +64,7 @@ def _while_running(data: Path, wait: float, examine: Callable[[Service], bool]) 
 
 
 def _examine(port: int, token: str, bundle: Path | None) -> bool:
-    findings = msgspec.json.decode(_get(port, token, "/api/checks"), type=Findings)
+    findings = msgspec.json.decode(_get(port, token, "/api/checks"), type=ChecksDocument)
     checks = findings.checks + ([Health("Table", "trouble", findings.problem)] if findings.problem else [])
     for check in checks:
         click.echo(f"{MARKS[check.status]} {check.name}: {check.detail}")

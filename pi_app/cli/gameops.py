@@ -23,6 +23,6 @@ def command(data: Path, host: str, port: int) -> None:
     stopping = stop_signal()
     with running_console(Settings(data, host=host, port=port)) as running:
         click.echo(f"The GameOps console is serving at {base_url(host, running.port)}")
-        pin = running.gate.keys.pins["gameops"]
+        pin = running.keys.pins["gameops"]
         click.echo(f"Its PIN is {pin}." if sys.stdout.isatty() else f"Its PIN and token are in {data / KEYS_FILE}")
         stopping.wait()

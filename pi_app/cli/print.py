@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import SHIPPED, read_board
 from pi_app.cli._running import FOLDER
 from pi_app.games.attunement.game import GAME
-from pi_app.printing.kit import ITEMS, Order, make, paper_for
-from pi_app.printing.paper import PAPERS
-from pi_app.problem import Problem
+from pi_app.pdf.paper import PAPERS
+from pi_app.printing.kit import ITEMS, KitItem, paper_for
 from pi_app.service.opening import open_table
 from pi_app.service.settings import Settings
 from pi_app.service.supervisor import Supervisor
@@ -22,7 +22,6 @@ from pi_app.table.data_folder import JOURNAL, port_in_use
 from pi_app.table.journal import Journal, copy_journal
 from pi_app.web.addresses import base_url, players_url
 from pi_app.web.keys import load_keys
-from pi_app.web.printing import seat_links
 
 PRIVATE = ("seats", "crib")
 
@@ -39,10 +38,10 @@ PRIVATE = ("seats", "crib")
 )
 def command(item: str, out: Path, board: Path | None, data: Path | None, paper: str | None) -> None:
     """Make a PDF of the map, stickers, skill slips, seat cards or the ref's crib."""
-    order = _order(item, paper_for(item, paper), board, data)
+    job = _job(item, paper_for(item, paper), board, data)
     if item == "seats":
-        order = replace(order, links=_links(data))
-    pdf = make(order)
+        job = replace(job, links=_links(data))
+    pdf = job.render()
     try:
         out.touch(0o600 if item in PRIVATE else 0o666)
         out.write_bytes(pdf)
@@ -51,22 +50,22 @@ def command(item: str, out: Path, board: Path | None, data: Path | None, paper: 
     click.echo(f"Wrote {click.format_filename(out)}. Print it at 100%, not fitted to the page.")
 
 
-def _order(item: str, paper: str, board: Path | None, data: Path | None) -> Order:
+def _job(item: str, paper: str, board: Path | None, data: Path | None) -> KitItem:
     if data and not board:
         if (data / JOURNAL).exists():
             return _in_play(item, paper, data)
         board = _settings(data).board
     folder = read_board(board or SHIPPED)
-    return Order(item, paper, folder.board, dict(folder.files))
+    return KitItem(item, paper, folder.board, dict(folder.files))
 
 
-def _in_play(item: str, paper: str, data: Path) -> Order:
+def _in_play(item: str, paper: str, data: Path) -> KitItem:
     """It reads a copy, since the table may be running."""
     with tempfile.TemporaryDirectory() as scratch:
         copy_journal(data / JOURNAL, copy := Path(scratch, JOURNAL))
         with closing(Journal.open(copy)) as journal:
             state = open_table(journal, None).snapshot.state(GAME)
-            return Order.of(item, paper, state, journal.files(*state.printed.artwork.digests))
+            return KitItem.of(item, paper, state, journal.files(*state.printed.artwork.digests))
 
 
 def _links(data: Path | None) -> dict[int, str]:
@@ -75,7 +74,7 @@ def _links(data: Path | None) -> dict[int, str]:
     settings = _settings(data)
     address = players_url(settings.port, settings.staff_networks) or base_url(settings.host, settings.port)
     click.echo(f"The cards lead to {address}. Print them again if the table's address changes.")
-    return seat_links(load_keys(data), address)
+    return load_keys(data).seat_links(address)
 
 
 def _settings(data: Path) -> Settings:

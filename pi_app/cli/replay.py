@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,12 +11,16 @@ from typing import BinaryIO
 import click
 import msgspec
 
+from pi_app.base.errors import Problem
+from pi_app.base.text import encoding_of
 from pi_app.cli._running import FOLDER
 from pi_app.games.interface import Actor, Role
 from pi_app.service.opening import open_table
 from pi_app.table.clock import Clock
 from pi_app.table.journal import Journal
 from pi_app.table.requests import LARGEST_COMMAND
+
+NOT_ASCII = bytes(range(128, 256))
 
 
 @click.command("replay")
@@ -37,8 +40,12 @@ def command(board: Path | None, seed: int, step: float, file: BinaryIO) -> None:
 def _lines(file: BinaryIO) -> Iterator[str]:
     """The lines that are not blank. Of one that is too long, only enough is kept to refuse it."""
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    utf16 = buffered.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = io.TextIOWrapper(buffered, "utf-16" if utf16 else "utf-8-sig", errors="surrogateescape")
+    # A script may wait for each outcome before it sends more, so only what has come so far can tell the encoding.
+    # That may end within a character.
+    encoding = encoding_of(buffered.peek().rstrip(NOT_ASCII))
+    if encoding is None:
+        raise Problem("The commands are not a text file. Save them as JSON Lines in UTF-8.")
+    text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
     while line := text.readline(LARGEST_COMMAND + 1):
         rest = line
         while rest and not rest.endswith("\n"):

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from pi_app.cli._running import DATA
-from pi_app.keeping.backup import read_manifest
-from pi_app.keeping.swap import stage_backup, swap_in
+from pi_app.maintenance.backups import read_manifest
+from pi_app.maintenance.restore import stage_backup, swap_in
 from pi_app.table.data_folder import locked
 
 

@@ -55,7 +55,7 @@ def command(board: Path, lessons: tuple[tuple[Path, Path], ...], as_json: bool, 
 
 
 def _taught_reader(board: Path, lessons: tuple[tuple[Path, Path], ...]) -> Reader:
-    from pi_app.vision.labels import lesson
+    from pi_app.vision.lessons import lesson
     from pi_app.vision.reader import Reader
 
     folder = read_board(board)

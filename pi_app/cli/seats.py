@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from pi_app.seats import flashing
-from pi_app.seats.discovery import candidates, system_ports
+from pi_app.seats.serial_ports import candidates, system_ports
 
 
 @click.group("seats")

@@ -34,6 +34,6 @@ def _announce(service: Service) -> None:
     click.echo(f"Wonder Table is serving at {address}")
     # Logs are kept and passed round, so keys are shown only to a person at a terminal.
     if sys.stdout.isatty():
-        show_keys(service.site.keys, address)
+        show_keys(service.keys, address)
     else:
         click.echo(f"For the PINs, run: wondertable keys --data {service.settings.data}")

@@ -7,17 +7,19 @@ import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from pi_app.gameops import stored
-from pi_app.games.attunement.cards import Notice, NoticeKind
+from pi_app.base.errors import NotStored
+from pi_app.base.health import Health
+from pi_app.base.store import JsonStore
+from pi_app.gameops.formats import read_or_set_aside
+from pi_app.games.attunement.cards import NoticeKind, Verdict
 from pi_app.games.attunement.game import GAME
-from pi_app.games.ports import NotStored
-from pi_app.health import Health
+from pi_app.table.follower import Follower
 from pi_app.table.journal import Entry
 from pi_app.table.table import Table
 
@@ -27,7 +29,7 @@ RUNNER_SECONDS = 60
 STALE_SECONDS = 15 * 60
 
 Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
-Stage = Literal["sent", "received", "acknowledged", "retracted"]
+AlertStage = Literal["sent", "received", "acknowledged", "retracted"]
 OPEN = ("sent", "received")
 
 
@@ -43,7 +45,7 @@ class Alert(Struct, frozen=True):
     call: bool
     text: str
     cause: str
-    stage: Stage = "sent"
+    stage: AlertStage = "sent"
     note: str = ""
     settled: float | None = None
 
@@ -57,35 +59,22 @@ class Acknowledgement(Struct, frozen=True):
     note: str
 
 
-class Answered(stored.Versioned, frozen=True):
+class AlertAnswers(Struct, frozen=True):
     received: frozenset[str] = frozenset()
     acknowledged: dict[str, Acknowledgement] = field(default_factory=dict)
 
 
-class _Outcome(Struct):
-    summary: str
-    notices: tuple[Notice, ...] = ()
-
-
-class Alerts:
+class Alerts(Follower):
     def __init__(self, table: Table, folder: Path) -> None:
-        self._table = table
-        self._path = folder / FILE
-        self._answered = stored.load(self._path, Answered)
-        self._by_seq: dict[int, Alert] = {}
-        self._cursor = 0
-        self._lock = threading.Lock()
+        super().__init__(table, GAME)
+        self._store = JsonStore(folder / FILE, AlertAnswers)
+        self._answered = read_or_set_aside(self._store)
         # Held across a sync to disk, which readers need not wait for.
         self._answering = threading.Lock()
 
     def all(self) -> list[Alert]:
         """Every alert so far, oldest first."""
-        with self._lock:
-            if self._cursor < (latest := self._table.snapshot.seq):
-                for entry in self._table.journal.after(self._cursor, GAME.name):
-                    self._read(entry)
-                    self._cursor = entry.seq
-                self._cursor = max(self._cursor, latest)
+        with self._caught_up():
             return list(self._by_seq.values())
 
     def on_cards(self) -> dict[int, Alert]:
@@ -116,19 +105,22 @@ class Alerts:
             keys = [alert.key for alert in self.all() if alert.open and alert.key in notes]
             if fresh := {key: Acknowledgement(now, notes[key]) for key in keys}:
                 received = self._answered.received - fresh.keys()
-                self._record(Answered(received, self._answered.acknowledged | fresh))
+                self._record(AlertAnswers(received, self._answered.acknowledged | fresh))
 
-    def _record(self, answered: Answered) -> None:
-        stored.save(self._path, answered)
+    def _reset(self) -> None:
+        self._by_seq: dict[int, Alert] = {}
+
+    def _record(self, answered: AlertAnswers) -> None:
+        self._store.write(answered)
         with self._lock:
             self._answered = answered
             self._by_seq = {seq: self._staged(alert) if alert.open else alert for seq, alert in self._by_seq.items()}
-        self._table.changes.ring()
+        self._table.changes.notify()
 
     def _read(self, entry: Entry) -> None:
         if entry.undoes is not None and (undone := self._by_seq.get(entry.undoes)):
             self._by_seq[undone.seq] = replace(undone, stage="retracted", settled=entry.time)
-        outcome = msgspec.json.decode(entry.outcome, type=_Outcome)
+        outcome = cast(Verdict, self._table.outcome_of(entry))
         if outcome.notices:
             alert = Alert(
                 key=_key(entry),

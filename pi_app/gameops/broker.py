@@ -6,14 +6,15 @@ import logging
 import socket
 import ssl
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
 
 ROOT = "wondertable"
 PORTS = {"mqtts": 8883, "mqtt": 1883}
@@ -62,15 +63,26 @@ class Broker:
         client.reconnect_delay_set(1, LONGEST_PAUSE_SECONDS)
         # A fault in a callback is logged, and must not end the thread that keeps the connection.
         client.suppress_exceptions = True
-        client.enable_logger(log)
         if secure:
             client.tls_set_context(_trust(folder / settings.ca_file if settings.ca_file else None))
 
     def leave_will(self, table: str, subject: str, payload: bytes) -> None:
         self._client.will_set(f"{ROOT}/{table}/{subject}", payload, qos=1, retain=True)
 
-    def start(self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]) -> None:
-        client, self._on_change = self._client, on_change
+    @contextmanager
+    def connected(
+        self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]
+    ) -> Iterator[None]:
+        """Keep dialling, on paho's own thread, until the block ends."""
+        self._start(topics, on_delivery, on_change)
+        try:
+            yield
+        finally:
+            self._stop()
+
+    def _start(self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]) -> None:
+        client, self._on_change, self._stopping = self._client, on_change, False
+        client.enable_logger(log)
 
         def connected(_client: Any, _data: Any, _flags: Any, reason: Any, _properties: Any) -> None:
             if reason.is_failure:
@@ -97,7 +109,7 @@ class Broker:
     def publish(self, table: str, subject: str, payload: bytes) -> None:
         self._client.publish(f"{ROOT}/{table}/{subject}", payload, retain=True)
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         self._stopping = True
         # paho's thread may find its socket gone, which is no news now.
         self._client.disable_logger()

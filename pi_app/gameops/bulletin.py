@@ -8,8 +8,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from pi_app.gameops.ledger import Book, Line, Totals
-from pi_app.gameops.stored import Versioned
+from pi_app.gameops.formats import Versioned
+from pi_app.gameops.ledger import LedgerLine, LedgerSnapshot, Totals
 from pi_app.games.attunement.board import Wonder
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import Move, State
@@ -28,7 +28,7 @@ class Bar(Struct, frozen=True, array_like=True):
     last: int
 
 
-class Chart(Struct, frozen=True):
+class StreakChart(Struct, frozen=True):
     seconds_per_bar: int
     bars: tuple[Bar, ...]
 
@@ -53,7 +53,7 @@ class Share(Struct, frozen=True):
 
 
 class Bulletin(Versioned, frozen=True):
-    chart: Chart
+    chart: StreakChart
     recent: tuple[RecentMove, ...]
     totals: Totals
     magisteria: tuple[Share, ...]
@@ -62,11 +62,11 @@ class Bulletin(Versioned, frozen=True):
     wheel_started: bool
 
 
-def bulletin(book: Book) -> Bulletin:
-    state = book.snapshot.state(GAME)
-    newest_first = (played for line in reversed(book.lines) for played in reversed(line.played))
+def bulletin(play: LedgerSnapshot) -> Bulletin:
+    state = play.snapshot.state(GAME)
+    newest_first = (played for line in reversed(play.lines) for played in reversed(line.played))
     return Bulletin(
-        chart=streak_chart(book.lines),
+        chart=streak_chart(play.lines),
         recent=tuple(
             RecentMove(
                 at=played.move.at,
@@ -79,7 +79,7 @@ def bulletin(book: Book) -> Bulletin:
             )
             for played in islice(newest_first, RECENT_MOVES)
         ),
-        totals=book.totals,
+        totals=play.totals,
         magisteria=shares(state),
         wonders=state.board.wonders,
         golden_arcs=golden_arcs(state.board),
@@ -98,7 +98,7 @@ def describe(move: Move) -> str:
             return f"Road between {first} and {last}"
 
 
-def streak_chart(lines: Sequence[Line]) -> Chart:
+def streak_chart(lines: Sequence[LedgerLine]) -> StreakChart:
     """Bars widen as the event goes on. Each keeps its peak, so no run of failures is averaged away."""
     lines = [line for line in lines if line.streaks]
     width = 1
@@ -109,7 +109,7 @@ def streak_chart(lines: Sequence[Line]) -> Chart:
         slot = int((line.at - lines[0].at) // width)
         peak = max(bars[slot].peak if slot in bars else 0, *line.streaks)
         bars[slot] = Bar(round(lines[0].at + slot * width, 1), peak, line.streaks[-1])
-    return Chart(width, tuple(bars.values()))
+    return StreakChart(width, tuple(bars.values()))
 
 
 def shares(state: State) -> tuple[Share, ...]:

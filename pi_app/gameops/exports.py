@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections import Counter
 from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import astuple, fields
 
-from pi_app.gameops.ledger import Book, Played, Totals
-from pi_app.gameops.stored import Versioned
+from pi_app.base.text import Cell, csv_bytes
+from pi_app.gameops.formats import Versioned
+from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove, Totals
 from pi_app.games.attunement.game import GAME
-
-# A spreadsheet runs a cell that starts with one of these, or with its full-width twin.
-FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 class MoveRow(Struct, frozen=True):
@@ -51,7 +47,7 @@ class CityRow(Struct, frozen=True):
     claimed_by: str | None
 
 
-class Frame(Struct, frozen=True):
+class MapChange(Struct, frozen=True):
     """A command's changes to the map: each city's new concept, or None for bare."""
 
     seq: int
@@ -70,17 +66,17 @@ class Record(Versioned, frozen=True):
     cities: list[CityRow]
     moves: list[MoveRow]
     payouts: list[PayoutRow]
-    map_history: list[Frame]
+    map_history: list[MapChange]
 
 
 SHEETS: dict[str, type[Struct]] = {"cities": CityRow, "moves": MoveRow, "payouts": PayoutRow}
 
 
-def record(book: Book) -> Record:
-    state = book.snapshot.state(GAME)
+def record(play: LedgerSnapshot) -> Record:
+    state = play.snapshot.state(GAME)
     payouts = [
         PayoutRow(played.move.seq, played.move.by, payout.city, payout.element, payout.amount)
-        for played in book.played()
+        for played in play.played()
         for payout in played.move.payouts
     ]
     paid: Counter[str | None] = Counter()
@@ -88,35 +84,32 @@ def record(book: Book) -> Record:
         paid[payout.city] += payout.amount
     return Record(
         board=state.board.name,
-        seq=book.snapshot.seq,
+        seq=play.snapshot.seq,
         wheel_started=state.wheel_started,
-        totals=book.totals,
+        totals=play.totals,
         cities=[
             CityRow(
                 name, city.magisterium, city.element, state.attunements.get(name), paid[name], state.claims.get(name)
             )
             for name, city in sorted(state.board.cities.items())
         ],
-        moves=[_move_row(played) for played in book.played()],
+        moves=[_move_row(played) for played in play.played()],
         payouts=payouts,
-        map_history=map_history(book),
+        map_history=map_history(play),
     )
 
 
-def map_history(book: Book) -> list[Frame]:
-    return [Frame(line.seq, round(line.at, 1), line.summary, line.cities) for line in book.lines if line.cities]
+def map_history(play: LedgerSnapshot) -> list[MapChange]:
+    return [MapChange(line.seq, round(line.at, 1), line.summary, line.cities) for line in play.lines if line.cities]
 
 
-def sheet(book: Book, name: str) -> bytes:
-    """One of `SHEETS` as CSV. Excel needs the byte order mark to read it as UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(column.name for column in fields(SHEETS[name]))
-    writer.writerows(map(_cell, astuple(row)) for row in getattr(record(book), name))
-    return text.getvalue().encode("utf-8-sig")
+def sheet(play: LedgerSnapshot, name: str) -> bytes:
+    """One of `SHEETS` as CSV."""
+    rows = ([_cell(value) for value in astuple(row)] for row in getattr(record(play), name))
+    return csv_bytes((column.name for column in fields(SHEETS[name])), rows)
 
 
-def _move_row(played: Played) -> MoveRow:
+def _move_row(played: PlayedMove) -> MoveRow:
     move = played.move
     return MoveRow(
         seq=move.seq,
@@ -135,16 +128,5 @@ def _move_row(played: Played) -> MoveRow:
     )
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, tuple):
-        value = " | ".join(value)
-    return _inert(value) if isinstance(value, str) else value
-
-
-def _inert(text: str) -> str:
-    """Where the separator is a semicolon, one in the text starts a new cell, quotes or no quotes."""
-    return ";".join(
-        f"'{part}" if part.lstrip(' \t\r\n"').startswith(FORMULA_SIGNS) else part for part in text.split(";")
-    )
+def _cell(value: Cell | tuple[str, ...]) -> Cell:
+    return " | ".join(value) if isinstance(value, tuple) else value

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import threading
 from collections import Counter
 from collections.abc import Iterator
+from typing import cast
 
-import msgspec
 from msgspec import Struct
 
+from pi_app.games.attunement.cards import Verdict
 from pi_app.games.attunement.events import CitiesSet, MoveMade, StreakSet
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import Move
 from pi_app.games.interface import Result
+from pi_app.table.follower import Follower
 from pi_app.table.journal import Entry
 from pi_app.table.table import Snapshot, Table
-from pi_app.table.timeline import Archivist
 
 
-class Played(Struct, frozen=True):
+class PlayedMove(Struct, frozen=True):
     """A move, and the streak that it left. The faults of moves made on paper are not recorded."""
 
     move: Move
@@ -27,14 +27,14 @@ class Played(Struct, frozen=True):
     wall: float | None
 
 
-class Line(Struct, frozen=True):
+class LedgerLine(Struct, frozen=True):
     """A command that moved, set the streak or changed the map. `streaks` is each value that it gave the streak."""
 
     seq: int
     at: float
     wall: float | None
     summary: str
-    played: tuple[Played, ...]
+    played: tuple[PlayedMove, ...]
     streaks: tuple[int, ...]
     cities: dict[str, str | None]
 
@@ -47,44 +47,30 @@ class Totals(Struct, frozen=True):
     longest_streak: int
 
 
-class Book(Struct, frozen=True):
+class LedgerSnapshot(Struct, frozen=True):
     """The ledger as of one snapshot."""
 
     snapshot: Snapshot
-    lines: tuple[Line, ...]
+    lines: tuple[LedgerLine, ...]
     totals: Totals
 
-    def played(self) -> Iterator[Played]:
+    def played(self) -> Iterator[PlayedMove]:
         return (played for line in self.lines for played in line.played)
 
 
-class _Outcome(Struct):
-    summary: str
-    faults: tuple[str, ...] = ()
-
-
-class Ledger:
+class Ledger(Follower):
     """Undo takes back only the latest command in force, so the lines and their running totals are stacks."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
-        self._archivist = Archivist(GAME, table.journal)
-        self._lock = threading.Lock()
-        self._cursor = 0
-        self._lines: list[Line] = []
-        self._totals = [Totals(0, 0, 0, {}, 0)]
+        super().__init__(table, GAME)
 
-    def book(self) -> Book:
-        with self._lock:
-            snapshot = self._table.snapshot
-            if self._cursor < snapshot.seq:
-                for entry in self._table.journal.after(self._cursor, GAME.name):
-                    if entry.seq > snapshot.seq:
-                        break
-                    self._read(entry)
-                    self._cursor = entry.seq
-                self._cursor = snapshot.seq
-            return Book(snapshot, tuple(self._lines), self._totals[-1])
+    def snapshot(self) -> LedgerSnapshot:
+        with self._caught_up() as snapshot:
+            return LedgerSnapshot(snapshot, tuple(self._lines), self._totals[-1])
+
+    def _reset(self) -> None:
+        self._lines: list[LedgerLine] = []
+        self._totals = [Totals(0, 0, 0, {}, 0)]
 
     def _read(self, entry: Entry) -> None:
         if self._lines and entry.undoes == self._lines[-1].seq:
@@ -94,25 +80,25 @@ class Ledger:
             self._lines.append(line)
             self._totals.append(_with(self._totals[-1], line))
 
-    def _line(self, entry: Entry) -> Line | None:
-        outcome = msgspec.json.decode(entry.outcome, type=_Outcome)
+    def _line(self, entry: Entry) -> LedgerLine | None:
+        outcome = cast(Verdict, self._table.outcome_of(entry))
         streak = next((line.streaks[-1] for line in reversed(self._lines) if line.streaks), 0)
         played, streaks = [], []
         cities: dict[str, str | None] = {}
-        for event in self._archivist.events(entry):
+        for event in self._table.events_of(entry):
             match event:
                 case StreakSet():
                     streaks.append(streak := event.streak)
                 case CitiesSet():
                     cities |= event.cities
                 case MoveMade():
-                    played.append(Played(event.move, streak, outcome.faults, entry.wall))
+                    played.append(PlayedMove(event.move, streak, outcome.faults, entry.wall))
         if not (played or streaks or cities):
             return None
-        return Line(entry.seq, entry.time, entry.wall, outcome.summary, tuple(played), tuple(streaks), cities)
+        return LedgerLine(entry.seq, entry.time, entry.wall, outcome.summary, tuple(played), tuple(streaks), cities)
 
 
-def _with(totals: Totals, line: Line) -> Totals:
+def _with(totals: Totals, line: LedgerLine) -> Totals:
     moves = [played.move for played in line.played]
     paid = Counter(totals.paid)
     for move in moves:

@@ -1,4 +1,4 @@
-"""A watch's tables in Prometheus's text format."""
+"""A monitor's tables in Prometheus's text format."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from pi_app.gameops.bulletin import Bulletin
-from pi_app.gameops.watch import Tile, Watch
+from pi_app.gameops.monitor import Monitor, TableDetail, TableStatus
 
 # An undo lowers the totals, so even they are gauges. Each has a `table` label, and any named here.
 GAUGES = {
@@ -29,35 +28,35 @@ GAUGES = {
 Sample = tuple[str, int, *tuple[str, ...]]
 
 
-class Tables(Collector):
-    def __init__(self, watch: Watch) -> None:
-        self._watch = watch
+class TableCollector(Collector):
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor = monitor
 
     def collect(self) -> list[GaugeMetricFamily]:
         families = {
             name: GaugeMetricFamily(f"wondertable_{name}", meaning, labels=["table", *labels])
             for name, (meaning, *labels) in GAUGES.items()
         }
-        for tile in self._watch.overview().tables:
-            for name, value, *labels in _samples(tile, self._watch.bulletin(tile.name)):
-                families[name].add_metric([tile.name, *labels], value)
+        for table in self._monitor.overview().tables:
+            for name, value, *labels in _samples(table, self._monitor.detail(table.name)):
+                families[name].add_metric([table.name, *labels], value)
         return list(families.values())
 
 
-def exposition(watch: Watch) -> bytes:
+def exposition(monitor: Monitor) -> bytes:
     registry = CollectorRegistry()
-    registry.register(Tables(watch))
+    registry.register(TableCollector(monitor))
     return generate_latest(registry)
 
 
-def _samples(tile: Tile, bulletin: Bulletin | None) -> Iterator[Sample]:
-    yield "up", not tile.lost
-    if vitals := tile.vitals:
-        yield "streak", vitals.streak
-        yield "open_alerts", vitals.unlisted + sum(alert.open for alert in vitals.alerts)
-        devices = {device.name: device.status for device in vitals.health if device.status != "absent"}
+def _samples(table: TableStatus, detail: TableDetail) -> Iterator[Sample]:
+    yield "up", not table.lost
+    if summary := detail.summary:
+        yield "streak", summary.streak
+        yield "open_alerts", summary.unlisted + sum(alert.open for alert in summary.alerts)
+        devices = {device.name: device.status for device in summary.health if device.status != "absent"}
         yield from (("device_trouble", status == "trouble", name) for name, status in devices.items())
-    if bulletin:
+    if bulletin := detail.bulletin:
         totals = bulletin.totals
         yield "longest_streak", totals.longest_streak
         yield "moves", totals.moves

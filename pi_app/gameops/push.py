@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from msgspec import field
+from msgspec import Struct, field
 
-from pi_app.gameops import stored
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.health import Health
+from pi_app.base.store import JsonStore
 from pi_app.gameops.alerts import Alert
-from pi_app.gameops.watch import OwnTable
-from pi_app.games.ports import NotStored
-from pi_app.health import Health
-from pi_app.problem import Problem
+from pi_app.gameops.formats import read_or_set_aside
+from pi_app.gameops.monitor import LocalMonitor
 
 FILE = "pushed.json"
 PATIENCE_SECONDS = 10
@@ -27,13 +27,19 @@ RETRY_SECONDS = 4
 log = logging.getLogger(__name__)
 
 
-class Pushed(stored.Versioned, frozen=True):
+class GameOpsSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[gameops]` section."""
+
+    push: Literal["calls", "all"] = "calls"
+
+
+class PushLog(Struct, frozen=True):
     """The messages that each target needs no more, under a digest of its URL."""
 
     done: dict[str, frozenset[str]] = field(default_factory=dict)
 
 
-class Message(NamedTuple):
+class PushMessage(NamedTuple):
     key: str
     title: str
     body: str
@@ -59,7 +65,7 @@ class Target:
     def health(self) -> Health:
         return self._health
 
-    def send(self, message: Message) -> bool:
+    def send(self, message: PushMessage) -> bool:
         body, title, kind = message.body, message.title, message.kind
         with self._apprise.notify(body, title, kind, body_format="text", timeout=PATIENCE_SECONDS) as result:
             delivered = bool(result)
@@ -72,18 +78,20 @@ class Target:
 
 
 class Push:
-    def __init__(self, own: OwnTable, urls: Sequence[str], folder: Path, *, everything: bool) -> None:
+    def __init__(self, monitor: LocalMonitor, urls: Sequence[str], folder: Path, *, everything: bool) -> None:
         self.targets = [Target(url, number) for number, url in enumerate(dict.fromkeys(urls), start=1)]
-        self._own = own
+        self._monitor = monitor
         self._everything = everything
-        self._path = folder / FILE
+        self._store = JsonStore(folder / FILE, PushLog)
         self._lock = threading.Lock()
         # A target that is added halfway through the event hears only what is still unanswered.
-        past = frozenset(message.key for message in self._messages(each for each in own.alerts.all() if not each.open))
-        self._done = {target.digest: past for target in self.targets} | stored.load(self._path, Pushed).done
+        past = frozenset(
+            message.key for message in self._messages(each for each in monitor.alerts.all() if not each.open)
+        )
+        self._done = {target.digest: past for target in self.targets} | read_or_set_aside(self._store).done
 
     def run(self, target: Target, stopping: threading.Event) -> None:
-        changes = self._own.table.changes
+        changes = self._monitor.table.changes
         while not stopping.is_set():
             seen = changes.count
             if self.deliver(target):
@@ -99,32 +107,32 @@ class Push:
             # On a full disk, memory still stops repeats until the next restart.
             with self._lock, suppress(NotStored):
                 self._done[target.digest] |= {message.key}
-                stored.save(self._path, Pushed(self._done))
+                self._store.write(PushLog(self._done))
         return True
 
     def test(self) -> list[Health]:
-        message = Message("test", f"{self._own.name}: test", "Alerts from this table reach you here.", "info")
+        message = PushMessage("test", f"{self._monitor.name}: test", "Alerts from this table reach you here.", "info")
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda target: target.send(message), self.targets))
         return [target.health() for target in self.targets]
 
-    def _next(self, target: Target) -> Message | None:
+    def _next(self, target: Target) -> PushMessage | None:
         done = self._done[target.digest]
-        owed = (alert for alert in self._own.alerts.all() if _last_key(alert) not in done)
+        owed = (alert for alert in self._monitor.alerts.all() if _last_key(alert) not in done)
         return next((message for message in self._messages(owed) if message.key not in done), None)
 
-    def _messages(self, alerts: Iterable[Alert]) -> Iterator[Message]:
-        name, now = self._own.name, self._own.table.clock.now()
+    def _messages(self, alerts: Iterable[Alert]) -> Iterator[PushMessage]:
+        name, now = self._monitor.name, self._monitor.table.clock.now()
         for alert in alerts:
             wanted = alert.call or self._everything
             # Even a push that seemed to fail may have arrived, so its retraction is sent regardless.
             if alert.stage == "retracted":
                 body = f"The ref undid the command behind this alert: {alert.text}"
-                yield Message(_last_key(alert), f"{name}: alert retracted", body, "info", wanted)
+                yield PushMessage(_last_key(alert), f"{name}: alert retracted", body, "info", wanted)
                 continue
             late = f" This was {minutes} min ago." if (minutes := int((now - alert.at) // 60)) else ""
             title, kind = ("GameOps is called", "failure") if alert.call else ("notice", "warning")
-            yield Message(alert.key, f"{name}: {title}", f"{alert.text} ({alert.cause}){late}", kind, wanted)
+            yield PushMessage(alert.key, f"{name}: {title}", f"{alert.text} ({alert.cause}){late}", kind, wanted)
 
 
 def _last_key(alert: Alert) -> str:

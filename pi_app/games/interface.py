@@ -12,7 +12,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 from msgspec import Struct
 
 from pi_app.games.cue import Cue
-from pi_app.games.screen import MenuPath, Screen
+from pi_app.games.screen import Command, MenuPath, Screen
+
+__all__ = [
+    "SEATS", "Actor", "AnyGame", "Busy", "Command", "Decision", "Event", "Game", "Malformed", "Occasion", "Outcome",
+    "Refusal", "Result", "Role", "Stale", "StateT", "Undo", "Undone", "ViewT",
+]  # fmt: skip
 
 SEATS = range(1, 9)
 
@@ -30,10 +35,6 @@ class Actor(Struct, frozen=True, omit_defaults=True):
     role: Role
     seat: int | None = None
     via: str | None = None
-
-
-class Command(Struct, frozen=True, kw_only=True, tag_field="do", forbid_unknown_fields=True):
-    """Something asked for. Each subclass states its `tag`, which is its name in the API."""
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="event"):
@@ -61,12 +62,35 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 class Refusal(Exception):
-    """Not a move at all: it costs nothing, changes nothing and is not logged."""
+    """Not a move at all: it costs nothing, changes nothing and is not logged.
+
+    `status` is its HTTP status. A plain refusal is against the rules, or names something unknown.
+    """
+
+    status: ClassVar[int] = 422
 
     def __init__(self, code: str, error: str) -> None:
         super().__init__(error)
         self.code = code
         self.error = error
+
+
+class Malformed(Refusal):
+    """The request could not be right at any moment of any game."""
+
+    status = 400
+
+
+class Stale(Refusal):
+    """What the sender saw has changed since."""
+
+    status = 409
+
+
+class Busy(Refusal):
+    """The same request may be sent again in a moment."""
+
+    status = 429
 
 
 @dataclass(frozen=True)
@@ -112,6 +136,7 @@ class Game(ABC, Generic[StateT, ViewT]):
     title: ClassVar[str]
     commands: ClassVar[tuple[type[Command], ...]]
     events: ClassVar[tuple[type[Event], ...]]
+    outcome: ClassVar[type[Outcome]] = Outcome
 
     @abstractmethod
     def initial(self) -> StateT: ...

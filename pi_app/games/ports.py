@@ -16,7 +16,7 @@ class ShownOption(Struct, frozen=True, omit_defaults=True):
     prompt: str | None = None
 
 
-class Shown(Struct, frozen=True):
+class ShownScreen(Struct, frozen=True):
     """A screen as it leaves the table: labels, and never the commands behind them."""
 
     revision: int
@@ -26,27 +26,14 @@ class Shown(Struct, frozen=True):
     lamp: bool
 
 
-class NotStored(Exception):
-    """The journal could not be written, so nothing changed. The same command may be sent again."""
-
-
-class Changes(Protocol):
-    @property
-    def count(self) -> int:
-        """Rises whenever anything that a device or page shows may have changed."""
-
-    def wait(self, seen: int, timeout: float) -> int:
-        """Return `count` as soon as it differs from `seen`, or after `timeout` seconds."""
-
-
 class SeatPort(Protocol):
-    def shown(self) -> Shown: ...
+    def shown(self) -> ShownScreen: ...
 
-    def press(self, revision: int, option: str, text: str | None = None) -> Shown:
+    def press(self, revision: int, option: str, text: str | None = None) -> ShownScreen:
         """Pick an option and return the next screen. Raises `Refusal` or `NotStored`."""
 
 
-class StagePort(Protocol):
+class RoomPort(Protocol):
     """What the whole room may see."""
 
     def cue(self) -> Cue: ...

@@ -1,15 +1,14 @@
-"""A seat's menu, as a game hands it to the table."""
+"""A seat's menu, as a game hands it to the table, and the commands that its options give."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from pi_app.games.interface import Command
-
 MenuPath = tuple[str, ...]
+
+
+class Command(Struct, frozen=True, kw_only=True, tag_field="do", forbid_unknown_fields=True):
+    """Something asked for. Each subclass states its `tag`, which is its name in the API."""
 
 
 class Option(Struct, frozen=True):

@@ -1,17 +1,54 @@
-"""What a ref can set: how the lights look, and which LED is where."""
+"""What a ref can set: how bright the lights are, and which LED lies under which point of the map."""
 
 from __future__ import annotations
 
+import math
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Generic
 
 from msgspec import Meta, Struct
 
-from pi_app.lights.kept import Kept
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.store import JsonStore, T
 from pi_app.lights.settings import MOST_LEDS
-from pi_app.lights.spots import Address, Ground, Spot
+
+Address = tuple[str, int]
+
 
 Brightness = Annotated[float, Meta(ge=0.1, le=1)]
+
+
+class Spot(Struct, frozen=True):
+    """A city, a dial or one `point` of an arc, in the pixels of the board's picture."""
+
+    place: str
+    point: int
+    x: float
+    y: float
+
+    @property
+    def address(self) -> Address:
+        return self.place, self.point
+
+    def distance(self, x: float, y: float) -> float:
+        return math.hypot(self.x - x, self.y - y)
+
+
+class LedGeometry(Struct, frozen=True):
+    """The map as the lights know it. An LED belongs to a spot only if it is within `reach` of it."""
+
+    spots: tuple[Spot, ...]
+    reach: float
+
+    @classmethod
+    def of(cls, places: Mapping[str, Sequence[tuple[float, float]]], reach: float) -> LedGeometry:
+        spots = (Spot(place, point, x, y) for place, points in places.items() for point, (x, y) in enumerate(points))
+        return cls(tuple(spots), reach)
+
+    def nearest(self, x: float, y: float) -> Spot:
+        return min(self.spots, key=lambda spot: spot.distance(x, y))
 
 
 class Dimmer(Struct, frozen=True):
@@ -20,7 +57,7 @@ class Dimmer(Struct, frozen=True):
     calm: bool = False
 
 
-class Report(Struct, frozen=True):
+class LayoutReport(Struct, frozen=True):
     """A layout, for a ref to check. `unlit` are the places that have no LED."""
 
     mapped: bool
@@ -39,31 +76,61 @@ class Layout(Struct, frozen=True):
     leds: Annotated[tuple[Address | None, ...], Meta(max_length=MOST_LEDS)] = ()
     unseen: tuple[int, ...] = ()
 
-    def on(self, ground: Ground) -> tuple[Address | None, ...]:
+    def on(self, geometry: LedGeometry) -> tuple[Address | None, ...]:
         """Until it is mapped, the string is taken to visit every spot in the board's own order."""
-        leds = self.leds or tuple(spot.address for spot in ground.spots[:MOST_LEDS])
+        leds = self.leds or tuple(spot.address for spot in geometry.spots[:MOST_LEDS])
         length = self.length or len(leds)
         return (leds + (None,) * length)[:length]
 
-    def placing(self, led: int, address: Address | None, ground: Ground) -> Layout:
+    def placing(self, led: int, address: Address | None, geometry: LedGeometry) -> Layout:
         """The first LED to be placed does away with the assumed order."""
-        leds = [known if self.leds else None for known in self.on(ground)]
+        leds = [known if self.leds else None for known in self.on(geometry)]
         leds[led] = address
         unseen = tuple(each for each in self.unseen if each != led or address is None)
         return Layout(len(leds), tuple(leds), unseen)
 
-    def report(self, ground: Ground) -> Report:
-        spots = {spot.address: spot for spot in ground.spots}
-        leds = [spots.get(address) if address else None for address in self.on(ground)]
+    def report(self, geometry: LedGeometry) -> LayoutReport:
+        spots = {spot.address: spot for spot in geometry.spots}
+        leds = [spots.get(address) if address else None for address in self.on(geometry)]
         lit = {spot.place for spot in leds if spot}
-        unlit = [spot for spot in ground.spots if spot.point == 0 and spot.place not in lit]
-        return Report(bool(self.leds), leds, [led for led in self.unseen if led < len(leds)], unlit)
+        unlit = [spot for spot in geometry.spots if spot.point == 0 and spot.place not in lit]
+        return LayoutReport(bool(self.leds), leds, [led for led in self.unseen if led < len(leds)], unlit)
+
+
+class Control(Generic[T]):
+    """A stored value. An unusable file is never written over: the default stands in, and `trouble` says why."""
+
+    def __init__(self, store: JsonStore[T]) -> None:
+        self.value = store.kind()
+        self.trouble: str | None = None
+        self._store = store
+        self._lock = threading.Lock()
+        try:
+            self.value = store.read() or self.value
+        except Problem as problem:
+            self.trouble = str(problem)
+        self._unusable = self.trouble
+
+    def change(self, edit: Callable[[T], T]) -> None:
+        """The change takes effect even if it cannot be stored, so that a full disk cannot prevent a blackout."""
+        with self._lock:
+            self.value = edit(self.value)
+            self.trouble = self._unusable or self._save()
+            if self.trouble:
+                raise Problem(f"{self.trouble} The change lasts only until the table restarts.")
+
+    def _save(self) -> str | None:
+        try:
+            self._store.write(self.value)
+        except NotStored as error:
+            return str(error)
+        return None
 
 
 class Controls:
     def __init__(self, data: Path) -> None:
-        self.dimmer = Kept(data / "lights" / "dimmer.json", Dimmer())
-        self.layout = Kept(data / "lights" / "layout.json", Layout())
+        self.dimmer = Control(JsonStore(data / "lights" / "dimmer.json", Dimmer))
+        self.layout = Control(JsonStore(data / "lights" / "layout.json", Layout))
 
     @property
     def trouble(self) -> str | None:

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from pi_app.games.cue import Flourish, FlourishKind
-from pi_app.lights.canvas import Canvas, Frame, Values, blend, clipped, rgb, wave
+from pi_app.lights.scene import Canvas, Frame, Values, blend, clipped, rgb, wave
 
 WHITE = rgb("#fff8e8")
 GOLD = rgb("#ffb020")
@@ -31,7 +31,7 @@ def _bump(offset: Values, width: float) -> Values:
     return np.exp(-((offset / width) ** 2))
 
 
-class Performance:
+class FlourishPlayer:
     """One flourish on one canvas. When calm, nothing travels: its places swell once and fade."""
 
     def __init__(self, canvas: Canvas, flourish: Flourish, *, calm: bool = False) -> None:

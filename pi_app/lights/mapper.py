@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,12 +11,12 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.lights.canvas import Frame, Pixels
-from pi_app.lights.controls import Controls, Layout
-from pi_app.lights.power import Supply
-from pi_app.lights.show import Moment, Show
-from pi_app.lights.spots import Ground
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
+from pi_app.lights.controls import Controls, Layout, LedGeometry
+from pi_app.lights.mask import MappingSignal
+from pi_app.lights.safety import PowerSupply
+from pi_app.lights.scene import Frame, Pixels
+from pi_app.lights.show import Show, ShowFrame
 
 if TYPE_CHECKING:
     from pi_app.lights.survey import Survey
@@ -29,11 +28,9 @@ MOST_MISSES = 4
 POINTER = (1.0, 0.0, 0.0)
 # If the ref is called away, the show comes back by itself.
 POINTING_SECONDS = 300
-# A camera that lags still sees the blinking for a while after it has stopped.
-AFTERGLOW_SECONDS = 3.0
 
 
-class Mapping(Struct, frozen=True):
+class MappingStatus(Struct, frozen=True):
     """`progress` is a survey's, from 0 to 1. `trouble` says why the last one came to nothing."""
 
     progress: float | None
@@ -58,24 +55,27 @@ class _Pointing:
 class Mapper:
     """The string's thread calls `step`, and any other may call the rest."""
 
-    def __init__(self, show: Show, controls: Controls, supply: Supply, look: Callable[[], Pixels | None]) -> None:
+    def __init__(
+        self,
+        show: Show,
+        controls: Controls,
+        supply: PowerSupply,
+        signal: MappingSignal,
+        look: Callable[[], Pixels | None],
+    ) -> None:
         self._show = show
         self._controls = controls
         self._supply = supply
+        self._signal = signal
         self._look = look
         self._lock = threading.Lock()
         self._job: _Surveying | _Pointing | None = None
         self._trouble: str | None = None
-        self._last_lit = -math.inf
 
-    def mapping(self) -> Mapping:
+    def mapping(self) -> MappingStatus:
         job = self._job
         progress = job.survey.progress if isinstance(job, _Surveying) else None
-        return Mapping(progress, job.led if isinstance(job, _Pointing) else None, self._trouble)
-
-    def dazzles(self, now: float) -> bool:
-        """Whether a camera might take these lights for stickers."""
-        return self._job is not None or now < self._last_lit + AFTERGLOW_SECONDS
+        return MappingStatus(progress, job.led if isinstance(job, _Pointing) else None, self._trouble)
 
     def set_length(self, leds: int) -> None:
         self._supply.require_enough_for(leds)
@@ -85,29 +85,30 @@ class Mapper:
     def survey(self) -> None:
         from pi_app.lights.survey import Survey  # OpenCV is loaded only by a table that uses it.
 
-        ground = self._show.moment().ground
-        leds = self._length(ground)
+        geometry = self._show.moment().geometry
+        leds = self._length(geometry)
         # Every pattern must be equally bright, so the level is one at which all could be lit at once.
         level = float(self._supply.afford(np.full((leds, 3), SURVEY_LEVEL))[0, 0])
-        self._begin(_Surveying(Survey(leds, ground), level))
+        self._begin(_Surveying(Survey(leds, geometry), level))
 
     def point_at(self, led: int) -> None:
         moment = self._show.moment()
-        self._require(led, moment.ground)
+        self._require(led, moment.geometry)
         self._begin(_Pointing(led, moment.now + POINTING_SECONDS))
 
     def place(self, led: int, at: tuple[float, float] | None) -> None:
         """Give an LED to the spot nearest a tap or, with none, leave it dark."""
-        ground = self._show.moment().ground
-        self._require(led, ground)
-        address = ground.nearest(*at).address if at else None
-        self._controls.layout.change(lambda layout: layout.placing(led, address, ground))
+        geometry = self._show.moment().geometry
+        self._require(led, geometry)
+        address = geometry.nearest(*at).address if at else None
+        self._controls.layout.change(lambda layout: layout.placing(led, address, geometry))
 
     def stop(self) -> None:
         with self._lock:
             self._job = self._trouble = None
+            self._signal.end()
 
-    def step(self, moment: Moment, send: Callable[[Frame], None]) -> bool:
+    def step(self, moment: ShowFrame, send: Callable[[Frame], None]) -> bool:
         """Send the string its frame, if mapping has one for it."""
         job = self._job
         if job is None:
@@ -115,12 +116,11 @@ class Mapper:
         if self._controls.dimmer.value.blackout or (isinstance(job, _Pointing) and moment.now > job.until):
             self._end(job)
             return False
-        self._last_lit = moment.now
-        frame = np.zeros((self._length(moment.ground), 3))
+        frame = np.zeros((self._length(moment.geometry), 3))
         if isinstance(job, _Pointing):
             frame[job.led : job.led + 1] = POINTER
             send(frame)
-        elif moment.ground != job.survey.ground or len(frame) != job.survey.leds:
+        elif moment.geometry != job.survey.geometry or len(frame) != job.survey.leds:
             self._end(job, "The board changed while the LEDs were being mapped. Map them again.")
         else:
             self._blink(job, frame, moment.now, send)
@@ -165,16 +165,18 @@ class Mapper:
         if self._controls.dimmer.value.blackout:
             raise Problem("The lights are blacked out. End the blackout first.")
         with self._lock:
+            self._signal.begin()
             self._job, self._trouble = job, None
 
     def _end(self, job: _Surveying | _Pointing, trouble: str | None = None) -> None:
         with self._lock:
             if self._job is job:
                 self._job, self._trouble = None, trouble
+                self._signal.end()
 
-    def _length(self, ground: Ground) -> int:
-        return len(self._controls.layout.value.on(ground))
+    def _length(self, geometry: LedGeometry) -> int:
+        return len(self._controls.layout.value.on(geometry))
 
-    def _require(self, led: int, ground: Ground) -> None:
-        if not 0 <= led < (length := self._length(ground)):
+    def _require(self, led: int, geometry: LedGeometry) -> None:
+        if not 0 <= led < (length := self._length(geometry)):
             raise Problem(f"The string has only {length} LEDs. If it has more, set its length first.")

@@ -1,22 +1,79 @@
-"""A cue's lasting lights at any moment."""
+"""Painting a cue's lasting lights.
+
+A frame has a row of red, green and blue for each spot, from 0 to 1 as the eye and a screen judge them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pi_app.games.cue import Cue, Gauge, Glow, Rhythm
-from pi_app.lights.canvas import Canvas, Frame, Values, blend, rgb, wave
+from pi_app.games.cue import Cue, Gauge, Glow, Rhythm, on_ring
+from pi_app.lights.controls import LedGeometry
+
+Values = NDArray[np.float64]
+Frame = NDArray[np.float64]
+Rows = NDArray[np.intp]
+Pixels = NDArray[np.uint8]
+
+GOLDEN_RATIO = (1 + 5**0.5) / 2
+
 
 BECKON_SECONDS = 2.5
 CALM_PACE = 1 / 3
 STEPS = 512
+
+
+def rgb(colour: str) -> Values:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
+
+
+def clipped(values: Values) -> Values:
+    """Held between 0 and 1. `np.clip` takes several times as long on arrays this small."""
+    return np.minimum(np.maximum(values, 0.0), 1.0)
+
+
+def blend(frame: Frame, colour: Values, weight: Values) -> Frame:
+    return frame + (colour - frame) * weight[:, None]
+
+
+def wave(cycles: Values | float) -> Values:
+    """Rises from 0 to 1 and falls again in each cycle."""
+    return np.asarray(0.5 - 0.5 * np.cos(2 * np.pi * cycles))
+
+
 GLINT = rgb("#fff4d0")
 SPARK = rgb("#ffffff")
 FLAME_TIP = rgb("#ffc020")
 BECKON, DARK = Glow("#b0b0b0"), Glow("#000000")
+
+
+class Canvas:
+    """Positions are complex numbers, with the map's middle at 0 and its farthest spot 1 away."""
+
+    def __init__(self, geometry: LedGeometry) -> None:
+        self.geometry = geometry
+        self.size = len(geometry.spots)
+        points = np.array([complex(spot.x, spot.y) for spot in geometry.spots])
+        points -= complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
+        self.positions = points / (np.abs(points).max() or 1)
+        self.turn: Values = np.angle(self.positions * 1j) / (2 * np.pi) % 1  # Clockwise from the top.
+        # Neighbours are far out of step, so that the map never throbs as one.
+        self.phase: Values = np.arange(self.size, dtype=np.float64) * GOLDEN_RATIO % 1
+        self._rows: dict[str, list[int]] = {}
+        for row, spot in enumerate(geometry.spots):
+            self._rows.setdefault(spot.place, []).append(row)
+        ring = self.rows(filter(on_ring, self._rows))
+        self.ring: Rows = ring[np.argsort(self.turn[ring])]
+
+    def rows(self, places: Iterable[str]) -> Rows:
+        return np.array([row for place in places for row in self._rows.get(place, ())], dtype=np.intp)
+
+    def dark(self) -> Frame:
+        return np.zeros((self.size, 3))
 
 
 def _shimmer(colour: Values, through: Values) -> Frame:

@@ -7,22 +7,25 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+from msgspec import json
+
+from pi_app.base.threads import ChangeSignal
 from pi_app.games.cue import Cue
-from pi_app.games.ports import Changes, StagePort
-from pi_app.lights.canvas import Canvas, Frame
-from pi_app.lights.controls import Controls, Dimmer
-from pi_app.lights.flourishes import Performance
-from pi_app.lights.scene import Scene
-from pi_app.lights.spots import Ground
+from pi_app.games.ports import RoomPort
+from pi_app.lights.controls import Controls, Dimmer, LedGeometry
+from pi_app.lights.flourishes import FlourishPlayer
+from pi_app.lights.safety import FlashGuard
+from pi_app.lights.scene import Canvas, Frame, Scene
 
 FADE_SECONDS, CALM_FADE_SECONDS = 0.5, 1.5
 
 
-class Moment(NamedTuple):
+class ShowFrame(NamedTuple):
     """While it is not `moving`, the frame stays as it is until the table changes."""
 
     now: float
-    ground: Ground
+    geometry: LedGeometry
     frame: Frame
     moving: bool
     flourishing: bool = False
@@ -32,46 +35,51 @@ class Show:
     """Any thread may ask for a moment. Flourishes from before table time `since` are not played again."""
 
     def __init__(
-        self, stage: StagePort, changes: Changes, ground: Callable[[], Ground], controls: Controls, since: float
+        self,
+        room: RoomPort,
+        changes: ChangeSignal,
+        geometry: Callable[[], LedGeometry],
+        controls: Controls,
+        since: float,
     ) -> None:
         self.changes = changes
-        self.now = stage.now
-        self._stage = stage
-        self._ground = ground
+        self.now = room.now
+        self._room = room
+        self._geometry = geometry
         self._controls = controls
         self._since = since
         self._lock = threading.Lock()
         self._asked: tuple[int, int, Dimmer] | None = None
-        self._canvas = Canvas(ground())
+        self._canvas = Canvas(geometry())
         self._staged: tuple[Cue, bool] | None = None
         self._scene = Scene(self._canvas, Cue())
-        self._performance: Performance | None = None
+        self._performance: FlourishPlayer | None = None
         self._fading_from = self._canvas.dark()
         self._faded_at = -math.inf
         self._fade_seconds = FADE_SECONDS
 
-    def moment(self) -> Moment:
+    def moment(self) -> ShowFrame:
         with self._lock:
             dimmer = self._controls.dimmer.value
             self._follow(dimmer)
-            now = self._stage.now()
+            now = self._room.now()
             if dimmer.blackout:
-                return Moment(now, self._canvas.ground, self._canvas.dark(), moving=False)
+                return ShowFrame(now, self._canvas.geometry, self._canvas.dark(), moving=False)
             frame = self._lasting(now)
             if self._performance and self._performance.playing(now):
                 frame = self._performance.paint(frame, now)
-                return Moment(now, self._canvas.ground, frame, moving=True, flourishing=True)
-            return Moment(now, self._canvas.ground, frame, self._scene.moving or now < self._faded_at)
+                return ShowFrame(now, self._canvas.geometry, frame, moving=True, flourishing=True)
+            return ShowFrame(now, self._canvas.geometry, frame, self._scene.moving or now < self._faded_at)
 
     def _follow(self, dimmer: Dimmer) -> None:
         # A cue may depend on the time, so it is asked for each second even if nothing has happened.
-        now = self._stage.now()
+        now = self._room.now()
         asked = self.changes.count, int(now), dimmer
         if asked == self._asked:
             return
-        cue, ground = self._stage.cue(), self._ground()
-        if ground != self._canvas.ground:
-            self._canvas, self._staged, self._faded_at = Canvas(ground), None, -math.inf
+        cue, geometry = self._room.cue(), self._geometry()
+        if geometry != self._canvas.geometry:
+            self._canvas, self._staged, self._faded_at = Canvas(geometry), None, -math.inf
         if (cue, dimmer.calm) != self._staged:
             if self._staged:
                 self._fading_from = self._lasting(now)
@@ -85,10 +93,36 @@ class Show:
         self._scene = Scene(self._canvas, cue, calm=calm)
         self._performance = None
         if cue.flourish and cue.flourish.at >= self._since:
-            self._performance = Performance(self._canvas, cue.flourish, calm=calm)
+            self._performance = FlourishPlayer(self._canvas, cue.flourish, calm=calm)
 
     def _lasting(self, now: float) -> Frame:
         frame = self._scene.paint(now)
         if now < self._faded_at:
             frame += (self._fading_from - frame) * min((self._faded_at - now) / self._fade_seconds, 1) ** 2
         return frame
+
+
+class PageFrame(NamedTuple):
+    """`spots` is the JSON list of their positions, and `colours` has six hex digits for each."""
+
+    spots: bytes
+    colours: bytes
+    moving: bool
+
+
+class PageFrames:
+    """The show as all pages are sent it. Brightness, gamma and the current limit are for LEDs alone."""
+
+    def __init__(self, show: Show) -> None:
+        self._show = show
+        self._geometry: LedGeometry | None = None
+        self._guard = FlashGuard(0)
+        self._spots = b""
+
+    def next(self) -> PageFrame:
+        moment = self._show.moment()
+        if moment.geometry is not self._geometry:
+            spots = [(round(spot.x, 1), round(spot.y, 1)) for spot in moment.geometry.spots]
+            self._geometry, self._guard, self._spots = moment.geometry, FlashGuard(len(spots)), json.encode(spots)
+        frame = self._guard.admit(moment.frame.clip(0, 1), moment.now)
+        return PageFrame(self._spots, (255 * frame).round().astype(np.uint8).tobytes().hex().encode(), moment.moving)

@@ -13,9 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_app.lights.canvas import Pixels
-from pi_app.lights.controls import Layout
-from pi_app.lights.spots import Address, Ground
+from pi_app.lights.controls import Address, Layout, LedGeometry
+from pi_app.lights.scene import Pixels
 
 Picture = NDArray[np.float32]
 
@@ -36,7 +35,7 @@ PATIENT_SETTLE_SECONDS = 2.0
 PEDESTAL = 10
 
 
-class Glimpse(NamedTuple):
+class LedSighting(NamedTuple):
     x: float
     y: float
     strength: float
@@ -84,7 +83,7 @@ class Round:
         self._differences.append(np.asarray(cv2.blur(difference, (3, 3)) - spill, np.float32))
         self._upright = None
 
-    def glimpses(self) -> Iterator[tuple[int, Glimpse]]:
+    def glimpses(self) -> Iterator[tuple[int, LedSighting]]:
         differences = np.array(self._differences)
         sizes = np.abs(differences)
         weakest = sizes.min(axis=0)
@@ -94,23 +93,23 @@ class Round:
             if (its := spelt == code).any():
                 yield int(led), self._centre(columns[its] + 1j * rows[its], weakest[rows[its], columns[its]])
 
-    def _centre(self, points: NDArray[np.complexfloating], strengths: Picture) -> Glimpse:
+    def _centre(self, points: NDArray[np.complexfloating], strengths: Picture) -> LedSighting:
         near_peak = np.abs(points - points[strengths.argmax()]) <= self._reach
         centre = complex(np.average(points[near_peak], weights=strengths[near_peak]))
         x, y = ((along + 0.5) * self._shrink - 0.5 for along in (centre.real, centre.imag))
-        return Glimpse(x, y, float(strengths.max()))
+        return LedSighting(x, y, float(strengths.max()))
 
 
 class Survey:
     """Every LED blinks, and then those that were missed blink again, with no glare from the rest."""
 
-    def __init__(self, leds: int, ground: Ground) -> None:
+    def __init__(self, leds: int, geometry: LedGeometry) -> None:
         self.leds = leds
-        self.ground = ground
-        self.round: Round | None = Round(range(leds), ground.reach)
+        self.geometry = geometry
+        self.round: Round | None = Round(range(leds), geometry.reach)
         self.settle_seconds = SETTLE_SECONDS
         self._second_look = False
-        self._glimpses: dict[int, Glimpse] = {}
+        self._glimpses: dict[int, LedSighting] = {}
 
     @property
     def progress(self) -> float:
@@ -130,7 +129,7 @@ class Survey:
         if not self._second_look and len(self._glimpses) < self.leds / 2:
             self._glimpses, self.settle_seconds = {}, PATIENT_SETTLE_SECONDS
         again = () if self._second_look else self._unseen()
-        self.round = Round(again, self.ground.reach) if again else None
+        self.round = Round(again, self.geometry.reach) if again else None
         self._second_look = True
 
     def layout(self) -> Layout:
@@ -140,10 +139,10 @@ class Survey:
     def _unseen(self) -> tuple[int, ...]:
         return tuple(led for led in range(self.leds) if led not in self._glimpses)
 
-    def _address(self, glimpse: Glimpse | None) -> Address | None:
+    def _address(self, glimpse: LedSighting | None) -> Address | None:
         if glimpse is None:
             return None
         x, y, _ = glimpse
-        spot = self.ground.nearest(x, y)
-        rivals = (CLEARLY_NEARER * other.distance(x, y) for other in self.ground.spots if other.place != spot.place)
-        return spot.address if spot.distance(x, y) <= min([self.ground.reach, *rivals]) else None
+        spot = self.geometry.nearest(x, y)
+        rivals = (CLEARLY_NEARER * other.distance(x, y) for other in self.geometry.spots if other.place != spot.place)
+        return spot.address if spot.distance(x, y) <= min([self.geometry.reach, *rivals]) else None

@@ -12,10 +12,10 @@ from typing import Any
 
 from gpiozero import LED, Button, Buzzer
 
+from pi_app.base.errors import NotStored, Problem
 from pi_app.games.interface import Refusal
-from pi_app.games.ports import NotStored, RefPort
+from pi_app.games.ports import RefPort
 from pi_app.panel import pins
-from pi_app.problem import Problem
 
 HOLD_SECONDS = {"confirm": 0.0, "undo": 1.5, "shutdown": 4.0}
 BOUNCE_SECONDS = 0.02
@@ -23,7 +23,7 @@ BEEP_SECONDS = 0.07
 TAKEN_BEEPS, REFUSED_BEEPS = 1, 3
 
 
-class Hold:
+class HoldButton:
     """A button that acts once for each press that lasts `seconds`. One that is stuck down at the start never acts."""
 
     def __init__(self, button: Any, seconds: float, clock: Callable[[], float]) -> None:
@@ -78,7 +78,7 @@ class Panel:
             self._holds = {}
             for name, pin in pins.BUTTONS.items():
                 button = opened.enter_context(Button(pin, bounce_time=BOUNCE_SECONDS, pin_factory=factory))
-                self._holds[name] = Hold(button, HOLD_SECONDS[name], clock)
+                self._holds[name] = HoldButton(button, HOLD_SECONDS[name], clock)
             self.close = opened.pop_all().close
 
     def obey_buttons(self) -> None:

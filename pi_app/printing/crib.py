@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import count, takewhile
-
 from pi_app.games.attunement.board import Board
-from pi_app.games.attunement.laws import LADDER, Consequence, Fault, fibonacci, oscillation_cost, oscillation_reward
-from pi_app.games.attunement.rules.moves import REST_MINUTES, ROAD_COST, SHORTEST_CHAIN, STREAK_WARNING
-from pi_app.games.attunement.state import HouseRules
-from pi_app.printing.document import Document
-from pi_app.printing.paper import PAPERS
+from pi_app.games.attunement.house_rules import MASS_CLEARING, SHORTEST_CHAIN, Consequence, HouseRules
+from pi_app.games.attunement.laws import Fault
+from pi_app.pdf.document import Document
+from pi_app.pdf.paper import PAPERS
 
 POINTS = 9
 ALARM = "#a3261c"
@@ -42,19 +39,19 @@ class Crib(Document):
             self.paragraph(words, lead, points=POINTS)
 
 
-def crib_pdf(board: Board, house_rules: HouseRules, paper: str) -> bytes:
+def crib_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
     pdf = Crib(f"{board.name}: the ref’s crib", PAPERS[paper])
     pdf.add_page()
-    pdf.section("Attuning (10 seconds of roleplay)", _attuning(house_rules))
+    pdf.section("Attuning (10 seconds of roleplay)", _attuning(rules))
     pdf.section("Faults: find all that apply", {f"{fault.title()}.": words for fault, words in FAULTS.items()})
     pdf.section(
         "What each Magisterium allows, as of this printing",
         {f"{name}:": ", ".join(sorted(each.allows)) or "nothing" for name, each in board.magisteria.items()},
     )
-    pdf.section("The streak and payouts", _streak_and_payouts())
-    pdf.section("Master Builders (2 minutes of roleplay)", _master_builders(house_rules))
+    pdf.section("The streak and payouts", _streak_and_payouts(rules))
+    pdf.section("Master Builders (2 minutes of roleplay)", _master_builders(rules))
     pdf.add_page()
-    pdf.section("Other business", _other_business(board))
+    pdf.section("Other business", _other_business(board, rules))
     pdf.section("Read aloud for a fault", {f"{each.title()}.": board.texts.faults.get(each, "") for each in Fault})
     pdf.section(
         "Read aloud for a concept",
@@ -66,14 +63,15 @@ def crib_pdf(board: Board, house_rules: HouseRules, paper: str) -> bytes:
     return pdf.to_bytes()
 
 
-def _attuning(house_rules: HouseRules) -> dict[str, str]:
+def _attuning(rules: HouseRules) -> dict[str, str]:
     stranded = (
         "Then clear every city that is disconnected."
-        if house_rules.stranded_cities_fall
+        if rules.stranded_cities_fall
         else "By house rule, cities that are left disconnected stay."
     )
     return {
-        "Take": "1 drachma for a bare city or 2 for an attuned one, win or lose. The mover always feels the concept.",
+        "Take": f"{rules.attune_cost} drachma for a bare city or {rules.reattune_cost} for an attuned one, "
+        "win or lose. The mover always feels the concept.",
         "No fault: success.": "Place the sticker. The streak returns to 0. Each city that has just become complete "
         "(attuned, with a route, and with no bare neighbour) pays the mover.",
         "Any fault: failure.": "Clear the city and each neighbour that has the attempted concept, then repair. "
@@ -83,34 +81,32 @@ def _attuning(house_rules: HouseRules) -> dict[str, str]:
     }
 
 
-def _streak_and_payouts() -> dict[str, str]:
-    ladder = "; ".join(f"from {rung}, {CONSEQUENCES[consequence]}" for consequence, rung in LADDER.items())
+def _streak_and_payouts(rules: HouseRules) -> dict[str, str]:
+    ladder = "; ".join(f"from {rung}, {CONSEQUENCES[consequence]}" for consequence, rung in rules.ladder.rungs.items())
+    plain, first, second = (", ".join(map(str, rules.multipliers(boost))) for boost in range(3))
     return {
         "Failures in a row,": f"by anyone, add up: {ladder}.",
-        "A city pays": f"in its own element: its routes times {_row(0)} on its first, second and third payouts, then "
-        f"nothing. With boost 1 the row is {_row(1)}, and with boost 2 it is {_row(2)}. Boosts add up. "
+        "A city pays": f"in its own element: its routes times {plain} on its payouts in turn, then nothing. "
+        f"With boost 1 the row is {first}, and with boost 2 it is {second}. Boosts add up. "
         "A city’s count survives its becoming bare.",
     }
 
 
-def _row(boost: int) -> str:
-    return ", ".join(map(str, takewhile(bool, map(fibonacci, count(3 + boost, -1)))))
-
-
-def _master_builders(house_rules: HouseRules) -> dict[str, str]:
-    rewards = ", ".join(str(oscillation_reward(SHORTEST_CHAIN + more)) for more in range(8))
+def _master_builders(rules: HouseRules) -> dict[str, str]:
+    rewards = ", ".join(str(rules.oscillation_reward(SHORTEST_CHAIN + more)) for more in range(8))
     return {
         "Oscillate": f"a chain of {SHORTEST_CHAIN} or more neighbours on which two concepts alternate: swap them, then "
-        f"repair. Take {oscillation_cost(SHORTEST_CHAIN)} drachma, and 1 more for each city past the third. It always "
-        f"pays {rewards}… for 3, 4, 5… cities, in an element that you choose, unboosted, and leaves the streak alone. "
-        f"They feel both concepts and rest for {REST_MINUTES} minutes. Tell GameOps of a reward above "
-        f"{house_rules.large_reward}, or a chain with half or more of its cities in an earlier one.",
-        "A road": f"is one land route made or destroyed, once a character, for {ROAD_COST} drachma. The change always "
-        "stands. If repair then clears any city it is a failure, with the faults found; otherwise a success.",
+        f"repair. Take {rules.oscillation_cost} drachma, and {rules.oscillation_cost_per_city} more for each city "
+        f"past the third. It always pays {rewards}… for 3, 4, 5… cities, in an element that you choose, unboosted, "
+        f"and leaves the streak alone. They feel both concepts and rest for {rules.oscillation_rest_minutes:g} "
+        f"minutes. Tell GameOps of a reward above {rules.large_reward}, or a chain with half or more of its cities "
+        "in an earlier one.",
+        "A road": f"is one land route made or destroyed, once a character, for {rules.road_cost} drachma. The change "
+        "always stands. If repair then clears any city it is a failure, with the faults found; otherwise a success.",
     }
 
 
-def _other_business(board: Board) -> dict[str, str]:
+def _other_business(board: Board, rules: HouseRules) -> dict[str, str]:
     undrawn = ", ".join(name for name, each in board.concepts.items() if not each.available)
     return {
         "Open the Channels of Fate": "costs 1 blood. Caster and target are two of one blood, and the target "
@@ -118,6 +114,7 @@ def _other_business(board: Board) -> dict[str, str]:
         + (f" (never {undrawn})." if undrawn else "."),
         "A claim": "takes a white dot, and you judge it. Ink the dot black and send the player for the deed.",
         "Outside changes": "to routes or Magisteria are repaired, with no cost or payout, and leave the streak alone.",
-        "Tell GameOps": f"of a streak of {STREAK_WARNING}, a claim, or anything that clears more than 10 cities.",
+        "Tell GameOps": f"of a streak of {rules.ladder.warning}, a claim, "
+        f"or anything that clears more than {MASS_CLEARING} cities.",
         "With the Pi off,": "write down each move in order. Enter them later under Map, Moves from paper.",
     }

@@ -6,15 +6,16 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from pi_app.base.errors import Problem
 from pi_app.games.attunement.board import Board
-from pi_app.games.attunement.state import HouseRules, State
-from pi_app.printing.paper import PAPERS, POSTER
-from pi_app.problem import Problem
+from pi_app.games.attunement.house_rules import HouseRules
+from pi_app.games.attunement.state import State
+from pi_app.pdf.paper import PAPERS, POSTER
 
 ITEMS = ("map", "stickers", "slips", "seats", "crib")
 
 
-class Order(Struct, frozen=True):
+class KitItem(Struct, frozen=True):
     """Only the crib may show a secret, and only the seat cards use `links`, which sign each seat in."""
 
     item: str
@@ -25,11 +26,24 @@ class Order(Struct, frozen=True):
     links: dict[int, str] = {}
 
     @classmethod
-    def of(cls, item: str, paper: str, state: State, files: Mapping[str, bytes]) -> Order:
+    def of(cls, item: str, paper: str, state: State, files: Mapping[str, bytes]) -> KitItem:
         """The map is the one that the camera expects, without the roads that play has changed since."""
         if item == "map":
             return cls(item, paper, state.printed, dict(files))
         return cls(item, paper, state.board, house_rules=state.house_rules)
+
+    def render(self) -> bytes:
+        # Imported late, so that the service can name an item without loading fpdf.
+        from pi_app.printing import crib, map_sheets, seat_cards, slips, stickers
+
+        board, paper = self.board, self.paper
+        return {
+            "map": lambda: map_sheets.map_pdf(board, self.files, paper),
+            "stickers": lambda: stickers.stickers_pdf(board, paper),
+            "slips": lambda: slips.slips_pdf(board, self.house_rules, paper),
+            "seats": lambda: seat_cards.seat_cards_pdf(self.links, paper),
+            "crib": lambda: crib.crib_pdf(board, self.house_rules, paper),
+        }[self.item]()
 
 
 def paper_for(item: str, asked: str | None) -> str:
@@ -37,17 +51,3 @@ def paper_for(item: str, asked: str | None) -> str:
     if asked and asked not in papers:
         raise Problem(f"That paper is not one for the {item}. Choose from {', '.join(papers)}.")
     return asked or (POSTER if item == "map" else "a4")
-
-
-def make(order: Order) -> bytes:
-    # Imported late, so that the service can name an order without loading fpdf.
-    from pi_app.printing import crib, map_sheets, seat_cards, slips, stickers
-
-    board, paper = order.board, order.paper
-    return {
-        "map": lambda: map_sheets.map_pdf(board, order.files, paper),
-        "stickers": lambda: stickers.stickers_pdf(board, paper),
-        "slips": lambda: slips.slips_pdf(board, paper),
-        "seats": lambda: seat_cards.seat_cards_pdf(order.links, paper),
-        "crib": lambda: crib.crib_pdf(board, order.house_rules, paper),
-    }[order.item]()

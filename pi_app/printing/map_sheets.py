@@ -2,22 +2,79 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Mapping
 
+from PIL import Image, ImageOps
+
+from pi_app.boards.drawing import Point, map_svg, places, view_box
 from pi_app.games.attunement.board import Board
-from pi_app.printing.document import INK, QUIET, Document
-from pi_app.printing.map_ink import MapInk
-from pi_app.printing.paper import PAPERS, POSTER, sticker_size
-from pi_app.printing.ruler import draw_ruler
-from pi_app.printing.tiling import MARGIN, OVERLAP, Tile, Tiling
+from pi_app.pdf.document import INK, QUIET, Document, draw_ruler
+from pi_app.pdf.paper import PAPERS, POSTER
+from pi_app.pdf.shared_svg import SharedSvg
+from pi_app.printing.geometry import MARGIN, OVERLAP, Area, Tile, Tiling, map_size, mm_per_pixel, sticker_size
+
+LONGEST_PICTURE = 6000
+HOLE_MARK_RADIUS = 1.0
+
 
 DIAGRAM_HEIGHT = 125
 MARK_GAP, MARK_LENGTH = 0.8, 5
 
 
+class PrintedMap:
+    def __init__(self, pdf: Document, board: Board, files: Mapping[str, bytes]) -> None:
+        self._pdf, self._box, self._scale = pdf, view_box(board), mm_per_pixel(board)
+        self.whole = Area(0, 0, *map_size(board))
+        self.holes = [self._in_mm(point) for points in places(board).values() for point in points]
+        self._drawing = SharedSvg(pdf, map_svg(board, board, files), map_size(board))
+        art = board.artwork
+        # The drawing's own copy of a picture is only large enough for phones.
+        self._picture = _upright(files[art.picture]) if art.picture else None
+        self._pictured = Area(*self._in_mm((0, 0)), art.width * self._scale, art.height * self._scale)
+
+    def draw(self, area: Area, at: Point) -> None:
+        """Put this area of the map on the page, with its top left corner `at`."""
+        left, top = at[0] - area.x, at[1] - area.y
+        with self._pdf.rect_clip(*at, area.width, area.height), self._pdf.local_context():
+            self.draw_unmarked((left, top))
+            for x, y in self.holes:
+                if area.is_near((x, y), 2 * HOLE_MARK_RADIUS):
+                    _mark_hole(self._pdf, left + x, top + y)
+
+    def draw_unmarked(self, at: Point, scale: float = 1) -> None:
+        self._drawing.stamp(at, scale)
+        if self._picture:
+            x, y, width, height = (each * scale for each in self._pictured)
+            self._pdf.image(io.BytesIO(self._picture), at[0] + x, at[1] + y, width, height)
+
+    def _in_mm(self, point: Point) -> Point:
+        return (point[0] - self._box[0]) * self._scale, (point[1] - self._box[1]) * self._scale
+
+
+def _mark_hole(pdf: Document, x: float, y: float) -> None:
+    """It shows on black dots and white ones alike, and is too small for the camera to take for a sticker."""
+    pdf.set_draw_color(INK)
+    pdf.set_fill_color("#ffffff")
+    pdf.set_line_width(0.25)
+    pdf.circle(x, y, HOLE_MARK_RADIUS, "DF")
+    pdf.line(x - HOLE_MARK_RADIUS, y, x + HOLE_MARK_RADIUS, y)
+    pdf.line(x, y - HOLE_MARK_RADIUS, x, y + HOLE_MARK_RADIUS)
+
+
+def _upright(picture: bytes) -> bytes:
+    with Image.open(io.BytesIO(picture)) as image:
+        image.thumbnail((LONGEST_PICTURE, LONGEST_PICTURE))
+        ImageOps.exif_transpose(image, in_place=True)
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image, mask=image.convert("RGBA") if image.has_transparency_data else None)
+    paper.save(saved := io.BytesIO(), "JPEG", quality=90)
+    return saved.getvalue()
+
+
 def map_pdf(board: Board, files: Mapping[str, bytes], paper: str) -> bytes:
     pdf = Document(f"{board.name}: the map", PAPERS[paper], numbered=False)
-    ink = MapInk(pdf, board, files)
+    ink = PrintedMap(pdf, board, files)
     if paper == POSTER:
         pdf.add_page("L" if ink.whole.width > ink.whole.height else "P")
         ink.draw(ink.whole, ((pdf.w - ink.whole.width) / 2, (pdf.h - ink.whole.height) / 2))
@@ -31,7 +88,7 @@ def map_pdf(board: Board, files: Mapping[str, bytes], paper: str) -> bytes:
     return pdf.to_bytes()
 
 
-def _instructions(pdf: Document, board: Board, ink: MapInk, tiling: Tiling) -> None:
+def _instructions(pdf: Document, board: Board, ink: PrintedMap, tiling: Tiling) -> None:
     pdf.add_page()
     pdf.heading(board.name, 18)
     size = f"{ink.whole.width:.0f} × {ink.whole.height:.0f} mm"
@@ -49,7 +106,7 @@ def _instructions(pdf: Document, board: Board, ink: MapInk, tiling: Tiling) -> N
     draw_ruler(pdf, pdf.l_margin + 1, pdf.y + 6)
 
 
-def _diagram(pdf: Document, ink: MapInk, tiling: Tiling) -> None:
+def _diagram(pdf: Document, ink: PrintedMap, tiling: Tiling) -> None:
     scale = min(pdf.epw / ink.whole.width, DIAGRAM_HEIGHT / ink.whole.height)
     left, top = pdf.l_margin, pdf.y + 2
     ink.draw_unmarked((left, top), scale)

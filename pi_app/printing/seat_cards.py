@@ -7,9 +7,8 @@ from urllib.parse import urlsplit
 
 import segno
 
-from pi_app.printing.cutting import PADDING, cut_out
-from pi_app.printing.document import ACCENT, QUIET, Document
-from pi_app.printing.paper import EDGE, PAPERS
+from pi_app.pdf.document import ACCENT, PADDING, QUIET, Document, cut_out
+from pi_app.pdf.paper import EDGE, PAPERS
 
 COLUMNS, ROWS = 2, 4
 CODE = 46

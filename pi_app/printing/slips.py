@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from pi_app.base.errors import Problem
 from pi_app.games.attunement.board import Board, Concept
-from pi_app.games.attunement.laws import attune_cost, oscillation_cost
-from pi_app.games.attunement.rules.moves import REST_MINUTES, ROAD_COST, SHORTEST_CHAIN
-from pi_app.printing.cutting import PADDING, cut_out
-from pi_app.printing.document import ACCENT, INK, QUIET, Document
-from pi_app.printing.paper import EDGE, PAPERS
+from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, HouseRules
+from pi_app.pdf.document import ACCENT, INK, PADDING, QUIET, Document, cut_out
+from pi_app.pdf.paper import EDGE, PAPERS
 from pi_app.printing.stickers import write_glyph
-from pi_app.problem import Problem
 
 COLUMNS = 2
 SWATCH = 11
@@ -28,11 +26,11 @@ class Slip(NamedTuple):
     concept: Concept | None = None
 
 
-def slips_pdf(board: Board, paper: str) -> bytes:
+def slips_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
     """A page for each skill, with as many copies as fit."""
     pdf = Document(f"{board.name}: skill slips", PAPERS[paper], numbered=False)
     pdf.set_auto_page_break(auto=False)
-    for slip in _slips(board):
+    for slip in _slips(board, rules):
         pdf.add_page()
         width, room = (pdf.w - 2 * EDGE) / COLUMNS, pdf.h - 2 * EDGE
         rows = int(room // (_write(pdf, slip, 0, 0, width, measuring=True) + PADDING))
@@ -45,8 +43,8 @@ def slips_pdf(board: Board, paper: str) -> bytes:
     return pdf.to_bytes()
 
 
-def _slips(board: Board) -> Iterator[Slip]:
-    bare, attuned = attune_cost({}, "city"), attune_cost({"city": "concept"}, "city")
+def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
+    bare, attuned = rules.attune_cost, rules.reattune_cost
     for name, concept in board.concepts.items():
         lines = {
             "To use it": "Name a city to the ref, pay, and act out the working at the Map for 10 seconds.",
@@ -60,9 +58,12 @@ def _slips(board: Board) -> Iterator[Slip]:
         {
             "To use it": f"Show the ref a chain of {SHORTEST_CHAIN} or more cities in which two concepts take turns. "
             "Act out the working for 2 minutes, and the two trade places all along it.",
-            "Price": f"{oscillation_cost(SHORTEST_CHAIN)} drachma, and 1 more for each city past the third.",
+            "Price": f"{rules.oscillation_cost} drachma, "
+            f"and {rules.oscillation_cost_per_city} more for each city past the third.",
             "Reward": "Quintessence. A longer chain may yield more.",
-            f"For the next {REST_MINUTES} minutes": "Both concepts hold you in their grip, and this skill is spent.",
+            f"For the next {rules.oscillation_rest_minutes:g} minutes": (
+                "Both concepts hold you in their grip, and this skill is spent."
+            ),
             "Take care": "Nobody knows what comes of working great chains again and again.",
         },
     )
@@ -71,7 +72,7 @@ def _slips(board: Board) -> Iterator[Slip]:
         {
             "To use it": "Name two cities to the ref, and play the surveyor for 2 minutes. A land route between "
             "them is laid or torn up, both on the Map and out in the world.",
-            "Price": f"{ROAD_COST} drachma.",
+            "Price": f"{rules.road_cost} drachma.",
             "Once only": "You have one road to make or to break, and never another.",
             "Take care": "The Map takes this as a move, which may go well or badly for you.",
         },

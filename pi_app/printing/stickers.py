@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
+from pi_app.base.errors import Problem
 from pi_app.boards.drawing import Point
 from pi_app.games.attunement.board import Board
-from pi_app.printing.document import QUIET, Document
-from pi_app.printing.paper import EDGE, PAPERS, Size, sticker_size
-from pi_app.printing.ruler import draw_ruler
-from pi_app.problem import Problem
+from pi_app.pdf.document import QUIET, Document, draw_ruler
+from pi_app.pdf.paper import EDGE, PAPERS, Size
+from pi_app.printing.geometry import sticker_size
 
 BARE = "#1c1c1c"
 SMALLEST = 6

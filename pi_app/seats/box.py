@@ -8,18 +8,42 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from pi_app.base.errors import NotStored
 from pi_app.games.interface import SEATS, Refusal
-from pi_app.games.ports import NotStored, SeatPort, Shown
-from pi_app.seats.button_test import ButtonTest
-from pi_app.seats.console import STALE, Console
-from pi_app.seats.link import HEARTBEAT_SECONDS, Link, Met, Overflowed
-from pi_app.seats.messages import Control, Input
+from pi_app.games.ports import SeatPort, ShownScreen
+from pi_app.seats.display import STALE, BoxDisplay
+from pi_app.seats.link import HEARTBEAT_SECONDS, Connected, Link, Overflowed
+from pi_app.seats.protocol import LEGENDS, Control, Input
+
+# A test that a ref walks away from must not keep a player out.
+IDLE_SECONDS = 60.0
+LEFT, RIGHT = "Left", "Right"
+CHECKS = (*LEGENDS.values(), LEFT, RIGHT)
+
 
 RECONNECTED = "The box reconnected. Check your last press."
 TOO_FAST = "Too many presses at once. Look again."
 
 
-class Company(Protocol):
+class ButtonTest:
+    def __init__(self, now: float) -> None:
+        self.ends = now + IDLE_SECONDS
+        self.counts = dict.fromkeys(CHECKS, 0)
+
+    def note(self, given: Input, now: float) -> None:
+        self.ends = now + IDLE_SECONDS
+        if given.control == Control.TURN:
+            self.counts[RIGHT if given.detents > 0 else LEFT] += abs(given.detents)
+        else:
+            self.counts[LEGENDS[Control(given.control)]] += 1
+
+    def shown(self) -> ShownScreen:
+        untried = [check for check, count in self.counts.items() if not count]
+        news = f"Try: {' '.join(untried)}" if untried else "They all work."
+        return ShownScreen(0, False, ("Testing the controls", news), (), lamp=True)
+
+
+class Registry(Protocol):
     """What a box must know of the others."""
 
     port: Callable[[int], SeatPort]
@@ -35,14 +59,14 @@ class Company(Protocol):
 class Box:
     """Only the port's own thread calls `step`. Other threads read, and leave orders for it."""
 
-    def __init__(self, path: str, company: Company) -> None:
+    def __init__(self, path: str, registry: Registry) -> None:
         self.path = path
         self.link = Link()
         self.trouble: str | None = None
         self.test: ButtonTest | None = None
         self.presses = 0
-        self._company = company
-        self._console = Console()
+        self._registry = registry
+        self._display = BoxDisplay()
         self._refused_before = 0
         self._orders: deque[Callable[[], None]] = deque()
         self._outdated = threading.Event()
@@ -55,7 +79,7 @@ class Box:
 
     @property
     def refused(self) -> int:
-        return self._refused_before + self._console.refused
+        return self._refused_before + self._display.refused
 
     def look_again(self) -> None:
         self._outdated.set()
@@ -67,12 +91,12 @@ class Box:
         """Take what has arrived, which may be nothing, and return what to send."""
         if not self.link.alive(now):
             # By now the box may have told its player that presses do not count.
-            self._console.begin_afresh()
+            self._display.begin_afresh()
         for news in self.link.receive(data, now):
-            if isinstance(news, Met):
+            if isinstance(news, Connected):
                 self._meet(news, now)
             elif isinstance(news, Overflowed):
-                self._console.refuse(TOO_FAST)
+                self._display.refuse(TOO_FAST)
             else:
                 self._take(news, now)
         while self._orders:
@@ -80,47 +104,47 @@ class Box:
         if self.link.alive(now) and (self._outdated.is_set() or now - self._looked_at >= HEARTBEAT_SECONDS):
             self._look(now)
         status = self.link.status
-        return self.link.send(self._console.picture(status.revision, now), now) if status else b""
+        return self.link.send(self._display.picture(status.revision, now), now) if status else b""
 
-    def _meet(self, met: Met, now: float) -> None:
-        self._refused_before, self._console, self.test = self.refused, Console(), None
+    def _meet(self, met: Connected, now: float) -> None:
+        self._refused_before, self._display, self.test = self.refused, BoxDisplay(), None
         self._look(now)
-        self._company.announce()
+        self._registry.announce()
         if met.unexpected:
-            self._console.tell(RECONNECTED)
+            self._display.tell(RECONNECTED)
 
     def _take(self, given: Input, now: float) -> None:
         pressed = given.control != Control.TURN
         self.presses += pressed
         if test := self.test:
             test.note(given, now)
-            self._company.announce()
+            self._registry.announce()
         elif port := self._port():
             self._play(port, given, now)
-        elif pressed and self._company.seat_on_offer():
-            self._company.take_offered_seat(self)
+        elif pressed and self._registry.seat_on_offer():
+            self._registry.take_offered_seat(self)
         elif pressed:
-            self._console.refuse("That did not count. Ask a ref.")
+            self._display.refuse("That did not count. Ask a ref.")
         self._look(now)
 
     def _play(self, port: SeatPort, given: Input, now: float) -> None:
-        option = self._console.take(given)
+        option = self._display.take(given)
         if option is None:
             return
         try:
-            self._console.show(port.press(self._console.shown.revision, option.id))
+            self._display.show(port.press(self._display.shown.revision, option.id))
         except Refusal as refusal:
             self._look(now)
             if refusal.code == "stale_screen":
-                self._console.refuse(STALE)
+                self._display.refuse(STALE)
             else:
-                self._console.refuse(refusal.error, brief=False)
+                self._display.refuse(refusal.error, brief=False)
         except NotStored as error:
-            self._console.refuse(str(error), brief=False)
+            self._display.refuse(str(error), brief=False)
 
     def _port(self) -> SeatPort | None:
         seat = self.seat
-        return None if seat is None or self._company.shares_its_seat(self) else self._company.port(seat)
+        return None if seat is None or self._registry.shares_its_seat(self) else self._registry.port(seat)
 
     def _look(self, now: float) -> None:
         self._outdated.clear()
@@ -128,14 +152,14 @@ class Box:
         if self.test and now >= self.test.ends:
             self.test = None
         if test := self.test:
-            self._console.show(test.shown())
+            self._display.show(test.shown())
         elif port := self._port():
-            self._console.show(port.shown())
+            self._display.show(port.shown())
         else:
-            self._console.show(Shown(0, False, self._why_not_playing(), (), False))
+            self._display.show(ShownScreen(0, False, self._why_not_playing(), (), False))
 
     def _why_not_playing(self) -> tuple[str, ...]:
-        if offered := self._company.seat_on_offer():
+        if offered := self._registry.seat_on_offer():
             return ("Press any button to", f"make this seat {offered}.")
         if self.seat:
             return ("Two boxes say they", f"are seat {self.seat}.", "Ask a ref.")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import serial
 
-from pi_app.problem import Problem
-from pi_app.seats.cable import explain
+from pi_app.base.errors import Problem
+from pi_app.seats.serial_ports import explain
 
 BUILT_FIRMWARE = Path(__file__).parents[2] / "firmware" / "build" / "seatbox.hex"
 # Nothing on a Nano says which it has, so each is tried.

@@ -7,16 +7,43 @@ heading while the dial moves through the choices.
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pi_app.seats.lettering import displayable
-from pi_app.seats.messages import COLUMNS, ROWS
+from anyascii import anyascii
+
+from pi_app.seats.protocol import COLUMNS, ROWS
+
+# In the order of firmware/core/glyphs.c. The common ROM has other shapes in place of the last two.
+GLYPHS = "▶▼▲…·×\\~"
+
+_CODES = {ord(glyph): code for code, glyph in enumerate(GLYPHS)}
+_SHAPES = dict(enumerate(GLYPHS))
+
 
 CURSOR, BELOW, ABOVE, CUT = "▶", "▼", "▲", "…"
 PAGE = ROWS - 1
 # The last column of a choice's row is kept for an arrow.
 CHOICE_COLUMNS = COLUMNS - 1
+
+
+def displayable(text: str) -> str:
+    """Accents are dropped and other letters spelled in Latin ones, so "Zoë Ørsted" reads "Zoe Orsted"."""
+    return " ".join("".join(map(_spell, text)).split())
+
+
+def to_cells(rows: Iterable[str]) -> bytes:
+    return "".join(rows).translate(_CODES).encode("ascii")
+
+
+def from_cells(cells: bytes) -> str:
+    return cells.decode("ascii", "replace").translate(_SHAPES)
+
+
+def _spell(character: str) -> str:
+    if character in GLYPHS:
+        return character
+    return anyascii(character) if character.isprintable() else " " * character.isspace()
 
 
 class Stop(NamedTuple):

@@ -5,22 +5,21 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from pi_app.seats import messages
-from pi_app.seats.frames import Deframer, frame
-from pi_app.seats.messages import SEQUENCES, Assign, Control, Input, Paint, Status
+from pi_app.seats import protocol
+from pi_app.seats.protocol import SEQUENCES, Assign, Control, Deframer, Input, Paint, Status, frame
 
 RESEND_SECONDS = 0.1
 HEARTBEAT_SECONDS = 1.0
 SILENT_SECONDS = 3.0
 
 
-class Picture(NamedTuple):
+class BoxScreen(NamedTuple):
     revision: int
     lamp: bool
     cells: bytes
 
 
-class Met(NamedTuple):
+class Connected(NamedTuple):
     """A box has begun to speak. An `unexpected` one restarted or took another's place, and may have lost a press."""
 
     unexpected: bool
@@ -60,11 +59,11 @@ class Link:
         if self.status and self.status.seat != seat:
             self._new_seat = seat
 
-    def receive(self, data: bytes, now: float) -> list[Met | Overflowed | Input]:
-        news: list[Met | Overflowed | Input] = []
+    def receive(self, data: bytes, now: float) -> list[Connected | Overflowed | Input]:
+        news: list[Connected | Overflowed | Input] = []
         for payload in self._deframer.feed(data):
-            message = messages.decode(payload)
-            if payload[0] != messages.VERSION:
+            message = protocol.decode(payload)
+            if payload[0] != protocol.VERSION:
                 self.status, self.other_version, self.heard_at = None, payload[0], now
             elif isinstance(message, Status):
                 self.other_version, self.heard_at = None, now
@@ -74,7 +73,7 @@ class Link:
                 news += self._accept(message)
         return news
 
-    def send(self, picture: Picture, now: float) -> bytes:
+    def send(self, picture: BoxScreen, now: float) -> bytes:
         """Whatever is due. Call it after acting on the inputs, since it acknowledges them."""
         if self.status is None or not self.alive(now):
             return b""
@@ -88,12 +87,12 @@ class Link:
                 return b""
             self.resent += not arrived
         self._sent, self._sent_at = message, now
-        return frame(messages.encode(message))
+        return frame(protocol.encode(message))
 
     def _is_from_our_box(self, message: Status | Input) -> bool:
         return self.status is not None and (message.seat, message.boot) == (self.status.seat, self.status.boot)
 
-    def _note(self, status: Status) -> list[Met | Overflowed]:
+    def _note(self, status: Status) -> list[Connected | Overflowed]:
         before, known = self.status, self._is_from_our_box(status)
         self.status = status
         if before and known:
@@ -101,7 +100,7 @@ class Link:
         unexpected = before is not None and status.seat != self._new_seat
         self.restarts += unexpected
         self._acknowledged, self._new_seat, self._sent = 0, None, None
-        return [Met(unexpected)]
+        return [Connected(unexpected)]
 
     def _accept(self, given: Input) -> list[Input]:
         # Even a repeat needs an answer: it means that the last one was lost.

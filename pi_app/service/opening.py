@@ -7,14 +7,14 @@ from pathlib import Path
 from random import Random
 
 import msgspec
+from msgspec.structs import replace
 
+from pi_app.base.errors import NotStored, Problem
 from pi_app.boards.folder import SHIPPED, BoardFolder, read_board
-from pi_app.boards.soundness import warnings
+from pi_app.boards.review import warnings
 from pi_app.games.attunement.events import BoardAdopted
 from pi_app.games.attunement.game import GAME
 from pi_app.games.catalogue import all_games
-from pi_app.games.ports import NotStored
-from pi_app.problem import Problem
 from pi_app.table.clock import Clock
 from pi_app.table.journal import Journal
 from pi_app.table.table import Table
@@ -42,6 +42,14 @@ def begin(journal: Journal, folder: BoardFolder) -> None:
         journal.open_game(GAME.name, msgspec.json.encode([BoardAdopted(folder.board)]).decode())
     except NotStored as error:
         raise Problem(str(error)) from error
+
+
+def begin_next_event(table: Table, journal: Journal) -> None:
+    """An empty game on the map that is on the table, with the roster and texts as refs have revised them."""
+    state = table.snapshot.state(GAME)
+    revised = replace(state.printed, roster=state.board.roster, texts=state.board.texts)
+    board = state.printed if revised.flaw() else revised
+    begin(journal, BoardFolder(board, table.journal.files(*board.artwork.digests)))
 
 
 def _warn_if_different(table: Table, path: Path) -> None:

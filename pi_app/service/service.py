@@ -1,97 +1,92 @@
-"""A running table: the writer, the pages and whichever devices are there."""
+"""A running table. `_wire` joins every feature to the table and to the others, and is read from top to bottom."""
 
 from __future__ import annotations
 
-import logging
-import socket
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import partial
 
 from flask import Flask
 
-from pi_app.ref_desk import RefDesk
+from pi_app.api.map import MapCache
+from pi_app.api.routes import MapRoutes, TableRoutes
+from pi_app.base.health import HealthChecks
+from pi_app.base.threads import Work, Workers
+from pi_app.boards.tracing import DraftStore
+from pi_app.gameops import routes as gameops_routes
+from pi_app.gameops.alerts import Alerts
+from pi_app.gameops.broker import Broker, BrokerSettings
+from pi_app.gameops.monitor import LocalMonitor
+from pi_app.gameops.push import GameOpsSettings, Push
+from pi_app.gameops.uplink import Uplink
+from pi_app.games.story.kit import StoryGame
+from pi_app.lights import routes as light_routes
+from pi_app.lights.controller import CameraLink, LightController
+from pi_app.lights.mask import LedMask, MappingSignal
+from pi_app.lights.settings import LightSettings
+from pi_app.maintenance import diagnostics
+from pi_app.maintenance import routes as maintenance_routes
+from pi_app.maintenance.operations import Maintenance, Supervision
+from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
+from pi_app.panel.pins import PanelSettings
+from pi_app.panel.worker import PanelWorker
+from pi_app.pdf.maker import PdfMaker
+from pi_app.players.routes import DisplayRoutes, KeepsakeRoutes, SeatRoutes
+from pi_app.printing import routes as printing_routes
+from pi_app.refs.boards import routes as board_routes
+from pi_app.refs.boards.offers import BoardOffers
+from pi_app.refs.desk import PanelDesk, RefDesk
+from pi_app.refs.routes import DeskRoutes, RefPageRoutes, SignInCodeRoutes
+from pi_app.seats import routes as box_routes
+from pi_app.seats.registry import BoxRegistry
+from pi_app.service import system
+from pi_app.service.adapters import GameForCamera, LedsForCamera, RoomForLights
 from pi_app.service.hardware import Hardware
-from pi_app.service.memory import share_memory_between_threads
-from pi_app.service.opening import open_table
-from pi_app.service.parts import boards, camera, desk, gameops, lights, panel, printing, seats, watchdog
+from pi_app.service.opening import begin_next_event, open_table
 from pi_app.service.settings import Settings
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
-from pi_app.table.seats import Seats
-from pi_app.table.stage import Stage
+from pi_app.table.seats import Room, Seats
 from pi_app.table.table import Table
-from pi_app.vision.ports import Lamps
+from pi_app.vision import routes as camera_routes
+from pi_app.vision.lazy_camera import LazyCamera, trace_photo
+from pi_app.vision.settings import CameraSettings
+from pi_app.web.access import Access
 from pi_app.web.app import create_app
-from pi_app.web.charts import Charts
-from pi_app.web.keys import load_keys
-from pi_app.web.pin_tries import PinTries
-from pi_app.web.server import listen, serving
-from pi_app.web.site import Site
+from pi_app.web.keys import Keys, load_keys
+from pi_app.web.routing import Tool, register
+from pi_app.web.server import listen, serve
 from pi_app.web.streams import Streams
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
-# The ref's page lists their tools and devices in this order.
-PARTS = (desk, camera, seats, lights, panel, gameops, boards, printing, watchdog)
-RESTART_SECONDS = 1.0
-STOP_SECONDS = 5.0
-
-log = logging.getLogger(__name__)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Service:
-    """What a part is given. Whatever it puts on `cleanup` is closed, last first, when the table stops.
+    """A running table, for the command line, the simulator and scripts. No feature is given one.
 
-    `look` gives the camera's next frame, warped to the board picture's pixels, or None if it has none.
-    `lamps` are the LEDs under the cities, if there are any.
+    Whatever is put on `cleanup` is closed, last first, once the workers have stopped.
     """
 
     settings: Settings
-    hardware: Hardware
-    site: Site
-    app: Flask
+    table: Table
     port: int
+    app: Flask
     cleanup: ExitStack
-    look: Callable[[], NDArray[np.uint8] | None] = lambda: None
-    lamps: Lamps | None = None
-    joined: threading.Event = field(default_factory=threading.Event)
+    workers: Workers
+    checks: HealthChecks
+    tools: list[Tool]
+    keys: Keys
+    streams: Streams
+    maps: MapCache
+    seats: Seats
+    desk: RefDesk
+    camera: LazyCamera
+    lights: LightController
+    alerts: Alerts
 
-    @property
-    def table(self) -> Table:
-        return self.site.table
-
-    def run_in_background(self, name: str, work: Callable[[threading.Event], None]) -> None:
-        """Run `work(stopping)` on its own thread until `stopping` is set. If it raises, it is run again.
-
-        It starts once all the parts are `joined`, so it may use what a later part offers.
-        """
-        stopping = threading.Event()
-
-        def keep_running() -> None:
-            self.joined.wait()
-            while not stopping.is_set():
-                try:
-                    work(stopping)
-                    return
-                except Exception:
-                    log.exception("The %s failed, and will be restarted.", name)
-                    stopping.wait(RESTART_SECONDS)
-
-        def stop() -> None:
-            stopping.set()
-            self.joined.set()
-            self.table.changes.ring()
-            thread.join(STOP_SECONDS)
-
-        thread = threading.Thread(target=keep_running, name=name, daemon=True)
-        thread.start()
-        self.cleanup.callback(stop)
+    def run_in_background(self, name: str, work: Work) -> None:
+        """Run `work(stopping)` on a thread of its own until `stopping` is set. If it raises, it is run again."""
+        self.workers.start(name, work)
 
 
 @contextmanager
@@ -100,37 +95,171 @@ def running(
     hardware: Hardware | None = None,
     clock: Clock | None = None,
     extra: Callable[[Service], None] | None = None,
+    *,
+    supervision: Supervision | None = None,
 ) -> Iterator[Service]:
-    """Serve until the block ends. `extra` is attached like a part, after the others."""
-    share_memory_between_threads()
+    """Serve until the block ends. `extra` may add routes and workers before the first request.
+
+    Backups and the page that restores them need a `supervision`, which can restart the table.
+    """
+    system.share_memory_between_threads()
     with ExitStack() as cleanup:
         lock = cleanup.enter_context(data_folder.locked(settings.data))
-        listener: socket.socket = cleanup.enter_context(listen(settings.host, settings.port))
+        listener = cleanup.enter_context(listen(settings.host, settings.port))
         journal = cleanup.enter_context(closing(data_folder.open_journal(settings.data)))
-        site = _site(settings, open_table(journal, settings.board, clock))
-        port = listener.getsockname()[1]
-        lock.note_port(port)
-        service = Service(settings, hardware or Hardware(), site, create_app(site), port, cleanup)
-        for part in PARTS:
-            part.attach(service)
-        if extra:
-            extra(service)
-        service.joined.set()
-        cleanup.enter_context(serving(service.app, listener))
-        cleanup.callback(site.streams.close)
-        yield service
+        table = open_table(journal, settings.board, clock)
+        lock.note_port(port := listener.getsockname()[1])
+        with Workers(table.changes) as workers:
+            service = _wire(settings, hardware or Hardware(), table, port, workers, cleanup, supervision)
+            if extra:
+                extra(service)
+            workers.start("web server", partial(serve, service.app, listener))
+            # The installer reads the status, to tell a table that serves from one that came up on its rescue page.
+            system.notify_systemd("READY=1\nSTATUS=Serving")
+            yield service
 
 
-def _site(settings: Settings, table: Table) -> Site:
-    return Site(
-        host=settings.host,
-        staff=settings.staff_networks,
-        table=table,
-        seats=Seats(table),
-        stage=Stage(table),
-        desk=RefDesk(table),
-        keys=load_keys(settings.data, settings.ref_token),
-        charts=Charts(table),
-        streams=Streams(table.changes, table.clock),
-        pin_tries=PinTries(table.clock.now),
+def _wire(
+    settings: Settings,
+    hardware: Hardware,
+    table: Table,
+    port: int,
+    workers: Workers,
+    cleanup: ExitStack,
+    supervision: Supervision | None,
+) -> Service:
+    """The ref's page lists the checks and the tools in the order in which they are added here."""
+    data, changes, now = settings.data, table.changes, table.clock.now
+
+    # What the features share.
+    keys = load_keys(data, settings.ref_token)
+    access = Access(keys, settings.staff_networks)
+    app = create_app(access, now, table.refused)
+    streams, checks, maps, staff_pdfs = Streams(changes, now), HealthChecks(), MapCache(table), PdfMaker()
+    seats, room = Seats(table), Room(table)
+    tools: list[Tool] = []
+    register(app, TableRoutes(table, streams))
+    register(app, MapRoutes(maps))
+    workers.start("watchdog", partial(system.feed_watchdog, table))
+    workers.start("memory", system.return_free_memory)
+
+    # The desk, the camera and the lights need one another, so what they share is made first.
+    mask, mapping = LedMask(now), MappingSignal(now)
+    desk = RefDesk(table, mapping_leds=mapping.active)
+    register(app, DeskRoutes(desk))
+    workers.start("auto mode", desk.run_auto_mode)
+
+    # The camera.
+    game, leds = GameForCamera(table, desk), None if settings.lights is None else LedsForCamera(table, mask)
+    camera = LazyCamera(settings.camera, settings.section("camera", CameraSettings), game, data, leds)
+    cleanup.callback(camera.close)
+    register(app, camera_routes.CameraRoutes(camera, game))
+    tools.append(camera_routes.TOOL)
+    checks.add(camera.health)
+    workers.start("camera", camera.run)
+
+    # The seat boxes.
+    boxes = BoxRegistry(partial(seats.port, via="box"), changes.notify, settings.seats, hardware.serial_ports)
+    register(app, box_routes.BoxRoutes(boxes, streams))
+    tools.append(box_routes.TOOL)
+    checks.add(boxes.health)
+    if settings.seats:
+        workers.start("seat boxes", partial(boxes.run, changes, workers))
+
+    # The lights.
+    lights = LightController(
+        settings.lights,
+        settings.section("lights", LightSettings),
+        data,
+        RoomForLights(table, room, desk),
+        changes,
+        CameraLink(mask, mapping, camera.look),
+        hardware.spi,
+    )
+    register(app, light_routes.LightRoutes(lights, maps.version, streams))
+    tools.append(light_routes.TOOL)
+    checks.add(lights.health)
+    if lights.strip:
+        workers.start("lights", lights.strip.run)
+
+    # The ref's panel.
+    panel = PanelWorker(
+        settings.section("panel", PanelSettings),
+        PanelDesk(table, desk),
+        changes,
+        lambda: not table.trouble and all(health.status != "trouble" for health in checks.all()),
+        hardware.pins,
+        hardware.power_off,
+    )
+    checks.add(panel.health)
+    workers.start("panel", panel.run)
+
+    # GameOps.
+    broker, alerts = settings.section("broker", BrokerSettings), Alerts(table, data)
+    monitor = LocalMonitor(broker.user or "Wonder Table", table, alerts, checks)
+    push = Push(monitor, settings.alerts, data, everything=settings.section("gameops", GameOpsSettings).push == "all")
+    register(app, gameops_routes.MonitorRoutes(monitor, streams))
+    register(app, gameops_routes.PushRoutes(push))
+    register(app, gameops_routes.HintRoutes(table, maps))
+    register(app, gameops_routes.ReportRoutes(table, monitor.ledger, maps, staff_pdfs))
+    tools += gameops_routes.TOOLS
+    checks.add(alerts.health)
+    for target in push.targets:
+        checks.add(target.health)
+        workers.start(target.name, partial(push.run, target))
+    if broker != BrokerSettings():
+        uplink = Uplink(monitor, Broker(broker, data), keys.table)
+        checks.add(uplink.health)
+        workers.start("uplink", uplink.run)
+
+    # The refs.
+    offers = BoardOffers(table)
+    register(app, RefPageRoutes(table, desk, maps, checks, tools, alerts.on_cards, streams))
+    register(app, SignInCodeRoutes(access, settings.host))
+    register(app, board_routes.BoardRoutes(table, offers, maps))
+    register(app, board_routes.TracingRoutes(table, DraftStore(data / "tracing"), offers, trace_photo))
+    tools.append(board_routes.TOOL)
+
+    # The players. Anyone may ask for a keepsake's PDF, so those wait in a queue of their own.
+    register(app, SeatRoutes(seats, room, streams))
+    register(app, DisplayRoutes(room, maps, streams))
+    public_pdfs = PdfMaker()
+    for story in table.games.values():
+        if isinstance(story, StoryGame):
+            keepsakes = KeepsakeRoutes(table, story, public_pdfs)
+            register(app, keepsakes, keepsakes.prefix)
+
+    # Printing.
+    register(app, printing_routes.PrintingRoutes(table, staff_pdfs, access, settings.host))
+    tools.append(printing_routes.TOOL)
+
+    # Maintenance.
+    checks.add(workers.health)
+    if supervision:
+        backups = BackupScheduler(table, data, settings.section("backups", BackupSettings))
+        computer, hidden = diagnostics.ComputerChecks(data), [*keys.secrets(), *settings.alerts]
+        maintenance = Maintenance(data, settings.file, checks, supervision, hidden, partial(begin_next_event, table))
+        register(app, maintenance_routes.MaintenanceRoutes(maintenance, access))
+        tools.append(maintenance_routes.TOOL)
+        checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock.wall()))
+        workers.start("backups", backups.run, hung_seconds=BackupScheduler.HUNG_SECONDS)
+        workers.start("computer checks", computer.run)
+
+    return Service(
+        settings,
+        table,
+        port,
+        app,
+        cleanup,
+        workers,
+        checks,
+        tools,
+        keys,
+        streams,
+        maps,
+        seats,
+        desk,
+        camera,
+        lights,
+        alerts,
     )

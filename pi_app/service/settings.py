@@ -9,7 +9,13 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 
-from pi_app.keeping.settings_file import SettingsFile
+from pi_app.gameops.broker import BrokerSettings
+from pi_app.gameops.push import GameOpsSettings
+from pi_app.lights.settings import LightSettings
+from pi_app.maintenance.scheduler import BackupSettings
+from pi_app.maintenance.settings_file import SettingsFile
+from pi_app.panel.pins import PanelSettings
+from pi_app.vision.settings import CameraSettings
 
 T = TypeVar("T")
 
@@ -32,6 +38,17 @@ class TableSettings(Struct, frozen=True, forbid_unknown_fields=True):
                 ipaddress.ip_network(network, strict=False)
             except ValueError:
                 raise ValueError(f'`staff_networks` has "{network}", but a network looks like 10.42.0.0/24') from None
+
+
+SECTIONS: dict[str, type[Struct]] = {
+    "table": TableSettings,
+    "camera": CameraSettings,
+    "lights": LightSettings,
+    "panel": PanelSettings,
+    "gameops": GameOpsSettings,
+    "broker": BrokerSettings,
+    "backups": BackupSettings,
+}
 
 
 @dataclass(frozen=True)
@@ -62,5 +79,9 @@ class Settings:
         given = {name: value for name, value in flags.items() if value not in (None, ())}
         return cls(data, **(stored | given))
 
+    @property
+    def file(self) -> SettingsFile:
+        return SettingsFile(self.data, SECTIONS)
+
     def section(self, name: str, kind: type[T]) -> T:
-        return SettingsFile(self.data).section(name, kind)
+        return self.file.section(name, kind)

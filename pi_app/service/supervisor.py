@@ -5,36 +5,32 @@ from __future__ import annotations
 import logging
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flask import Response, abort, redirect
 from msgspec import convert
-from werkzeug.wrappers import Response as AnyResponse
 
-from pi_app.games.interface import Role
-from pi_app.keeping.bundle import RecentLog
-from pi_app.keeping.settings_file import SettingsFile
-from pi_app.keeping.swap import recover_keys, swap_in
-from pi_app.problem import Problem
-from pi_app.service import caretaking
-from pi_app.service.parts.watchdog import notify
+from pi_app.base.errors import Problem
+from pi_app.base.health import HealthChecks
+from pi_app.base.threads import ChangeSignal, Workers
+from pi_app.maintenance.diagnostics import ComputerChecks
+from pi_app.maintenance.operations import Maintenance, Supervision
+from pi_app.maintenance.restore import recover_keys, swap_in
+from pi_app.maintenance.routes import MaintenanceRoutes, RescueRoutes
+from pi_app.maintenance.settings_file import SettingsFile
 from pi_app.service.service import Service, running
-from pi_app.service.settings import Settings, TableSettings
+from pi_app.service.settings import SECTIONS, Settings, TableSettings
+from pi_app.service.system import notify_systemd
 from pi_app.table import data_folder
-from pi_app.table.bell import Bell
-from pi_app.table.clock import Clock
-from pi_app.web import care
-from pi_app.web.access import allow
-from pi_app.web.app import guarded_app
+from pi_app.web.access import Access
+from pi_app.web.app import create_app
 from pi_app.web.keys import load_keys
-from pi_app.web.pin_tries import PinTries
-from pi_app.web.server import listen, serving
-from pi_app.web.site import Gate
-from pi_app.web.streams import Streams
+from pi_app.web.routing import register
+from pi_app.web.server import listen, serve
 
 LOOK_SECONDS = 0.1
 
@@ -49,10 +45,10 @@ class Supervisor:
         self._flags = flags
         self._rescue = rescue
         self._restarts: queue.SimpleQueue[Path | None] = queue.SimpleQueue()
-        self._log = RecentLog()
+        self._supervision = Supervision(self._restarts.put)
 
     def run(self, stopping: threading.Event, announce: Callable[[Service], None]) -> None:
-        logging.getLogger().addHandler(self._log)
+        logging.getLogger().addHandler(self._supervision.log)
         try:
             staged = None
             while not stopping.is_set():
@@ -64,10 +60,10 @@ class Supervisor:
                 # Whoever asked for this restart has only the page, so it must come back whatever happens.
                 self._rescue = True
         finally:
-            logging.getLogger().removeHandler(self._log)
+            logging.getLogger().removeHandler(self._supervision.log)
 
     def settings(self) -> Settings:
-        file = SettingsFile(self._data, caretaking.SECTIONS)
+        file = SettingsFile(self._data, SECTIONS)
         file.values()
         return Settings.of(self._data, file.section("table", TableSettings), self._flags)
 
@@ -76,14 +72,13 @@ class Supervisor:
             if staged:
                 with data_folder.locked(self._data):
                     swap_in(self._data, staged)
-            attach = partial(caretaking.attach, self._restarts.put, self._log)
-            service = stack.enter_context(running(self.settings(), extra=attach))
+            service = stack.enter_context(running(self.settings(), supervision=self._supervision))
         except Problem as problem:
             if not self._rescue:
                 raise
             log.error("The table cannot start. %s", problem)
             stack.enter_context(self._rescuing(problem))
-            notify("READY=1\nSTATUS=Rescue")
+            notify_systemd("READY=1\nSTATUS=Rescue")
             return None
         # A port that the system chose is kept, so that open pages find the table again.
         if service.settings.port == 0:
@@ -93,7 +88,7 @@ class Supervisor:
     def _await_restart(self, stopping: threading.Event, *, rescuing: bool) -> Path | None:
         while not stopping.is_set():
             if rescuing:
-                notify("WATCHDOG=1")
+                notify_systemd("WATCHDOG=1")
             with suppress(queue.Empty):
                 return self._restarts.get(timeout=LOOK_SECONDS)
         return None
@@ -107,12 +102,19 @@ class Supervisor:
                 load_keys(self._data)
             except Problem:
                 recover_keys(self._data)
-            keys, clock = load_keys(self._data, settings.ref_token), Clock()
-            app = guarded_app(Gate(keys, PinTries(clock.now), Streams(Bell(), clock), staff=settings.staff_networks))
-            care.install(app, caretaking.for_rescue(settings, keys, self._restarts.put, self._log, problem))
-            app.add_url_rule("/ref", view_func=_to_the_care_page)
-            app.add_url_rule("/healthz", view_func=_unhealthy)
-            with serving(app, listener):
+            access = Access(load_keys(self._data, settings.ref_token), settings.staff_networks)
+            checks, computer = HealthChecks(), ComputerChecks(self._data)
+            checks.add(*computer.checks())
+            hidden = [*access.keys.secrets(), *settings.alerts]
+            maintenance = Maintenance(
+                self._data, settings.file, checks, self._supervision, hidden, problem=str(problem)
+            )
+            app = create_app(access, time.monotonic)
+            register(app, MaintenanceRoutes(maintenance, access))
+            register(app, RescueRoutes())
+            with Workers(ChangeSignal()) as workers:
+                workers.start("computer checks", computer.run)
+                workers.start("web server", partial(serve, app, listener))
                 yield
 
 
@@ -123,13 +125,3 @@ def _salvage(file: SettingsFile) -> TableSettings:
         with suppress(ValueError, TypeError):
             salvaged[key] = getattr(convert({key: value}, TableSettings), key)
     return TableSettings(**salvaged)
-
-
-@allow(Role.REF)
-def _to_the_care_page() -> AnyResponse:
-    return redirect(care.PATH)
-
-
-@allow(Role.PUBLIC)
-def _unhealthy() -> Response:
-    abort(503, "The table cannot start. A ref should open its page.")

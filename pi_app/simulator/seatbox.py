@@ -11,9 +11,9 @@ import tty
 from contextlib import suppress
 from typing import ClassVar, Self
 
-from pi_app.seats.console import STALE
+from pi_app.seats.display import STALE
 from pi_app.seats.layout import CHOICE_COLUMNS, choice_rows, lay_out
-from pi_app.seats.messages import LEGENDS, ROWS, Control
+from pi_app.seats.protocol import LEGENDS, ROWS, Control
 from pi_app.simulator.seatbox_firmware import MOST_DETENTS, RESEND_SECONDS, Firmware
 
 CONNECT_SECONDS = 30.0

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections import deque
 
-from pi_app.seats import messages
-from pi_app.seats.frames import Deframer, frame
-from pi_app.seats.lettering import from_cells
-from pi_app.seats.messages import COLUMNS, ROWS, SEQUENCES, Assign, Control, Input, Paint, Status
+from pi_app.seats import protocol
+from pi_app.seats.layout import from_cells
+from pi_app.seats.protocol import COLUMNS, ROWS, SEQUENCES, Assign, Control, Deframer, Input, Paint, Status, frame
 
 RESEND_SECONDS = 0.15
 GREETING_SECONDS = 0.25
@@ -50,7 +49,7 @@ class Firmware:
 
     def step(self, data: bytes, now: float) -> bytes:
         """Take what has arrived, which may be nothing, and return what to send."""
-        for message in map(messages.decode, self._deframer.feed(data)):
+        for message in map(protocol.decode, self._deframer.feed(data)):
             if isinstance(message, Paint | Assign) and (message.seat, message.boot) == (self.seat, self.boot):
                 self._obey(message, now)
         if self.revision and now - self._painted_at >= LOST_SECONDS:
@@ -86,11 +85,11 @@ class Firmware:
             return b""
         self._resent += self._input_at > -math.inf
         self._input_at = now
-        return frame(messages.encode(self._queue[0]))
+        return frame(protocol.encode(self._queue[0]))
 
     def _due_status(self, now: float) -> bytes:
         if now - self._status_at < (HEARTBEAT_SECONDS if self.revision else GREETING_SECONDS):
             return b""
         self._status_at = now
         counts = (count % 2**16 for count in (self._deframer.damaged, self._resent, self._overflowed))
-        return frame(messages.encode(Status(self.seat, self.boot, self.revision, True, False, *counts)))
+        return frame(protocol.encode(Status(self.seat, self.boot, self.revision, True, False, *counts)))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
 from pi_app.table.journal import Journal
 
 JOURNAL = "journal.sqlite"

@@ -12,9 +12,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from pi_app.files import digest_of, move_durably
-from pi_app.games.ports import NotStored
-from pi_app.problem import Problem
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.files import digest_of, move_durably
 from pi_app.table.clock import Dated
 
 FORMAT = 1

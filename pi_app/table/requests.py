@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from pi_app.games.interface import AnyGame, Command, Refusal, Undo
+from pi_app.games.interface import AnyGame, Command, Malformed, Refusal, Undo
 
 LARGEST_COMMAND = 256 * 1024
 LONGEST_ID = 200
@@ -26,7 +26,7 @@ def decode_object(text: bytes | str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(text, type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Refusal("bad_json", f'A command is one JSON object, such as {{"do": "undo"}}. {error}.') from error
+        raise Malformed("bad_json", f'A command is one JSON object, such as {{"do": "undo"}}. {error}.') from error
 
 
 def id_of(fields: Mapping[str, Any]) -> str | None:
@@ -34,7 +34,7 @@ def id_of(fields: Mapping[str, Any]) -> str | None:
     if given is None:
         return None
     if type(given) not in (str, int) or not 0 < len(str(given)) <= LONGEST_ID:
-        raise Refusal("bad_command", f"An id is a string of 1 to {LONGEST_ID} characters, or a whole number.")
+        raise Malformed("bad_command", f"An id is a string of 1 to {LONGEST_ID} characters, or a whole number.")
     return str(given)
 
 
@@ -43,7 +43,7 @@ def game_of(fields: Mapping[str, Any], games: Mapping[str, AnyGame]) -> AnyGame:
     if name is None:
         return next(iter(games.values()))
     if not isinstance(name, str) or name not in games:
-        raise Refusal("unknown_game", f"There is no such game. Choose from {', '.join(games)}.")
+        raise Malformed("unknown_game", f"There is no such game. Choose from {', '.join(games)}.")
     return games[name]
 
 
@@ -52,7 +52,7 @@ def command_of(fields: Mapping[str, Any], game: AnyGame) -> Command:
     kinds = {kind.__struct_config__.tag: kind for kind in known}
     do = fields.get("do")
     if not isinstance(do, str) or do not in kinds:
-        raise Refusal("unknown_command", f'"do" must be one of {", ".join(sorted(map(str, kinds)))}.')
+        raise Malformed("unknown_command", f'"do" must be one of {", ".join(sorted(map(str, kinds)))}.')
     try:
         return msgspec.convert({key: fields[key] for key in fields if key not in ("game", "id")}, kinds[do])
     except msgspec.ValidationError as error:
@@ -61,4 +61,4 @@ def command_of(fields: Mapping[str, Any], game: AnyGame) -> Command:
             .replace("Object missing", "Missing")
             .replace("Object contains", "It has an")[:300]
         )
-        raise Refusal("bad_command", f'This "{do}" command is malformed. {cause}.') from error
+        raise Malformed("bad_command", f'This "{do}" command is malformed. {cause}.') from error

@@ -1,4 +1,4 @@
-"""Each seat's place in its menus. A box and a phone at the same seat share it."""
+"""What players may see and do: each seat's place in its menus, and the view for the whole room."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pi_app.games.interface import SEATS, Actor, AnyGame, Refusal, Role
-from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.cue import Cue
+from pi_app.games.interface import SEATS, Actor, AnyGame, Malformed, Role, Stale
+from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.table.requests import Request
 from pi_app.table.table import Snapshot, Table
@@ -39,13 +40,13 @@ class Seat:
         # A random start, so that a press on a screen from before a restart is stale.
         self._revision = secrets.randbelow(2**30)
 
-    def shown(self) -> Shown:
+    def shown(self) -> ShownScreen:
         with self._lock:
             screen = self._refresh(self._table.snapshot).screen
             options = tuple(ShownOption(each.id, each.label, each.meta, each.prompt) for each in screen.options)
-            return Shown(self._revision, screen.over, screen.lines, options, screen.lamp)
+            return ShownScreen(self._revision, screen.over, screen.lines, options, screen.lamp)
 
-    def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> Shown:
+    def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> ShownScreen:
         # Moving about the menus stores nothing, so it does not queue behind another seat's sync.
         with self._lock:
             _, option = self._pick(revision, option_id, text)
@@ -55,20 +56,20 @@ class Seat:
             command = replace(option.command, text=text) if text else option.command
             with self._table.turn(), self._lock:
                 game, _ = self._pick(revision, option_id, text)
-                self._table.submit(Request(game.name, command), actor)
+                self._table.commit(Request(game.name, command), actor)
                 self._follow(option)
-        self._table.changes.ring()
+        self._table.changes.notify()
         return self.shown()
 
     def _pick(self, revision: int, option_id: str, text: str | None) -> tuple[AnyGame, Option]:
         game, screen = self._refresh(self._table.snapshot)
         if revision != self._revision:
-            raise Refusal("stale_screen", "The screen changed. Look again.")
+            raise Stale("stale_screen", "The screen changed. Look again.")
         option = next((option for option in screen.options if option.id == option_id), None)
         if option is None:
-            raise Refusal("no_such_option", "That is not one of the choices.")
+            raise Malformed("no_such_option", "That is not one of the choices.")
         if text and (option.prompt is None or len(text) > LONGEST_TEXT):
-            raise Refusal("bad_text", f"This choice takes {LONGEST_TEXT if option.prompt else 'no'} characters.")
+            raise Malformed("bad_text", f"This choice takes {LONGEST_TEXT if option.prompt else 'no'} characters.")
         return game, option
 
     def _follow(self, option: Option) -> None:
@@ -88,7 +89,7 @@ class Seat:
         return page
 
     def _compose(self, snapshot: Snapshot) -> Page:
-        holder = self._table.on_stage(snapshot, self._number)
+        holder = self._table.active_game(snapshot, self._number)
         hold = holder, holder.claim(snapshot.state(holder), self._number)
         if hold != self._hold:
             self._hold, self._visiting, self._path = hold, None, ()
@@ -119,10 +120,10 @@ class BoundSeat:
     _seat: Seat
     _actor: Actor
 
-    def shown(self) -> Shown:
+    def shown(self) -> ShownScreen:
         return self._seat.shown()
 
-    def press(self, revision: int, option: str, text: str | None = None) -> Shown:
+    def press(self, revision: int, option: str, text: str | None = None) -> ShownScreen:
         return self._seat.press(self._actor, revision, option, text)
 
 
@@ -133,3 +134,23 @@ class Seats:
     def port(self, number: int, via: str) -> BoundSeat:
         """`via` is "box", "phone" or "ref", for the history."""
         return BoundSeat(self._seats[number], Actor(Role.SEAT, number, via))
+
+
+class Room:
+    """A `RoomPort`. It follows whichever game is out on the table."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def now(self) -> float:
+        return self._table.clock.now()
+
+    def view(self, seat: int | None = None) -> tuple[AnyGame, object]:
+        """The game that holds a seat or, with no seat, the room, and its player's view."""
+        snapshot = self._table.snapshot
+        game = self._table.active_game(snapshot, seat)
+        return game, game.player_view(snapshot.state(game), seat, self.now())
+
+    def cue(self) -> Cue:
+        game, view = self.view()
+        return game.cue(view)

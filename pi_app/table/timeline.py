@@ -10,8 +10,8 @@ from typing import Any
 
 import msgspec
 
+from pi_app.base.errors import Problem
 from pi_app.games.interface import AnyGame, Event
-from pi_app.problem import Problem
 from pi_app.table.journal import Entry, Journal
 
 ENTRIES_PER_CHECKPOINT = 100
@@ -48,7 +48,7 @@ class Timeline:
         )
 
 
-class Archivist:
+class Replayer:
     """Reads one game's events from the journal and folds them."""
 
     def __init__(self, game: AnyGame, journal: Journal) -> None:

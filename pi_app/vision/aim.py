@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from pi_app.vision.arrays import Array, blur
-from pi_app.vision.frames import GLANCE, Frame
+from pi_app.vision.pictures import GLANCE, Frame
 from pi_app.vision.reader import UNFIT_ADVICE, Sight
 
 DARKEST_PAPER = 70
@@ -21,7 +21,7 @@ NAMED = 3
 Code = Literal["no_map", "dark", "bright", "colour", "glare", "blur", "cut_off", "small"]
 
 
-class Fault(Struct, frozen=True):
+class AimFault(Struct, frozen=True):
     code: Code
     advice: str
 
@@ -29,7 +29,7 @@ class Fault(Struct, frozen=True):
 class Aim(Struct, frozen=True):
     """`sharpness` runs from 0 to 100, and rises as the lens is turned the right way."""
 
-    faults: list[Fault]
+    faults: list[AimFault]
     sharpness: int
     sticker_pixels: int | None
 
@@ -47,31 +47,35 @@ def check_aim(frame: Frame, sight: Sight | None) -> Aim:
 
     faults = []
     if unfit := "dark" if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER else sight and sight.unfit:
-        faults.append(Fault(unfit, UNFIT_ADVICE[unfit]))
+        faults.append(AimFault(unfit, UNFIT_ADVICE[unfit]))
     elif spread > (max(MOST_BLUR_IN_STICKERS * size, 1.5) if size else MOST_BLUR_IN_PIXELS):
-        faults.append(Fault("blur", "The picture is blurred. Focus the camera, wipe its lens, and stop it swaying."))
+        faults.append(AimFault("blur", "The picture is blurred. Focus the camera, wipe its lens, and stop it swaying."))
     if sight and size:
         faults += _faults_at_cities(sight, size)
     else:
         if (levels.min(axis=2) > 250).mean() > 0.03:
-            faults.append(Fault("glare", "There is glare. Move the lamp to one side, or shade it."))
-        faults.append(Fault("no_map", "This game's map is not in view. Aim at all of it, or trace your own map first."))
+            faults.append(AimFault("glare", "There is glare. Move the lamp to one side, or shade it."))
+        faults.append(
+            AimFault("no_map", "This game's map is not in view. Aim at all of it, or trace your own map first.")
+        )
     return Aim(faults, round(100 / (1 + (spread / 2) ** 2)), round(size) if size else None)
 
 
-def _faults_at_cities(sight: Sight, size: float) -> list[Fault]:
+def _faults_at_cities(sight: Sight, size: float) -> list[AimFault]:
     faults = []
     if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any() and not sight.unfit:
-        faults.append(Fault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it."))
+        faults.append(
+            AimFault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it.")
+        )
     if sight.out_of_view.any():
         faults.append(
-            Fault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera.")
+            AimFault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera.")
         )
     if size < ENOUGH_PIXELS_A_STICKER:
         advice = (
             f"A sticker is only {size:.0f} pixels wide, and needs {ENOUGH_PIXELS_A_STICKER}. Bring the camera closer."
         )
-        faults.append(Fault("small", advice))
+        faults.append(AimFault("small", advice))
     return faults
 
 

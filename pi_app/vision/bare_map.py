@@ -7,9 +7,9 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
+from pi_app.base.errors import Problem
 from pi_app.boards.drawing import map_picture
 from pi_app.games.attunement.board import Board
-from pi_app.problem import Problem
 from pi_app.vision.arrays import Array, linear, shrink
 from pi_app.vision.pictures import Picture, decode
 

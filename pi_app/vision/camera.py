@@ -1,7 +1,8 @@
-"""The camera at work: it watches the feed, tells the game what it sees, and is taught."""
+"""The running camera: it watches the frames, tells the game what it sees, keeps evidence and is taught."""
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Mapping
@@ -10,21 +11,26 @@ from contextlib import suppress
 from itertools import compress
 from pathlib import Path
 
+import cv2
+import numpy as np
 from msgspec import Struct
 
+from pi_app.base.errors import Problem
+from pi_app.base.files import write_durably
+from pi_app.base.health import Health
 from pi_app.games.attunement.board import Board
-from pi_app.health import Health
-from pi_app.problem import Problem
 from pi_app.vision.aim import Aim, check_aim
-from pi_app.vision.evidence import Evidence
-from pi_app.vision.feed import Feed
-from pi_app.vision.frames import Frame
 from pi_app.vision.judging import UNSURE
 from pi_app.vision.lessons import Lessons
-from pi_app.vision.pictures import BadPicture, Picture, decode
-from pi_app.vision.ports import GamePort, Lamps
+from pi_app.vision.pictures import BadPicture, Frame, Picture, decode, jpeg
+from pi_app.vision.ports import CityLeds, GamePort
 from pi_app.vision.reader import LONGEST_SIDE, Reader, Reading, Sight
+from pi_app.vision.sources import FrameGrabber
 from pi_app.vision.watcher import Settled, Watcher
+
+MOST_KEPT = 2000
+SIDE, GAP = 240, 8
+
 
 NAME = "Camera"
 TICK_SECONDS = 0.25
@@ -36,7 +42,32 @@ POSE_KEEPS_SECONDS = 120.0
 NO_MAP = "The map is not in the camera's view. Open the camera's page to aim it."
 
 
-class View(Struct, frozen=True):
+log = logging.getLogger(__name__)
+
+
+class Evidence:
+    def __init__(self, folder: Path, most: int = MOST_KEPT) -> None:
+        self._folder, self._most = folder, most
+        self._kept = sorted(folder.glob("*.jpg"), key=lambda path: path.stat().st_mtime_ns)
+
+    def keep(self, sighting: str, before: Picture, after: Picture) -> None:
+        """A full disk costs the evidence, and never the sighting."""
+        left, right = (cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC) for crop in (before, after))
+        path = self._folder / f"{sighting}.jpg"
+        try:
+            while len(self._kept) >= self._most:
+                self._kept.pop(0).unlink(missing_ok=True)
+            write_durably(path, jpeg(np.hstack([left, np.full((SIDE, GAP, 3), 24), right]).astype(np.uint8), 85))
+            self._kept.append(path)
+        except OSError as error:
+            log.warning("The camera's evidence could not be stored: %s.", error.strerror)
+
+    def of(self, sighting: str) -> bytes | None:
+        path = self._folder / f"{sighting}.jpg"
+        return path.read_bytes() if path in self._kept and path.exists() else None
+
+
+class CameraView(Struct, frozen=True):
     """For the camera's page. `spots` are the cities' places in the frame, and `frame` counts the frames."""
 
     health: Health
@@ -52,9 +83,9 @@ class View(Struct, frozen=True):
 class Camera:
     """One lock covers all its state. Only `health` and `look` do without, so that they never wait for a reading."""
 
-    def __init__(self, feed: Feed, game: GamePort, folder: Path, lamps: Lamps | None = None) -> None:
-        self.feed = feed
-        self._game, self._folder, self._lamps = game, folder, lamps
+    def __init__(self, grabber: FrameGrabber, game: GamePort, folder: Path, leds: CityLeds | None = None) -> None:
+        self.grabber = grabber
+        self._game, self._folder, self._leds = game, folder, leds
         self._lock = threading.RLock()
         # Each thread keeps the memory that it once needed, so all heavy work is done on one, whoever asks for it.
         self._eye = ThreadPoolExecutor(1, "camera reader")
@@ -69,16 +100,16 @@ class Camera:
 
     def run(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
-            self.feed.tend()
-            self.feed.after(self._frame, TICK_SECONDS)
+            self.grabber.tend()
+            self.grabber.after(self._frame, TICK_SECONDS)
             self.step()
 
     def step(self) -> None:
         """Catch up with the game and the feed."""
         with self._lock:
-            frame = self.feed.newest
-            if self.feed.outages != self._outages:
-                self._outages = self.feed.outages
+            frame = self.grabber.newest
+            if self.grabber.outages != self._outages:
+                self._outages = self.grabber.outages
                 self._start_afresh()
             self._follow_board()
             self._learn(self._game.confirmed())
@@ -90,7 +121,9 @@ class Camera:
     def upload(self, data: bytes) -> None:
         """Take a phone's photo as the newest frame. One that does not show the map is still there to aim by."""
         with self._lock:
-            self.feed.offer(Frame(self._eye.submit(decode, data, LONGEST_SIDE).result(), time.monotonic(), photo=True))
+            self.grabber.offer(
+                Frame(self._eye.submit(decode, data, LONGEST_SIDE).result(), time.monotonic(), photo=True)
+            )
             self.step()
             self._sight()
 
@@ -119,10 +152,10 @@ class Camera:
 
     def look(self) -> Picture | None:
         """A frame from after this call, in the pixels of the board's picture, by the last pose that was found."""
-        frame = self.feed.after(self.feed.newest, LOOK_SECONDS)
+        frame = self.grabber.after(self.grabber.newest, LOOK_SECONDS)
         if frame and not frame.photo:
             # The first to arrive may have been taken before the call.
-            frame = self.feed.after(frame, LOOK_SECONDS)
+            frame = self.grabber.after(frame, LOOK_SECONDS)
         watcher = self._set_up[0] if self._set_up else None
         if frame is None or watcher is None or (pose := watcher.pose) is None:
             return None
@@ -133,7 +166,7 @@ class Camera:
 
     def health(self) -> Health:
         set_up = self._set_up
-        if trouble := self._trouble or self.feed.trouble or (set_up and set_up[1].trouble):
+        if trouble := self._trouble or self.grabber.trouble or (set_up and set_up[1].trouble):
             return Health(NAME, "trouble", trouble)
         if set_up is None or self._frame is None or not (self._reporting or set_up[0].lost):
             return Health(NAME, "absent", "Waiting for a picture of the map.")
@@ -144,14 +177,14 @@ class Camera:
             return Health(NAME, "trouble", f"Only {read} cities can be read. Open the camera's page to see why.")
         return Health(NAME, "ok", "Reading the map.")
 
-    def view(self) -> View:
+    def view(self) -> CameraView:
         with self._lock:
             self._follow_board()
             if self._set_up is None:
-                return View(self.health())
+                return CameraView(self.health())
             (watcher, lessons), frame = self._set_up, self._frame
             sight = watcher.sight if frame else None
-            return View(
+            return CameraView(
                 health=self.health(),
                 frame=self._frames,
                 size=(frame.picture.shape[1], frame.picture.shape[0]) if frame else None,
@@ -171,7 +204,7 @@ class Camera:
             return
         self._board, self._set_up, self._trouble, self._frame, self._aim = board, None, None, None, None
         try:
-            watcher = Watcher(self._eye.submit(Reader, board, self._game.files(board)).result(), self._lamps)
+            watcher = Watcher(self._eye.submit(Reader, board, self._game.files(board)).result(), self._leds)
         except Problem as problem:
             self._trouble = str(problem)
             return
@@ -187,7 +220,7 @@ class Camera:
             settled = self._eye.submit(watcher.watch, frame).result()
         except BadPicture:
             self._frame = None
-            self.feed.discard(frame)
+            self.grabber.discard(frame)
             return
         if watcher.lost and watcher.beliefs and not frame.photo and frame.at - watcher.seen_at > BLIND_SECONDS:
             self._start_afresh()

@@ -1,8 +1,10 @@
-"""What the camera has been taught, kept on disk. Looks depend on the bare map, so each map has its own file."""
+"""What the camera has been taught, from a ref's page or from a photo with a list of its stickers.
+
+How a sticker looks depends on the bare map, so each map has its own file.
+"""
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,19 +12,20 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from pi_app.files import write_durably
-from pi_app.games.attunement.board import Artwork
-from pi_app.problem import Problem
-from pi_app.stored import Newer, Unreadable, read_stored
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.files import digest_of
+from pi_app.base.store import JsonStore, NewerFormat
+from pi_app.boards.sheet import BadCell, FlawList
+from pi_app.games.attunement.board import Artwork, Board
 from pi_app.vision.judging import Example
+from pi_app.vision.pictures import read_picture
+from pi_app.vision.reader import LONGEST_SIDE, Reader
 
-FORMAT = 1
 # The most that are kept of each concept. What play teaches never pushes out what a ref taught.
 MOST_TAUGHT, MOST_LEARNED, MOST_BARE = 100, 20, 400
 
 
 class _Stored(Struct, frozen=True):
-    format: int = FORMAT
     taught: list[Example] = []
     learned: list[Example] = []
 
@@ -31,16 +34,16 @@ class Lessons:
     """A file that cannot be used is left as it is, with `trouble` saying why, until a ref forgets everything."""
 
     def __init__(self, folder: Path, artwork: Artwork) -> None:
-        self._path = folder / f"lessons-{hashlib.sha256(msgspec.json.encode(artwork)).hexdigest()[:16]}.json"
+        self._file = JsonStore(folder / f"lessons-{digest_of(msgspec.json.encode(artwork))[:16]}.json", _Stored)
         self._stored = _Stored()
         self._newer = False
         self.trouble: str | None = None
         try:
-            self._stored = read_stored(self._path, _Stored, FORMAT) or self._stored
-        except Newer as newer:
+            self._stored = self._file.read() or self._stored
+        except NewerFormat as newer:
             self._newer, self.trouble = True, str(newer)
-        except Unreadable:
-            self.trouble = f"{self._path} is damaged. Choose Forget all, and teach the stickers again."
+        except Problem:
+            self.trouble = f"{self._file.path} is damaged. Choose Forget all, and teach the stickers again."
 
     @property
     def examples(self) -> list[Example]:
@@ -69,11 +72,11 @@ class Lessons:
     def _store(self, taught: list[Example], learned: list[Example]) -> None:
         if self.trouble:
             raise Problem(self.trouble)
-        stored = _Stored(FORMAT, taught, learned)
+        stored = _Stored(taught, learned)
         try:
-            write_durably(self._path, msgspec.json.encode(stored))
-        except OSError as error:
-            raise Problem(f"The lesson could not be stored: {error.strerror}. Free some space.") from error
+            self._file.write(stored)
+        except NotStored as error:
+            raise Problem(str(error)) from error
         self._stored = stored
 
 
@@ -85,3 +88,29 @@ def _newest(examples: Sequence[Example], most: int) -> list[Example]:
             kept.append(each)
         left[each.concept] -= 1
     return kept
+
+
+def read_labels(path: Path, board: Board) -> dict[str, str | None]:
+    """Every city's sticker. One that is not listed, or has a blank concept, is bare."""
+    report = FlawList()
+    listed: dict[str, str | None] = {}
+    for row in report.rows(path, ["city", "concept"]):
+        with report.on(row):
+            city = board.city_names.find(row.text("city"))
+            concept = board.concept_names.find(row["concept"]) if row["concept"] else None
+            if listed.get(city, concept) != concept:
+                raise BadCell(f"{city} is already listed with another sticker. Keep only the top one.")
+            listed[city] = concept
+    report.raise_if_flawed()
+    return {city: listed.get(city) for city in board.cities}
+
+
+def lesson(reader: Reader, photo: Path, labels: Path) -> list[Example]:
+    stickers = read_labels(labels, reader.bare.board)
+    sight = reader.read(read_picture(photo, LONGEST_SIDE))
+    if sight is None:
+        raise Problem(f"{photo}: This board's map is not in the picture. Teach from a sharp photo of the whole map.")
+    try:
+        return sight.examples(stickers)
+    except Problem as problem:
+        raise Problem(f"{photo}: {problem}") from problem

@@ -1,9 +1,11 @@
-"""Decoding pictures from strangers' phones safely, and encoding our own."""
+"""Pictures and frames: decoding any that a phone or a camera sends, safely and no further than needed."""
 
 from __future__ import annotations
 
 import io
 import warnings
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -11,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
+from pi_app.vision.arrays import shrink
 
 LARGEST_FILE = 30 * 1024 * 1024
 MOST_PIXELS = 60_000_000
@@ -20,6 +23,10 @@ FORMATS = ("JPEG", "PNG", "WEBP")
 
 Picture = NDArray[np.uint8]
 """Rows, columns, and blue, green and red."""
+
+
+GLANCE = 4
+"""How many times smaller a glance is than its frame."""
 
 
 class BadPicture(Problem):
@@ -71,3 +78,34 @@ def _on_white(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode == "RGB" else image.convert("RGB")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`content` is a picture, or a camera's own JPEG. A `photo` stands alone: no frame follows to show if it moved."""
+
+    content: Picture | bytes
+    at: float = 0
+    photo: bool = False
+
+    @cached_property
+    def picture(self) -> Picture:
+        return _decode(self.content, cv2.IMREAD_COLOR) if isinstance(self.content, bytes) else self.content
+
+    @cached_property
+    def glance(self) -> Picture:
+        """Enough to see whether anything moved, at a small part of the cost."""
+        if isinstance(self.content, bytes):
+            return _decode(self.content, cv2.IMREAD_REDUCED_COLOR_4)
+        return shrink(shrink(self.content, 2), GLANCE // 2)
+
+    def jpeg(self, quality: int, width: int | None = None) -> bytes:
+        too_wide = self.picture.shape[1] / width if width else 1
+        return jpeg(shrink(self.picture, too_wide) if too_wide > 1 else self.picture, quality)
+
+
+def _decode(data: bytes, how: int) -> Picture:
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), how)
+    if picture is None:
+        raise BadPicture("The camera sent a damaged frame. Check its cable.")
+    return np.asarray(picture, np.uint8)

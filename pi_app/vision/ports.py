@@ -14,6 +14,9 @@ class GamePort(Protocol):
 
     def files(self, board: Board) -> Mapping[str, bytes]: ...
 
+    def attunements(self) -> Mapping[str, str]:
+        """What the journal says is on each city. It is for the camera's page, and never sways a reading."""
+
     def confirmed(self) -> Mapping[str, str]:
         """The concept that a ref has put on each city since this was last asked."""
 
@@ -24,9 +27,9 @@ class GamePort(Protocol):
         """The camera may have missed something, so whatever differs next is no move."""
 
 
-class Lamps(Protocol):
+class CityLeds(Protocol):
     def lit(self) -> Collection[str]:
         """The cities whose LEDs may show in the newest frame."""
 
-    def douse(self, cities: Collection[str]) -> None:
+    def darken(self, cities: Collection[str]) -> None:
         """Keep these cities dark for the next few seconds, and let all others shine."""

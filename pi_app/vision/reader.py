@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from pi_app.base.errors import Problem
 from pi_app.games.attunement.board import Board
-from pi_app.problem import Problem
 from pi_app.vision.arrays import Array
 from pi_app.vision.bare_map import STICKER, BareMap
 from pi_app.vision.judging import Example, Judge, Verdicts

@@ -89,10 +89,10 @@ def _outline(unlit: Array, bare: Array, burnt: Array, middles: Array) -> tuple[A
     sharpness = fine - 1.3 * coarse - 0.3 * _widen(_slope(drawn), 3)
     noise = np.quantile(fine[:, BEYOND], 0.25, axis=1)[:, None, None]
     # An LED's own body is sharp too.
-    lamps = _widen(np.asarray((burnt | (seen > 1.3)).any(axis=3), np.uint8), 7) > 0
+    leds = _widen(np.asarray((burnt | (seen > 1.3)).any(axis=3), np.uint8), 7) > 0
     rows, columns = (np.arange(len(DISTANCE)) - at[:, None] for at in np.divmod(middles, len(DISTANCE)))
     away = np.hypot(rows[:, :, None], columns[:, None]) / STICKER
-    edge = (sharpness > np.maximum(0.05, 2 * noise)) & ~lamps & (away > 0.7) & (away < 1.3) & (DISTANCE < 1.3)
+    edge = (sharpness > np.maximum(0.05, 2 * noise)) & ~leds & (away > 0.7) & (away < 1.3) & (DISTANCE < 1.3)
     down, across = np.gradient(brightness(change), axis=(1, 2))
     facing = edge * (across + 1j * down) ** 2
     return edge.sum(axis=(1, 2)) / STICKER, abs(facing.sum(axis=(1, 2))) / (abs(facing).sum(axis=(1, 2)) + 1e-6)

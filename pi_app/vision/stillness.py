@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from pi_app.vision.arrays import Array
-from pi_app.vision.frames import GLANCE, Frame
+from pi_app.vision.pictures import GLANCE, Frame
 from pi_app.vision.reader import Sight
 
 SETTLE_SECONDS = 0.09

@@ -1,1 +1,1 @@
-"""The pages and the HTTP API."""
+"""The toolkit beneath every feature's routes and pages. It knows no feature, and needs no table."""

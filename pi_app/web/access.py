@@ -1,61 +1,103 @@
-"""Who may use a route. One that does not say, with `allow`, is closed to everyone."""
+"""Who may use a route, and how much they may send it. A route that does not say is closed to everyone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar, cast
 from urllib.parse import urlsplit
 
 from flask import abort, current_app, g, request
-from werkzeug.exceptions import Forbidden, Unauthorized
+from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 
 from pi_app.games.interface import Actor, Role
 from pi_app.web.addresses import is_within
-from pi_app.web.site import gate
+from pi_app.web.keys import Keys
 
 CSRF_HEADER = "X-Wondertable"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 LOOPBACK = ("127.0.0.0/8", "::1")
 STRANGER = Actor(Role.PUBLIC)
+STAFF = (Role.GAMEOPS, Role.REF)
+LARGEST_BODY = 256 * 1024
+LARGEST_UPLOAD = 40 * 1024 * 1024
 
 View = TypeVar("View", bound=Callable[..., object])
 
 
-def allow(*roles: Role) -> Callable[[View], View]:
-    """Open a route to these roles. `Role.SEAT` admits only the seat in the route's `<seat>`, if it has one."""
+class Policy(NamedTuple):
+    """`Role.SEAT` admits only the seat in the route's `<seat>`, if it has one. `limit` is in bytes of body."""
+
+    roles: tuple[Role, ...] = ()
+    limit: int = LARGEST_BODY
+
+
+@dataclass(frozen=True)
+class Access:
+    """If `staff_networks` lists any, refs and GameOps are let in only from those and from this computer."""
+
+    keys: Keys
+    staff_networks: tuple[str, ...] = ()
+
+    def cookie_name(self, holder: str) -> str:
+        return f"wondertable-{self.keys.table}-{holder}"
+
+    def on_a_staff_network(self) -> bool:
+        networks = self.staff_networks
+        return not networks or is_within(request.remote_addr or "0.0.0.0", [*LOOPBACK, *networks])
+
+    def credentials(self) -> set[Actor]:
+        """Everyone that this request can show itself to be. A bearer token, if there is one, stands alone."""
+        if "Authorization" in request.headers:
+            scheme, _, token = request.headers["Authorization"].partition(" ")
+            tokens = [token.strip()] if scheme.lower() == "bearer" else []
+        else:
+            tokens = [token for name, token in request.cookies.items() if name.startswith(self.cookie_name(""))]
+        return {actor for actor in self.keys.actors(tokens) if actor.role is Role.SEAT or self.on_a_staff_network()}
+
+    def check(self) -> None:
+        """The one access check, for pages, files and streams alike. It reads no body and does no I/O."""
+        held = self.credentials()
+        g.audience = _audience(held)
+        if request.routing_exception is not None:
+            return
+        policy: Policy = getattr(current_app.view_functions[str(request.endpoint)], "policy", Policy())
+        g.caller = _admit(held, policy.roles)
+        if request.method in SAFE_METHODS:
+            return
+        if "Authorization" not in request.headers:
+            _require_own_page()
+        request.max_content_length = policy.limit
+        if (request.content_length or 0) > policy.limit:
+            raise RequestEntityTooLarge
+
+
+def allow(*roles: Role, limit: int = LARGEST_BODY) -> Callable[[View], View]:
+    """Open a view to these roles. `routing.get` and `routing.post` call it."""
 
     def mark(view: View) -> View:
-        view.allowed_roles = roles  # type: ignore[attr-defined]
+        view.policy = Policy(roles, limit)  # type: ignore[attr-defined]
         return view
 
     return mark
 
 
-def cookie_name(holder: str) -> str:
-    return f"wondertable-{gate().keys.table}-{holder}"
-
-
 def caller() -> Actor:
+    """The caller, under the first of the route's roles that they hold."""
     return cast(Actor, g.caller)
 
 
-def on_a_staff_network() -> bool:
-    return not gate().staff or is_within(request.remote_addr or "0.0.0.0", [*LOOPBACK, *gate().staff])
+def audience() -> str:
+    """The caller's best claim on threads and streams, whatever the route: "staff", "seat" or "public"."""
+    return cast(str, g.audience)
 
 
-def credentials() -> set[Actor]:
-    """Everyone that this request can show itself to be. A bearer token, if there is one, stands alone."""
-    if "Authorization" in request.headers:
-        scheme, _, token = request.headers["Authorization"].partition(" ")
-        tokens = [token.strip()] if scheme.lower() == "bearer" else []
-    else:
-        tokens = [token for name, token in request.cookies.items() if name.startswith(cookie_name(""))]
-    return {actor for actor in gate().keys.actors(tokens) if actor.role is Role.SEAT or on_a_staff_network()}
+def _audience(held: set[Actor]) -> str:
+    roles = {actor.role for actor in held}
+    return "staff" if roles.intersection(STAFF) else "seat" if roles else "public"
 
 
-def admit(roles: tuple[Role, ...]) -> Actor:
-    """The caller, under the first of `roles` that they hold."""
-    held = credentials()
+def _admit(held: set[Actor], roles: tuple[Role, ...]) -> Actor:
     seat = (request.view_args or {}).get("seat")
     for role in roles:
         if role is Role.PUBLIC:
@@ -64,15 +106,6 @@ def admit(roles: tuple[Role, ...]) -> Actor:
             if actor.role is role and (role is not Role.SEAT or seat in (None, actor.seat)):
                 return actor
     raise Forbidden("Your sign-in does not open this.") if held else Unauthorized("Sign in first.")
-
-
-def guard() -> None:
-    if request.routing_exception is not None:
-        return
-    view = current_app.view_functions[str(request.endpoint)]
-    g.caller = admit(getattr(view, "allowed_roles", ()))
-    if request.method not in SAFE_METHODS and "Authorization" not in request.headers:
-        _require_own_page()
 
 
 def _require_own_page() -> None:

@@ -7,6 +7,7 @@ import ipaddress
 import socket
 import struct
 from collections.abc import Collection, Iterable
+from urllib.parse import urlsplit
 
 SIOCGIFADDR = 0x8915
 
@@ -15,6 +16,19 @@ def base_url(host: str, port: int) -> str:
     if host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1")
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def address_to_share(asked_at: str, host: str, staff: Collection[str] = ()) -> str:
+    """The address that a ref's page was `asked_at`, unless it means something only on this computer.
+
+    For an address that players are to use, give the `staff` networks, which they cannot reach.
+    """
+    asked = urlsplit(asked_at)
+    if address := players_url(asked.port or 80, staff):
+        return address
+    if asked.hostname in ("localhost", "127.0.0.1", "::1") and asked.port:
+        return base_url(host, asked.port)
+    return asked_at.rstrip("/")
 
 
 def players_url(port: int, staff: Collection[str]) -> str | None:

@@ -1,19 +1,21 @@
-"""Credentials: a token for each role and seat, and a PIN for those who must type theirs."""
+"""Credentials: a token for each role and seat, PINs for those who must type theirs, and the limit on guessing them."""
 
 from __future__ import annotations
 
 import hmac
 import secrets
-from collections.abc import Iterable, Mapping
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from pi_app.files import write_durably
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.store import DamagedFile, JsonStore
 from pi_app.games.interface import SEATS, Actor, Role
-from pi_app.problem import Problem
 
 FILE = "keys.json"
 PIN_DIGITS = 6
@@ -21,6 +23,11 @@ PIN_DIGITS = 6
 REF = Actor(Role.REF)
 GAMEOPS = Actor(Role.GAMEOPS)
 HOLDERS = {"ref": REF, "gameops": GAMEOPS} | {f"seat{seat}": Actor(Role.SEAT, seat) for seat in SEATS}
+
+
+WINDOW_SECONDS = 10 * 60
+TRIES_PER_PHONE = 5
+TRIES_IN_ALL = 30
 
 
 class Keys(Struct, frozen=True):
@@ -32,6 +39,13 @@ class Keys(Struct, frozen=True):
 
     def sign_in_path(self, holder: str) -> str:
         return f"/signin?key={quote(self.tokens[holder], safe='')}"
+
+    def seat_links(self, address: str) -> dict[int, str]:
+        """The link that signs a phone in to each seat, on a table that players reach at `address`."""
+        return {actor.seat: address + self.sign_in_path(holder) for holder, actor in HOLDERS.items() if actor.seat}
+
+    def secrets(self) -> list[str]:
+        return [*self.tokens.values(), *self.pins.values()]
 
     def holder_of_token(self, token: str) -> str | None:
         return _holder(self.tokens, token)
@@ -45,31 +59,40 @@ class Keys(Struct, frozen=True):
 
 def load_keys(folder: Path, ref_token: str | None = None) -> Keys:
     """Read the keys, making them the first time. A `ref_token` replaces the stored one for this run."""
-    path = folder / FILE
-    if not path.exists():
-        _store(path, _new_keys())
     try:
-        keys = msgspec.json.decode(path.read_bytes(), type=Keys)
-    except OSError as error:
-        raise Problem(f"{path} cannot be used: {error.strerror}.") from error
-    except msgspec.DecodeError as error:
-        raise Problem(f"{path} is damaged ({error}). Delete it to get new keys; everyone signs in again.") from error
-    return Keys(keys.table, keys.tokens | {"ref": ref_token}, keys.pins) if ref_token else keys
+        keys = JsonStore(folder / FILE, Keys).read()
+    except DamagedFile as error:
+        fix = "Delete it to get new keys; everyone signs in again."
+        raise Problem(f"{folder / FILE} is damaged ({error.cause}). {fix}") from error
+    if keys is None:
+        _store(folder, keys := _new_keys())
+    return replace(keys, tokens=keys.tokens | {"ref": ref_token}) if ref_token else keys
 
 
 def change_staff_keys(folder: Path) -> Keys:
     """New tokens and PINs for refs and GameOps. The seats keep theirs, since those are printed."""
     old, new = load_keys(folder), _new_keys()
     keys = Keys(old.table, old.tokens | {holder: new.tokens[holder] for holder in new.pins}, new.pins)
-    _store(folder / FILE, keys)
+    _store(folder, keys)
     return keys
 
 
-def _store(path: Path, keys: Keys) -> None:
+def take_seat_keys(folder: Path, other: Path) -> None:
+    """Give the seats the tokens that they have in another data folder, if both folders' keys can be read."""
     try:
-        write_durably(path, msgspec.json.format(msgspec.json.encode(keys)))
-    except OSError as error:
-        raise Problem(f"{path} cannot be written: {error.strerror}.") from error
+        own, theirs = (JsonStore(each / FILE, Keys).read() for each in (folder, other))
+    except Problem:
+        return
+    if own and theirs:
+        seats = {holder: token for holder, token in theirs.tokens.items() if holder in own.tokens.keys() - own.pins}
+        _store(folder, replace(own, tokens=own.tokens | seats))
+
+
+def _store(folder: Path, keys: Keys) -> None:
+    try:
+        JsonStore(folder / FILE, Keys).write(keys)
+    except NotStored as error:
+        raise Problem(str(error)) from error
 
 
 def _new_keys() -> Keys:
@@ -86,3 +109,32 @@ def _holder(secrets_by_holder: Mapping[str, str], offered: str) -> str | None:
         if secret and hmac.compare_digest(secret.encode(), offered.encode(errors="replace")):
             return holder
     return None
+
+
+class PinLimiter:
+    """Limits on guessing a PIN. A QR code still works while they are reached."""
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._lock = threading.Lock()
+        self._tries: deque[tuple[float, str]] = deque()
+
+    def take(self, address: str) -> float:
+        """Count a try and return 0, or return the seconds until one is allowed."""
+        with self._lock:
+            now = self._now()
+            while self._tries and self._tries[0][0] <= now - WINDOW_SECONDS:
+                self._tries.popleft()
+            own = [at for at, source in self._tries if source == address]
+            if len(own) >= TRIES_PER_PHONE:
+                return own[0] + WINDOW_SECONDS - now
+            if len(self._tries) >= TRIES_IN_ALL:
+                return self._tries[0][0] + WINDOW_SECONDS - now
+            self._tries.append((now, address))
+            return 0
+
+    def give_back(self, address: str) -> None:
+        """The latest try was right, so it does not count. Earlier wrong ones still do."""
+        with self._lock:
+            if own := [each for each in self._tries if each[1] == address]:
+                self._tries.remove(own[-1])

@@ -14,9 +14,8 @@ import cv2
 import numpy as np
 
 from pi_app.boards.folder import read_board
-from pi_app.vision.frames import Frame
-from pi_app.vision.labels import lesson, read_labels
-from pi_app.vision.pictures import jpeg, read_picture
+from pi_app.vision.lessons import lesson, read_labels
+from pi_app.vision.pictures import Frame, jpeg, read_picture
 from pi_app.vision.reader import LONGEST_SIDE, Reader
 from pi_app.vision.watcher import Watcher
 from tests.benchmarks.camera_baseline import Baseline

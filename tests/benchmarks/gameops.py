@@ -18,10 +18,11 @@ from random import Random
 
 from playwright.sync_api import expect, sync_playwright
 
+from pi_app.base.health import HealthChecks
 from pi_app.gameops.alerts import Alerts
 from pi_app.gameops.broker import Broker, BrokerSettings
+from pi_app.gameops.monitor import LocalMonitor
 from pi_app.gameops.uplink import Uplink
-from pi_app.gameops.watch import OwnTable
 from pi_app.service.opening import open_table
 from pi_app.service.settings import Settings
 from pi_app.table.journal import Journal
@@ -54,9 +55,8 @@ WATCHER = """() => {
 def open_one(folder, streak):
     table = open_table(Journal.open(folder / "journal.sqlite"), None)
     command(table, "correct", streak=streak)
-    own = OwnTable(folder.name, table, Alerts(table, folder), [])
+    own = LocalMonitor(folder.name, table, Alerts(table, folder), HealthChecks())
     uplink = Uplink(own, Broker(Settings(folder).section("broker", BrokerSettings), folder), folder.name)
-    uplink.start()
     threading.Thread(target=uplink.run, args=[threading.Event()], daemon=True).start()
     return own
 
@@ -71,7 +71,7 @@ def play(folders, go, results):
         time.sleep(random.expovariate(MOVES_A_SECOND / PROCESSES))
         tables.append(own := tables.pop(random.randrange(len(tables) // 2)))
         give = partial(command, own.table)
-        if own.vitals().streak >= LONGEST_STREAK:
+        if own.summary().streak >= LONGEST_STREAK:
             give("correct", streak=0)
         else:
             began = time.time()

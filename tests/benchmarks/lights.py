@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from pi_app.games.cue import city_place
-from pi_app.lights.strand import Strand
+from pi_app.lights.strip import LedStrip
 from pi_app.service.hardware import Hardware
 from pi_app.simulator.leds import SimulatedStrip
 from tests.lights.rig import BOARD, Camera, Rig, led_at, threaded_at_random
@@ -45,7 +45,7 @@ def first_frames(data):
     served = Served(data, Hardware(spi=strip.spi), lights="spi")
     served.post("/ref/lights/length", {"leds": 250})
     concept, table = crowd(served.table)["Rome"], served.table
-    strand = served.service.app.extensions["lights"].strand
+    strand = served.service.lights.strip
     append = table.journal.append
 
     def timed_append(entry):
@@ -54,7 +54,7 @@ def first_frames(data):
 
     def timed_step():
         rung = table.changes.count
-        pause = Strand.step(strand)
+        pause = LedStrip.step(strand)
         if rung >= awaited and not written.is_set():
             delays.append(1000 * (time.perf_counter() - commits[-1]))
             written.set()
@@ -78,8 +78,8 @@ def load(data, target, hardware=None):
     served = Served(data, hardware, lights=target)
     served.post("/ref/lights/length", {"leds": 250})
     crowd(served.table)
-    strand, frames = served.service.app.extensions["lights"].strand, []
-    strand.step = lambda: frames.append(None) or Strand.step(strand)
+    strand, frames = served.service.lights.strip, []
+    strand.step = lambda: frames.append(None) or LedStrip.step(strand)
     served.command("start_wheel")
     frames.clear()
     began = time.process_time()

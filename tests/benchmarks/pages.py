@@ -13,7 +13,7 @@ from tests.support.tables import Served
 
 def main():
     with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright, ExitStack() as stack:
-        served, browser = Served(Path(data), extra=every_page.WITH_THE_CARE_PAGE), launch(playwright)
+        served, browser = Served(Path(data), supervision=every_page.NEVER_RESTARTED), launch(playwright)
         stack.callback(served.stop)
         every_page.play_to_a_seventh_failure(served)
         weight = every_page.weight_of_the_refs_page(served, browser.new_page(**PHONE))

@@ -6,8 +6,8 @@ from collections import Counter
 import cv2
 
 from pi_app.boards.folder import read_board
-from pi_app.printing.kit import Order
-from pi_app.printing.press import Press
+from pi_app.pdf.maker import PdfMaker
+from pi_app.printing.kit import KitItem
 from pi_app.vision.reader import Reader
 from tests.printing.workshop import photographed, played_on, printed, punched
 
@@ -19,7 +19,7 @@ def main():
     cv2.setNumThreads(1)
     folder, pdfs, spent = read_board(), {}, 0
     for job in JOBS:
-        pdfs[job] = Press().run(Order(*job, folder.board, dict(folder.files)))
+        pdfs[job] = PdfMaker().make(KitItem(*job, folder.board, dict(folder.files)))
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
         seconds, spent = used.ru_utime + used.ru_stime - spent, used.ru_utime + used.ru_stime
         print(f"{' on '.join(job)}: {seconds:.1f} s of processor, {len(pdfs[job]) / 1000:.0f} kB")

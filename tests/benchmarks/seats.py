@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import click
 
-from pi_app.seats.frames import frame
-from pi_app.seats.messages import BAUD, Input, Paint, Status, encode
+from pi_app.seats.protocol import BAUD, Input, Paint, Status, encode, frame
 from tests.firmware.nano import Nano
 from tests.firmware.ordeal import FAULTS, Odds, all_at_once, is_menu, run_ordeal
 from tests.firmware.patchbay import PatchBay

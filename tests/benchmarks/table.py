@@ -16,7 +16,7 @@ from random import Random
 from statistics import median, quantiles
 
 from pi_app.boards.folder import read_board
-from pi_app.boards.soundness import full_attunement
+from pi_app.boards.review import full_attunement
 from pi_app.games.attunement.laws import joined_to
 from pi_app.service.opening import open_table
 from pi_app.table.data_folder import JOURNAL

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from PIL import Image
 
 from pi_app.boards.folder import BoardFolder, read_board
-from pi_app.boards.parcel import Parcel
-from pi_app.boards.sheet import Flawed
+from pi_app.boards.sheet import FlawedFiles
+from pi_app.boards.upload import BoardUpload
 from pi_app.boards.writing import board_files, write_folder
 from pi_app.cli import main
 from pi_app.games.attunement.board import RosterEntry, Status, Texts, Wonder
@@ -96,7 +96,7 @@ FLAWS = [
 
 @pytest.mark.parametrize(("name", "contents", "said"), FLAWS, ids=[said for *_, said in FLAWS])
 def test_a_flaw_is_named_once_with_its_file_line_and_cause(name, contents, said, tmp_path):
-    with pytest.raises(Flawed) as raised:
+    with pytest.raises(FlawedFiles) as raised:
         read_board(saved(tmp_path, SMALL | {name: contents}))
 
     assert [str(flaw)[: len(said)] for flaw in raised.value.flaws] == [said]
@@ -106,7 +106,7 @@ def test_a_phones_photo_is_measured_the_right_way_up_and_a_cut_off_one_is_refuse
     art = read_board(saved(tmp_path, PAINTED | {"map.jpg": photo(turned=True)})).board.artwork
 
     assert (art.width, art.height) == (1600, 1200)
-    with pytest.raises(Flawed, match="not a whole JPEG"):
+    with pytest.raises(FlawedFiles, match="not a whole JPEG"):
         read_board(saved(tmp_path, {"map.jpg": photo()[:9000]}))
 
 
@@ -166,7 +166,7 @@ WORDS = st.text("=+-@'\",;| é長Zz1", min_size=1, max_size=12).map(lambda text:
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(WORDS, WORDS, st.text(max_size=30))
 def test_any_words_come_back_from_a_written_folder(name, title, text):
-    small = Parcel(as_bytes(SMALL)).read(None).board
+    small = BoardUpload(as_bytes(SMALL)).read(None).board
     board = replace(
         small,
         name=name,
@@ -175,7 +175,7 @@ def test_any_words_come_back_from_a_written_folder(name, title, text):
         texts=Texts(small.texts.concepts | {"Passion": text}, small.texts.faults),
     )
 
-    assert Parcel(board_files(BoardFolder(board, {}))).read(None).board == board
+    assert BoardUpload(board_files(BoardFolder(board, {}))).read(None).board == board
 
 
 def test_a_written_cell_is_never_a_formula(tmp_path):

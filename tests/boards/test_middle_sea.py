@@ -4,7 +4,8 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from pi_app.boards import soundness
+from pi_app.boards import review
+from pi_app.boards.artwork import decode_scenery
 from pi_app.boards.drawing import map_svg, view_box
 from pi_app.boards.drawing.courses import course_of
 from pi_app.boards.drawing.labels import Box
@@ -12,7 +13,6 @@ from pi_app.boards.drawing.lettering import text_width
 from pi_app.boards.drawing.marks import labels_of
 from pi_app.boards.drawing.ring import Ring
 from pi_app.boards.folder import read_board
-from pi_app.boards.scenery import decode_scenery
 from pi_app.games.attunement.board import Route
 from pi_app.games.attunement.zodiac import golden_strings
 from tests.support.tables import command, table_in_memory
@@ -61,12 +61,12 @@ def test_the_wonders_start_as_the_rulebook_has_them():
 
 
 def test_it_is_one_network_with_two_to_six_routes_a_city():
-    assert soundness.warnings(BOARD) == []
+    assert review.warnings(BOARD) == []
     assert {len(ends) for ends in BOARD.destinations.values()} <= {2, 3, 4, 5, 6}
 
 
 def test_every_city_can_be_attuned_at_once_by_real_moves():
-    plan, table, order = soundness.full_attunement(BOARD), table_in_memory(), ["Rome"]
+    plan, table, order = review.full_attunement(BOARD), table_in_memory(), ["Rome"]
     for city in order:
         order += sorted(BOARD.neighbours[city] - set(order))
 

@@ -6,14 +6,12 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
-from pi_app.boards.parcel import Parcel
-from pi_app.boards.tracing.draft import Dot, Draft, Stroke, board_of
-from pi_app.boards.tracing.easel import Easel
-from pi_app.boards.tracing.snags import snags
+from pi_app.boards.tracing import Dot, Draft, DraftStore, Stroke, board_of, tracing_errors
+from pi_app.boards.upload import BoardUpload
 from pi_app.games.attunement.board import Artwork, Route
 from pi_app.games.interface import Refusal
-from pi_app.problem import Problem
 from pi_app.vision.pictures import jpeg
 from tests.boards.folders import SMALL, saved
 from tests.support.browser import LAPTOP
@@ -68,28 +66,28 @@ JOINED = (Stroke(4, 3, "land"),)
     ],
 )
 def test_a_snag_points_at_its_dots(draft, text, dots, blocks):
-    [snag] = [each for each in snags(draft, LISTED, PHOTO) if each.dots]
+    [snag] = [each for each in tracing_errors(draft, LISTED, PHOTO) if each.dots]
 
     assert (snag.text[: len(text)], snag.dots, snag.blocks) == (text, dots, blocks)
 
 
 def test_a_finished_tracing_says_what_of_the_list_it_lacks():
-    missing, lost = snags(DRAFT, LISTED, PHOTO)
+    missing, lost = tracing_errors(DRAFT, LISTED, PHOTO)
 
     assert missing.text.endswith("and 130 more.")
     assert lost.text.startswith("These Wonders have lost their city: Abydos")
 
 
 def test_progress_is_kept_and_two_phones_cannot_overwrite_each_other(tmp_path):
-    first = Easel(tmp_path).begin(b"photo", 1000, 800, DRAFT)
+    first = DraftStore(tmp_path).begin(b"photo", 1000, 800, DRAFT)
     ours, theirs = replace(DRAFT, name="Mine"), replace(DRAFT, name="Yours")
 
-    assert Easel(tmp_path).save(first.revision, ours) == Easel(tmp_path).save(first.revision, ours)
+    assert DraftStore(tmp_path).save(first.revision, ours) == DraftStore(tmp_path).save(first.revision, ours)
     with pytest.raises(Refusal, match="another phone"):
-        Easel(tmp_path).save(first.revision, theirs)
-    assert Easel(tmp_path).tracing().draft == ours
+        DraftStore(tmp_path).save(first.revision, theirs)
+    assert DraftStore(tmp_path).tracing().draft == ours
 
-    Easel(tmp_path).begin(b"another", 1000, 800, DRAFT)
+    DraftStore(tmp_path).begin(b"another", 1000, 800, DRAFT)
     assert [path.read_bytes() for path in tmp_path.glob("*.jpg")] == [b"another"]
 
 
@@ -97,7 +95,7 @@ def test_a_tracing_from_a_newer_table_is_left_untouched(tmp_path):
     (tmp_path / "tracing.json").write_text('{"format": 2}')
 
     with pytest.raises(Problem, match="newer Wonder Table"):
-        Easel(tmp_path).begin(b"photo", 1000, 800, DRAFT)
+        DraftStore(tmp_path).begin(b"photo", 1000, 800, DRAFT)
 
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"tracing.json": '{"format": 2}'}
 
@@ -239,4 +237,4 @@ def test_a_ref_traces_a_map_across_a_restart_and_plays_on_it(small, visit):
         Route("Rome", "Thugga", "land"),
     )
     assert (board.wonder_cities, small.state.attunements) == ({"Rome", "Newtown"}, {"Rome": "Purity"})
-    assert Parcel.unpack([("b.zip", small.get("/ref/board/tracing/board.zip").body)]).read(None).board == board
+    assert BoardUpload.unpack([("b.zip", small.get("/ref/board/tracing/board.zip").body)]).read(None).board == board

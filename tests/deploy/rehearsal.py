@@ -168,7 +168,7 @@ def with_a_hotspot_a_refs_token_works_only_from_it(pi):
 
 
 def the_panel_can_shut_down_from_inside_the_unit(pi):
-    panel = "/opt/wondertable/current/venv/bin/python -c 'from pi_app.panel.pi import power_off; power_off()'"
+    panel = "/opt/wondertable/current/venv/bin/python -c 'from pi_app.panel.pins import power_off; power_off()'"
     drop_in = "/run/systemd/system/wondertable.service.d"
     pi.run(
         f'mkdir {drop_in}; printf "[Service]\\nExecReload={panel}\\n" >{drop_in}/panel.conf; systemctl daemon-reload'

@@ -1,6 +1,6 @@
 import pytest
 
-from pi_app.lights.spi import STEADY_CLOCK
+from pi_app.lights.drivers import STEADY_CLOCK
 from tests.deploy.steps import call
 
 CONFIG = "dtparam=audio=on\n#dtparam=spi=on\n\n[cm4]\notg_mode=1\n"

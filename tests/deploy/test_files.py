@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pi_app.cli import serve
-from pi_app.keeping.rota import BackupSettings
+from pi_app.maintenance.scheduler import BackupSettings
 from pi_app.service.supervisor import Supervisor
 from tests.deploy.steps import DEPLOY, call
 

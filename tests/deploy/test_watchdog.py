@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from pi_app.service.parts.watchdog import notify
+from pi_app.service.system import notify_systemd
 from pi_app.table import table
 from tests.support.tables import PATIENCE, eventually
 
@@ -53,6 +53,6 @@ def test_a_stuck_writer_silences_it_until_it_is_free(systemd, serve, monkeypatch
 def test_a_socket_that_has_gone_is_logged_and_stops_nothing(monkeypatch, tmp_path, caplog):
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "gone"))
 
-    notify("READY=1")
+    notify_systemd("READY=1")
 
     assert "systemd did not hear READY=1" in caplog.text

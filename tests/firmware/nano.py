@@ -11,8 +11,8 @@ import tty
 from pathlib import Path
 from random import Random
 
-from pi_app.seats.lettering import from_cells
-from pi_app.seats.messages import COLUMNS, ROWS
+from pi_app.seats.layout import from_cells
+from pi_app.seats.protocol import COLUMNS, ROWS
 from tests.support.tables import PATIENCE
 
 ROOT = Path(__file__).parents[2]

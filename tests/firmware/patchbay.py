@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import serial
 
-from pi_app.seats.frames import END, Deframer
-from pi_app.seats.messages import BAUD, Input, Message, Paint, Status, decode
+from pi_app.seats.protocol import BAUD, END, Deframer, Input, Message, Paint, Status, decode
 
 
 class Passage(NamedTuple):

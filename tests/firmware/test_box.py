@@ -6,9 +6,8 @@ from contextlib import ExitStack
 import pytest
 import serial
 
-from pi_app.seats.frames import Deframer, frame
-from pi_app.seats.lettering import GLYPHS, to_cells
-from pi_app.seats.messages import BAUD, Assign, Control, Input, Paint, Status, decode, encode
+from pi_app.seats.layout import GLYPHS, to_cells
+from pi_app.seats.protocol import BAUD, Assign, Control, Deframer, Input, Paint, Status, decode, encode, frame
 from pi_app.simulator.seatbox_firmware import Firmware
 from tests.firmware.nano import CLOSED, OLD_BOOTLOADER, OPEN, PINS, ROOT, Nano
 from tests.support.tables import eventually

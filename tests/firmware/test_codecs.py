@@ -7,9 +7,8 @@ from random import Random
 
 import pytest
 
-from pi_app.seats import messages
-from pi_app.seats.frames import LONGEST_PAYLOAD, Deframer, frame
-from pi_app.seats.messages import Assign, Input, Paint, Status, decode, encode
+from pi_app.seats import protocol
+from pi_app.seats.protocol import LONGEST_PAYLOAD, Assign, Deframer, Input, Paint, Status, decode, encode, frame
 from tests.firmware.nano import ROOT, compile_c
 
 HERE = Path(__file__).parent
@@ -37,7 +36,7 @@ def as_c_prints(message):
 
 def message_of(vector):
     fields = [bytes.fromhex(field) if isinstance(field, str) else field for field in vector["fields"]]
-    return getattr(messages, vector["message"])(*fields)
+    return getattr(protocol, vector["message"])(*fields)
 
 
 def rubbish(rng, sound_message, pieces):

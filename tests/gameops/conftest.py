@@ -3,8 +3,9 @@ from functools import partial
 
 import pytest
 
+from pi_app.base.health import HealthChecks
 from pi_app.gameops.alerts import Alerts
-from pi_app.gameops.watch import OwnTable
+from pi_app.gameops.monitor import LocalMonitor
 from tests.gameops.rig import Mosquitto, ServedConsole
 from tests.support.tables import FakeTime, command, table_in_memory
 
@@ -42,7 +43,7 @@ def give(table):
 
 @pytest.fixture
 def own(table, tmp_path):
-    return OwnTable("north", table, Alerts(table, tmp_path), [])
+    return LocalMonitor("north", table, Alerts(table, tmp_path), HealthChecks())
 
 
 @pytest.fixture
@@ -52,4 +53,4 @@ def full_disk(monkeypatch):
     def refuse(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    return lambda: monkeypatch.setattr("pi_app.files.os.fsync", refuse)
+    return lambda: monkeypatch.setattr("pi_app.base.files.os.fsync", refuse)

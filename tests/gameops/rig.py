@@ -83,8 +83,8 @@ class ServedConsole:
 
     def start(self):
         running = running_console(Settings(self._data, port=self.port), self._wall)
-        self.watch, gate, self.port = self._stack.enter_context(running)
-        self.token, self.pin = gate.keys.tokens["gameops"], gate.keys.pins["gameops"]
+        self.watch, keys, self.port = self._stack.enter_context(running)
+        self.token, self.pin = keys.tokens["gameops"], keys.pins["gameops"]
         self.url = f"http://127.0.0.1:{self.port}/signin?key={self.token}"
 
     def stop(self):
@@ -92,6 +92,9 @@ class ServedConsole:
 
     def tile(self, name):
         return next((tile for tile in self.watch.overview().tables if tile.name == name), None)
+
+    def summary(self, name):
+        return self.watch.detail(name).summary if self.tile(name) else None
 
     def heard(self, name):
         """The table's tile, once it is live."""

@@ -2,10 +2,10 @@ from functools import partial
 
 import pytest
 
+from pi_app.base.errors import NotStored, Problem
+from pi_app.base.health import HealthChecks
 from pi_app.gameops.alerts import FILE, Alerts
-from pi_app.gameops.watch import MOST_OPEN_ALERTS, OwnTable
-from pi_app.games.ports import NotStored
-from pi_app.problem import Problem
+from pi_app.gameops.monitor import MOST_OPEN_ALERTS, LocalMonitor
 from tests.gameops.rig import FAILURE, fail
 from tests.support.tables import command, table_in_memory
 
@@ -33,7 +33,7 @@ def test_a_claim_and_the_wheel_are_alerts_too(own, give):
 def test_moves_from_paper_raise_no_alert(own, give):
     give("batch", moves=[{"do": "attune", **FAILURE}] * 8)
 
-    assert (own.vitals().streak, own.alerts.all()) == (8, [])
+    assert (own.summary().streak, own.alerts.all()) == (8, [])
 
 
 def test_an_alert_is_sent_then_received_then_acknowledged_and_a_restart_keeps_each(own, give, table, tmp_path):
@@ -85,11 +85,11 @@ def test_a_backlog_lists_calls_first_and_the_rest_follow_as_they_are_answered(ow
     fail(give, 6 + MOST_OPEN_ALERTS)
     give("claim", city="Assur", by="Geo")
 
-    vitals = own.vitals()
-    assert (all(alert.call for alert in vitals.alerts), vitals.unlisted) == (True, 3)
+    summary = own.summary()
+    assert (all(alert.call for alert in summary.alerts), summary.unlisted) == (True, 3)
 
-    own.alerts.acknowledge({alert.key: "" for alert in vitals.alerts})
-    assert [alert.seq for alert in own.vitals().alerts if alert.open] == [7 + MOST_OPEN_ALERTS, 6, 5]
+    own.alerts.acknowledge({alert.key: "" for alert in summary.alerts})
+    assert [alert.seq for alert in own.summary().alerts if alert.open] == [7 + MOST_OPEN_ALERTS, 6, 5]
 
 
 def test_a_ref_who_put_the_card_away_is_still_told_to_send_a_runner_and_gets_the_note(own, give, time):
@@ -108,9 +108,12 @@ def test_a_ref_who_put_the_card_away_is_still_told_to_send_a_runner_and_gets_the
 def test_a_device_whose_check_breaks_does_not_hold_back_an_alert(own, give, table):
     fail(give, 5)
 
-    vitals = OwnTable("north", table, own.alerts, [lambda: 1 / 0]).vitals()
+    checks = HealthChecks()
+    checks.add(lambda: 1 / 0)
 
-    assert (len(vitals.alerts), vitals.health[0].status) == (1, "trouble")
+    summary = LocalMonitor("north", table, own.alerts, checks).summary()
+
+    assert (len(summary.alerts), summary.health[0].status) == (1, "trouble")
 
 
 def test_on_a_full_disk_an_acknowledgement_is_refused_and_the_alert_sounds_on(own, give, full_disk):

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 import pytest
 from click.testing import CliRunner
 
+from pi_app.base.errors import Problem
 from pi_app.cli import main
 from pi_app.gameops.broker import Broker, BrokerSettings
-from pi_app.gameops.messages import PULSE_SECONDS
-from pi_app.problem import Problem
+from pi_app.gameops.uplink import PULSE_SECONDS
 from pi_app.service.settings import Settings
 from tests.gameops.rig import DEPLOY, Mosquitto, fail
 from tests.support.tables import PATIENCE, eventually, fetch
@@ -35,19 +35,19 @@ def dial(mosquitto):
 
 
 def broker_health(served):
-    return next(health for check in served.site.health if (health := check()).name == "Broker")
+    return served.service.checks.named("Broker")
 
 
 def test_one_console_watches_two_tables_and_answers_the_right_one(mosquitto, console, serve):
     north, south = serve(mosquitto.folder_of("north")), serve(mosquitto.folder_of("south"))
     fail(north.command, 5)
     fail(south.command, 5)
-    (alert,) = eventually(lambda: console.heard("south").vitals.alerts)
+    (alert,) = eventually(lambda: console.heard("south").alerts)
 
     console.post("/gameops/acknowledge", {"table": "south", "keys": [alert.key], "note": "Seen"})
 
-    eventually(lambda: south.site.reports["alerts"]()[5].note == "Seen")
-    assert north.site.reports["alerts"]()[5].stage == "sent"
+    eventually(lambda: south.service.alerts.on_cards()[5].note == "Seen")
+    assert north.service.alerts.on_cards()[5].stage == "sent"
     eventually(lambda: console.watch.bulletin("north") and console.watch.bulletin("north").totals.failures == 5)
     south.stop()
     eventually(lambda: console.tile("south").lost)
@@ -69,8 +69,8 @@ def test_a_console_that_starts_after_a_table_has_gone_finds_its_alert(mosquitto,
 
     console.start()
 
-    tile = eventually(lambda: (tile := console.tile("north")) and tile.vitals and tile)
-    assert (tile.lost, tile.vitals.alerts[0].call) == (True, True)
+    tile = eventually(lambda: console.summary("north") and console.tile("north"))
+    assert (tile.lost, tile.alerts[0].call) == (True, True)
 
 
 def test_a_table_where_nothing_happens_sends_its_open_alert_again(mosquitto, serve, dial, time):

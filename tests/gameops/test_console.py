@@ -3,16 +3,16 @@
 import msgspec
 import pytest
 
+from pi_app.base.errors import NotStored
 from pi_app.gameops.broker import Delivery
 from pi_app.gameops.console import LOST_SECONDS, Console
-from pi_app.gameops.messages import Answers, Pulse
+from pi_app.gameops.uplink import Answers, Pulse
 from pi_app.games.interface import Refusal
-from pi_app.games.ports import NotStored
 from tests.gameops.rig import fail
 from tests.support.tables import FakeTime
 
 
-class Line:
+class FakeBroker:
     """Stands where the broker would, and keeps the answers that the console sends."""
 
     trouble = None
@@ -25,8 +25,8 @@ class Line:
 
 
 @pytest.fixture
-def line():
-    return Line()
+def broker():
+    return FakeBroker()
 
 
 @pytest.fixture
@@ -35,11 +35,11 @@ def wall():
 
 
 @pytest.fixture
-def start(line, wall, tmp_path):
+def start(broker, wall, tmp_path):
     def start_console():
         clock = wall.clock()
         clock.resume(wall(), None)
-        return Console(line, tmp_path, clock)
+        return Console(broker, tmp_path, clock)
 
     return start_console
 
@@ -47,10 +47,14 @@ def start(line, wall, tmp_path):
 @pytest.fixture
 def pulse(own):
     def next_pulse(retained=False, wall=None):
-        payload = msgspec.json.encode(Pulse("origin", own.table.clock.now(), wall, own.vitals()))
+        payload = msgspec.json.encode(Pulse("origin", own.table.clock.now(), wall, own.summary()))
         return Delivery("north", "pulse", payload, retained)
 
     return next_pulse
+
+
+def detail(console):
+    return console.detail(tile(console).name)
 
 
 def tile(console):
@@ -67,7 +71,7 @@ def test_a_table_that_falls_silent_is_lost_with_its_last_streak_and_when_it_was_
     wall.advance(LOST_SECONDS - 1)
     assert not tile(console).lost
     wall.advance(1)
-    assert (tile(console).lost, tile(console).vitals.streak, tile(console).heard) == (True, 4, 100)
+    assert (tile(console).lost, detail(console).summary.streak, tile(console).heard) == (True, 4, 100)
 
 
 @pytest.mark.parametrize("dated", [40, None])
@@ -87,7 +91,7 @@ def test_an_older_pulse_that_the_broker_brings_back_does_not_wipe_out_an_alert(s
 
     console.hear(calm)
 
-    assert [alert.open for alert in tile(console).vitals.alerts] == [True]
+    assert [alert.open for alert in detail(console).summary.alerts] == [True]
 
 
 def test_a_restarted_console_still_shows_a_lost_table_and_its_alert(start, pulse, give, wall):
@@ -98,10 +102,10 @@ def test_a_restarted_console_still_shows_a_lost_table_and_its_alert(start, pulse
 
     wall.advance(3)
 
-    assert (tile(start()).lost, tile(start()).heard, tile(start()).vitals.alerts[0].open) == (True, 0, True)
+    assert (tile(start()).lost, tile(start()).heard, detail(start()).summary.alerts[0].open) == (True, 0, True)
 
 
-def test_an_answer_outlasts_a_crash_and_is_repeated_until_the_table_confirms_it(start, pulse, give, own, line):
+def test_an_answer_outlasts_a_crash_and_is_repeated_until_the_table_confirms_it(start, pulse, give, own, broker):
     console = start()
     fail(give, 5)
     console.hear(pulse())
@@ -110,12 +114,12 @@ def test_an_answer_outlasts_a_crash_and_is_repeated_until_the_table_confirms_it(
 
     console = start()
     console.hear(pulse())
-    assert (tile(console).vitals.alerts[0].stage, tile(console).returning) == ("acknowledged", tuple(notes))
-    assert line.answers == [notes, notes]
+    assert (detail(console).summary.alerts[0].stage, detail(console).returning) == ("acknowledged", tuple(notes))
+    assert broker.answers == [notes, notes]
 
     own.alerts.acknowledge(notes)
     console.hear(pulse())
-    assert (tile(console).returning, len(line.answers)) == ((), 2)
+    assert (detail(console).returning, len(broker.answers)) == ((), 2)
 
 
 def test_an_answer_that_cannot_be_saved_does_not_silence_the_alert(start, pulse, give, own, full_disk):
@@ -127,7 +131,7 @@ def test_an_answer_that_cannot_be_saved_does_not_silence_the_alert(start, pulse,
     with pytest.raises(NotStored):
         console.acknowledge("north", {own.alerts.all()[0].key: ""})
 
-    assert tile(console).vitals.alerts[0].open
+    assert detail(console).summary.alerts[0].open
 
 
 def test_only_a_lost_and_answered_table_can_be_removed_and_it_returns_when_heard(start, pulse, give, own, wall):

@@ -9,17 +9,17 @@ from random import Random
 import pytest
 
 from pi_app.gameops import exports
-from pi_app.gameops.account import account, longest_run
 from pi_app.gameops.bulletin import MOST_BARS, bulletin
 from pi_app.gameops.ledger import Ledger
+from pi_app.gameops.report import event_report, longest_run
 from pi_app.games.attunement import hints
 from pi_app.games.attunement.game import GAME
 from tests.gameops.rig import FAILURE, complete_rome, fail
 from tests.support.tables import command, table_in_memory
 
 
-def rows_of(book, sheet, delimiter=","):
-    return list(csv.reader(io.StringIO(exports.sheet(book, sheet).decode("utf-8-sig")), delimiter=delimiter))
+def rows_of(play, sheet, delimiter=","):
+    return list(csv.reader(io.StringIO(exports.sheet(play, sheet).decode("utf-8-sig")), delimiter=delimiter))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -39,18 +39,18 @@ def test_through_any_play_and_undoing_the_ledger_agrees_with_the_outcomes_in_for
             best = hints.openings(state, None, 0)[0]
             in_force.append(give("attune", city=best.city, concept=random.choice(best.concepts)))
             give("dismiss", cards=[table.snapshot.seq])
-        book = ledger.book()
+        play = ledger.snapshot()
 
     paid = Counter()
     for payout in (payout for outcome in in_force for payout in outcome["payouts"]):
         paid[payout["element"]] += payout["amount"]
-    replayed = {city: concept for frame in exports.map_history(book) for city, concept in frame.cities.items()}
-    assert book.totals.paid == paid != {}
-    assert book.totals.drachma == sum(outcome["cost"] for outcome in in_force)
-    assert book.totals.longest_streak == max(outcome["streak"] for outcome in in_force)
-    assert {city: concept for city, concept in replayed.items() if concept} == book.snapshot.state(GAME).attunements
-    assert sum(int(row[-1]) for row in rows_of(book, "payouts")[1:]) == paid.total()
-    assert Ledger(table).book() == book
+    replayed = {city: concept for frame in exports.map_history(play) for city, concept in frame.cities.items()}
+    assert play.totals.paid == paid != {}
+    assert play.totals.drachma == sum(outcome["cost"] for outcome in in_force)
+    assert play.totals.longest_streak == max(outcome["streak"] for outcome in in_force)
+    assert {city: concept for city, concept in replayed.items() if concept} == play.snapshot.state(GAME).attunements
+    assert sum(int(row[-1]) for row in rows_of(play, "payouts")[1:]) == paid.total()
+    assert Ledger(table).snapshot() == play
 
 
 def test_the_bulletin_has_the_latest_moves_first_with_their_faults(own, give):
@@ -73,7 +73,7 @@ def test_a_weekends_chart_stays_small_and_keeps_a_brief_peak(own, give, time):
         fail(give, 7 if move == 100 else 1)
         give("correct", streak=0)
 
-    bars = bulletin(own.ledger.book()).chart.bars
+    bars = bulletin(own.ledger.snapshot()).chart.bars
 
     assert len(bars) <= MOST_BARS
     assert Counter(bar.peak for bar in bars) == {7: 1, 1: len(bars) - 1}
@@ -87,7 +87,7 @@ def test_the_longest_streak_is_the_first_to_reach_that_height_and_may_span_paper
     give("correct", streak=0)
     fail(give, 3)
 
-    run = longest_run(own.ledger.book())
+    run = longest_run(own.ledger.snapshot())
 
     assert [(played.move.seq, played.streak) for played in run] == [(4, 1), (5, 2), (5, 3)]
 
@@ -95,7 +95,7 @@ def test_the_longest_streak_is_the_first_to_reach_that_height_and_may_span_paper
 def test_a_streak_that_a_ref_set_is_reported_as_such(own, give):
     give("correct", streak=9)
 
-    told = account(own.ledger.book())
+    told = event_report(own.ledger.snapshot())
 
     assert ("longest streak", "9") in told.figures
     assert told.sections[-1].passages == [("", "It was set by a ref's correction.")]
@@ -106,7 +106,7 @@ def test_the_account_names_survivors_payouts_and_claims(own, give, table):
     give("claim", city="Assur", by="Geo")
     give("start_wheel")
 
-    sections = {section.title: section for section in account(own.ledger.book()).sections}
+    sections = {section.title: section for section in event_report(own.ledger.snapshot()).sections}
 
     assert "Rome (Devotion)" in sections["Cities that survive"].passages[0][1]
     assert sum(amount for _, amount in sections["Payouts by element"].rows) == paid
@@ -119,18 +119,18 @@ def test_no_name_becomes_a_formula_in_a_spreadsheet(own, give, name, delimiter):
     give("grant", character=name, skills=["Devotion"])
     give("attune", city="Rome", concept="Devotion", by=name)
     give("claim", city="Assur", by=name)
-    book = own.ledger.book()
+    play = own.ledger.snapshot()
 
-    cells = [cell for sheet in exports.SHEETS for row in rows_of(book, sheet, delimiter) for cell in row]
+    cells = [cell for sheet in exports.SHEETS for row in rows_of(play, sheet, delimiter) for cell in row]
 
     assert [cell for cell in cells if cell.startswith(exports.FORMULA_SIGNS)] == []
-    assert exports.record(book).moves[0].character.endswith(name[-1])
+    assert exports.record(play).moves[0].character.endswith(name[-1])
 
 
 def test_an_ordinary_name_is_exported_as_it_was_typed(own, give):
     give("grant", character='Zoë "Red", of Kos', skills=["Devotion"])
     give("attune", city="Rome", concept="Devotion", by='Zoë "Red", of Kos')
 
-    heading, row = rows_of(own.ledger.book(), "moves")
+    heading, row = rows_of(own.ledger.snapshot(), "moves")
 
     assert dict(zip(heading, row, strict=True)).items() >= {"character": 'Zoë "Red", of Kos', "drachma": "1"}.items()

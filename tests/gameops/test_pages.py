@@ -98,7 +98,7 @@ def test_with_the_broker_stopped_and_the_table_killed_the_call_still_arrives_and
     expect(gameops.locator(".alert")).to_contain_text(["7 failures in a row"])
 
     # Its will marks it lost. When it is back it lists the alert again, and collects the answer left for it.
-    eventually(lambda: console.tile("north").vitals.alerts[0].stage == "received")
+    eventually(lambda: console.tile("north").alerts[0].stage == "received")
     north.kill()
     expect(streak).to_contain_text("Lost.")
     expect(gameops.locator(".alert")).to_have_count(1)

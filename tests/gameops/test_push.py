@@ -1,7 +1,7 @@
 import pytest
 
+from pi_app.base.errors import Problem
 from pi_app.gameops.push import FILE, PATIENCE_SECONDS, RETRY_SECONDS, Push
-from pi_app.problem import Problem
 from tests.gameops.rig import PushService, fail
 from tests.support.tables import eventually
 
@@ -105,7 +105,7 @@ def test_a_service_retries_by_itself_and_a_dead_target_holds_up_no_other(serve, 
         served = serve(alerts=(phone.url, other.url))
         fail(served.command, 7)
         eventually(lambda: other.pushes and phone.refused >= 2)
-        health = {each.name: each.status for each in (check() for check in served.site.health)}
+        health = {each.name: each.status for each in served.service.checks.all()}
         assert health["Push 1 (JSON)"] == "trouble"
 
         phone.down = False

@@ -27,13 +27,13 @@ def test_gameops_and_refs_see_everything_and_players_nothing(served):
 
 def test_gameops_cannot_move_and_a_ref_cannot_answer_for_them(served):
     fail(served.command, 5)
-    answer = {"table": "Wonder Table", "keys": [served.site.reports["alerts"]()[5].key]}
+    answer = {"table": "Wonder Table", "keys": [served.service.alerts.on_cards()[5].key]}
 
     assert served.post("/api/commands", {"do": "undo"}, "gameops").status == 403
     assert served.post("/gameops/receive", answer, "ref").status == 403
     assert served.post("/gameops/acknowledge", answer, "ref").status == 403
     assert served.post("/gameops/acknowledge", answer | {"note": "x" * 201}, "gameops").status == 400
-    assert served.site.reports["alerts"]()[5].stage == "sent"
+    assert served.service.alerts.on_cards()[5].stage == "sent"
 
 
 def test_mistaken_requests_are_told_what_is_wrong(served):

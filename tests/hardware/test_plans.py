@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from wireviz import wireviz
 
-from pi_app.seats.messages import LEGENDS
+from pi_app.seats.protocol import LEGENDS
 from tests.firmware.nano import PINS
 
 ROOT = Path(__file__).parents[2]

@@ -11,15 +11,16 @@ from pi_app.boards import drawing
 from pi_app.boards.folder import SHIPPED, read_board
 from pi_app.games.attunement.game import GAME
 from pi_app.lights.controls import Controls
-from pi_app.lights.power import Supply
+from pi_app.lights.drivers import SpiDriver
+from pi_app.lights.mask import LedMask, MappingSignal
+from pi_app.lights.safety import PowerSupply
 from pi_app.lights.settings import LightSettings
 from pi_app.lights.show import Show
-from pi_app.lights.spi import SpiDriver
-from pi_app.lights.strand import Strand
-from pi_app.ref_desk import RefDesk
-from pi_app.service.parts.lights import Room
+from pi_app.lights.strip import LedStrip
+from pi_app.refs.desk import RefDesk
+from pi_app.service.adapters import RoomForLights
 from pi_app.simulator.leds import SimulatedStrip
-from pi_app.table.stage import Stage
+from pi_app.table.seats import Room
 from tests.support.tables import FakeTime, command, table_in_memory
 
 FOLDER = read_board(SHIPPED)
@@ -35,13 +36,15 @@ class Rig:
         self.time = FakeTime()
         self.table = table_in_memory(time=self.time)
         self.desk = RefDesk(self.table)
-        self.room = Room(self.table, Stage(self.table), self.desk)
+        self.room = RoomForLights(self.table, Room(self.table), self.desk)
         self.controls = Controls(data)
-        self.show = Show(self.room, self.table.changes, self.room.ground, self.controls, since=0)
+        self.show = Show(self.room, self.table.changes, self.room.geometry, self.controls, since=0)
         self.strip = strip or SimulatedStrip(BOARD)
         self.look = lambda: None
-        supply = Supply(LightSettings(**settings))
-        self.strand = Strand(self.show, self.controls, supply, SpiDriver("GRB", self.strip.spi), lambda: self.look())
+        supply = PowerSupply(LightSettings(**settings))
+        self.mapping = MappingSignal(self.room.now)
+        camera = LedMask(self.room.now), self.mapping, lambda: self.look()
+        self.strand = LedStrip(self.show, self.controls, supply, SpiDriver("GRB", self.strip.spi), *camera)
         self.mapper = self.strand.mapper
 
     @property

@@ -1,7 +1,7 @@
 import pytest
 
-from pi_app.lights.douser import FADE_SECONDS, LAG_SECONDS, LEASE_SECONDS
-from pi_app.service.parts.lights import CityLamps
+from pi_app.lights.mask import FADE_SECONDS, LAG_SECONDS, LEASE_SECONDS
+from pi_app.service.adapters import LedsForCamera
 from tests.lights.rig import Rig, led_at
 
 ROME = led_at("city:Rome")
@@ -16,14 +16,14 @@ def rig(tmp_path):
 
 @pytest.fixture
 def lamps(rig):
-    return CityLamps(rig.table, rig.strand.douser)
+    return LedsForCamera(rig.table, rig.strand.mask)
 
 
 def test_a_doused_city_goes_out_at_once_and_counts_as_dark_when_a_camera_could_see_it(rig, lamps):
     rig.at_rest()
     rig.film(LAG_SECONDS + 0.1)
     before = rig.frame()
-    lamps.douse(["Rome"])
+    lamps.darken(["Rome"])
 
     assert (rig.frame() != before).any(axis=1).nonzero()[0].tolist() == [ROME]
     assert not rig.frame()[ROME].any()
@@ -34,10 +34,10 @@ def test_a_doused_city_goes_out_at_once_and_counts_as_dark_when_a_camera_could_s
 
 def test_it_fades_back_when_the_camera_has_read_it(rig, lamps):
     before = rig.at_rest()[ROME]
-    lamps.douse(["Rome"])
+    lamps.darken(["Rome"])
     rig.film(0.5)
 
-    lamps.douse([])
+    lamps.darken([])
 
     reds = rig.film(FADE_SECONDS + 0.1)[:, ROME, 0].tolist()
     assert reds == sorted(reds)
@@ -46,13 +46,13 @@ def test_it_fades_back_when_the_camera_has_read_it(rig, lamps):
 
 def test_it_comes_back_by_itself_if_the_camera_dies(rig, lamps):
     before = rig.at_rest()[ROME]
-    lamps.douse(["Rome"])
+    lamps.darken(["Rome"])
 
     assert (rig.film(LEASE_SECONDS + FADE_SECONDS + 0.1)[-1, ROME] == before).all()
 
 
 def test_a_flourish_is_not_spoiled(rig, lamps):
-    lamps.douse(["Rome"])
+    lamps.darken(["Rome"])
 
     assert rig.film(0.5)[-1, ROME].any()
     assert "Rome" in lamps.lit()

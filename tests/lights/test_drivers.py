@@ -6,9 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pi_app.lights.ddp import DdpDriver, address_of
-from pi_app.lights.spi import SpiDriver
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
+from pi_app.lights.drivers import DdpDriver, SpiDriver, address_of
 from pi_app.simulator.leds import SimulatedStrip
 from tests.lights.rig import BOARD
 from tests.lights.wire import bytes_on_the_line, next_ddp_frame

@@ -3,17 +3,16 @@ from itertools import combinations, count
 import numpy as np
 import pytest
 
+from pi_app.base.errors import Problem
 from pi_app.games.cue import arc_place, city_place, dial_place
-from pi_app.lights.controls import Controls
+from pi_app.lights.controls import Controls, LedGeometry
 from pi_app.lights.mapper import POINTING_SECONDS
-from pi_app.lights.spots import Ground
 from pi_app.lights.survey import Survey, code_of
-from pi_app.problem import Problem
 from pi_app.simulator.leds import SimulatedStrip
 from tests.lights.rig import BOARD, PLACES, Camera, Rig, threaded_at_random
 
 [ROME], [GIZA] = PLACES[city_place("Rome")], PLACES[city_place("Giza")]
-TWO_CITIES = Ground.of({"city:West": [(50, 50)], "city:East": [(110, 50)]}, reach=38)
+TWO_CITIES = LedGeometry.of({"city:West": [(50, 50)], "city:East": [(110, 50)]}, reach=38)
 
 
 def surveyed(positions, photograph=lambda picture, lit: picture):
@@ -40,7 +39,7 @@ def test_250_shuffled_leds_with_5_dead_are_mapped_in_under_a_minute(tmp_path):
     assert seconds < 60
 
     lost = {truth[led][0] for led in strip.dead if not truth[led][0].startswith("arc:")}
-    assert {spot.place for spot in layout.report(rig.room.ground()).unlit} == lost
+    assert {spot.place for spot in layout.report(rig.room.geometry()).unlit} == lost
 
     rig.do("attune", city="Giza", concept="Passion")
     assert rig.at_rest()[truth.index((city_place("Giza"), 0))].any()
@@ -172,4 +171,4 @@ def test_a_length_typed_wrongly_loses_no_place(rig):
     rig.mapper.set_length(25)
     rig.mapper.set_length(250)
 
-    assert rig.controls.layout.value.on(rig.room.ground())[200] == (city_place("Rome"), 0)
+    assert rig.controls.layout.value.on(rig.room.geometry())[200] == (city_place("Rome"), 0)

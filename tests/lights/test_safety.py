@@ -7,23 +7,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pi_app.base.threads import ChangeSignal
 from pi_app.games.cue import Cue, Flourish, FlourishKind, Glow, Rhythm
-from pi_app.lights.canvas import Canvas
-from pi_app.lights.controls import Controls, Dimmer, Layout
-from pi_app.lights.flashes import FlashGuard
-from pi_app.lights.flourishes import Performance
-from pi_app.lights.power import Supply
-from pi_app.lights.scene import Scene
+from pi_app.lights.controls import Controls, Dimmer, Layout, LedGeometry
+from pi_app.lights.drivers import SpiDriver
+from pi_app.lights.flourishes import FlourishPlayer
+from pi_app.lights.mask import LedMask, MappingSignal
+from pi_app.lights.safety import FlashGuard, PowerSupply
+from pi_app.lights.scene import Canvas, Scene
 from pi_app.lights.settings import LightSettings
 from pi_app.lights.show import Show
-from pi_app.lights.spi import SpiDriver
-from pi_app.lights.spots import Ground
-from pi_app.lights.strand import Strand
+from pi_app.lights.strip import LedStrip
 from pi_app.simulator.leds import SimulatedStrip
-from pi_app.table.bell import Bell
 from tests.lights.rig import ADDRESSES, BOARD, PLACES, Rig
 
-GROUND = Ground.of(PLACES, 38)
+GROUND = LedGeometry.of(PLACES, 38)
 COLOURS = st.just("#ffffff") | st.binary(min_size=3, max_size=3).map(lambda channels: f"#{channels.hex()}")
 CUES = st.builds(
     lambda glow, lit, kind: Cue(dict.fromkeys(list(PLACES)[:lit], glow), flourish=kind and Flourish(kind, 0)),
@@ -70,15 +68,17 @@ def most_flashes_in_a_second(levels, rate):
 def test_no_frame_draws_more_than_the_supply_allows(
     tmp_path_factory, cues, amps, channel, gamma, order, brightness, leds
 ):
-    stage, bell, strip = AnyStage(), Bell(), SimulatedStrip(BOARD)
+    stage, changes, strip = AnyStage(), ChangeSignal(), SimulatedStrip(BOARD)
     controls = Controls(tmp_path_factory.getbasetemp() / "nothing-is-stored")
     controls.dimmer.value, controls.layout.value = Dimmer(brightness), Layout(leds, tuple(ADDRESSES * 4)[:leds])
-    supply = Supply(LightSettings(amps, channel, order, gamma))
-    show = Show(stage, bell, lambda: GROUND, controls, since=0)
-    strand = Strand(show, controls, supply, SpiDriver(order, strip.spi), lambda: None)
+    supply = PowerSupply(LightSettings(amps, channel, order, gamma))
+    show = Show(stage, changes, lambda: GROUND, controls, since=0)
+    strand = LedStrip(
+        show, controls, supply, SpiDriver(order, strip.spi), LedMask(stage.now), MappingSignal(stage.now), lambda: None
+    )
 
     for stage.staged, seconds in cues:
-        bell.ring()
+        changes.notify()
         for pause in (0.1, seconds):
             strand.step()
             stage.time += pause
@@ -89,7 +89,7 @@ def test_no_frame_draws_more_than_the_supply_allows(
 
 
 def test_a_full_map_is_dimmed_evenly_and_no_more_than_it_must_be():
-    supply = Supply(LightSettings(supply_amps=5))
+    supply = PowerSupply(LightSettings(supply_amps=5))
 
     pixels = supply.pixels(supply.afford(np.ones((250, 3))))
 
@@ -147,7 +147,7 @@ def test_no_flourish_needs_the_guard(kind):
     canvas = Canvas(GROUND)
     rhythms = list(Rhythm)
     scene = Scene(canvas, Cue({place: Glow("#ffb020", rhythms[at % 5]) for at, place in enumerate(PLACES)}))
-    performance = Performance(canvas, Flourish(kind, 0, ("city:Rome", "city:Pompeii", "city:Giza")))
+    performance = FlourishPlayer(canvas, Flourish(kind, 0, ("city:Rome", "city:Pompeii", "city:Giza")))
     guard, now = FlashGuard(canvas.size), 0
 
     while performance.playing(now):

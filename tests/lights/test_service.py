@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
+from pi_app.base.errors import Problem
 from pi_app.games.cue import city_place
-from pi_app.problem import Problem
 from pi_app.service.hardware import Hardware
 from pi_app.simulator.leds import SimulatedStrip
 from tests.lights.rig import ADDRESSES, BOARD, led_at
@@ -17,7 +17,7 @@ ROME = led_at(city_place("Rome"))
 
 
 def health(served):
-    return next(each for each in (check() for check in served.site.health) if each.name == "Lights")
+    return served.service.checks.named("Lights")
 
 
 def write(data, name, text):
@@ -105,7 +105,7 @@ def test_a_blackout_outlasts_a_power_cut(serve, strip):
 def test_a_light_that_is_being_mapped_is_not_taken_for_a_sticker(serve, strip):
     time = FakeTime()
     served = serve(hardware=Hardware(spi=strip.spi), lights="spi", clock=time.clock())
-    desk = served.site.desk
+    desk = served.service.desk
     served.post(f"/ref/lights/leds/{ROME}/light")
     eventually(lambda: strip.pixels()[ROME].any())
 

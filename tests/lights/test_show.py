@@ -7,15 +7,14 @@ import pytest
 from pi_app.games.attunement.cues import light_of
 from pi_app.games.attunement.player_view import Look, looks
 from pi_app.games.cue import Cue, Flourish, FlourishKind, Gauge, Glow, arc_place, city_place, dial_place
-from pi_app.lights.canvas import Canvas
-from pi_app.lights.flourishes import Performance
-from pi_app.lights.scene import Scene
-from pi_app.lights.spots import Ground
+from pi_app.lights.controls import LedGeometry
+from pi_app.lights.flourishes import FlourishPlayer
+from pi_app.lights.scene import Canvas, Scene
 from tests.lights.rig import ADDRESSES, BOARD, PLACES, Rig, led_at
 
 ROME = led_at(city_place("Rome"))
 CITIES = len(BOARD.cities)
-CANVAS = Canvas(Ground.of(PLACES, 38))
+CANVAS = Canvas(LedGeometry.of(PLACES, 38))
 
 
 def lit_places(frame, kind):
@@ -216,7 +215,7 @@ def test_a_gauge_fills_the_ring_clockwise_from_the_top():
 @pytest.mark.parametrize("calm", [False, True])
 @pytest.mark.parametrize("kind", FlourishKind)
 def test_a_flourish_with_no_place_is_seen_and_then_is_gone(kind, calm):
-    performance = Performance(CANVAS, Flourish(kind, at=100), calm=calm)
+    performance = FlourishPlayer(CANVAS, Flourish(kind, at=100), calm=calm)
 
     film = np.array([performance.paint(CANVAS.dark(), 100 + tenth / 10) for tenth in range(-1, 250)])
 

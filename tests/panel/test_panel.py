@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 from gpiozero import LED
 
+from pi_app.base.errors import Problem
 from pi_app.games.attunement.game import GAME
-from pi_app.panel import pi, pins
+from pi_app.panel import pins
 from pi_app.panel.panel import Panel
-from pi_app.problem import Problem
-from pi_app.ref_desk import PanelDesk, RefDesk
+from pi_app.refs.desk import PanelDesk, RefDesk
 from pi_app.service.hardware import Hardware
 from pi_app.simulator.panel import SimulatedPanel
 from tests.support.tables import FakeTime, command, eventually, table_in_memory
@@ -52,7 +52,7 @@ def bench():
 
 
 def health(served):
-    return next(each for each in (check() for check in served.site.health) if each.name == "Panel")
+    return served.service.checks.named("Panel")
 
 
 def test_the_quickest_tap_confirms_the_waiting_proposal(bench):
@@ -120,7 +120,7 @@ def test_a_shut_down_that_the_system_refuses_is_named(monkeypatch):
         raise subprocess.CalledProcessError(1, arguments, stderr="Access denied\n")
 
     monkeypatch.setattr(subprocess, "run", refuse)
-    with closing(Bench(pi.power_off, buzzer=False)) as bench:
+    with closing(Bench(pins.power_off, buzzer=False)) as bench:
         bench.hold("shutdown", 5)
 
     assert "(Access denied)" in bench.panel.trouble
@@ -149,8 +149,8 @@ def test_the_panel_follows_a_running_table_through_a_restart(serve):
     served.start()
     eventually(lambda: sum(wires.streak_lamps) == 1)
 
-    served.site.desk.see({"Rome": None})
-    served.site.desk.see({"Rome": "Ingenuity"})
+    served.service.desk.see({"Rome": None})
+    served.service.desk.see({"Rome": "Ingenuity"})
     eventually(lambda: wires.ready_lamp)
     wires.push("confirm")
     eventually(lambda: served.state.attunements and not any(wires.streak_lamps))
@@ -158,7 +158,7 @@ def test_the_panel_follows_a_running_table_through_a_restart(serve):
 
 def test_simulated_pins_never_reach_this_computers_power(serve, monkeypatch):
     wires, calls = SimulatedPanel(), []
-    monkeypatch.setattr(pi, "power_off", lambda: calls.append("power off"))
+    monkeypatch.setattr(pins, "power_off", lambda: calls.append("power off"))
     monkeypatch.setattr("pi_app.panel.panel.HOLD_SECONDS", dict.fromkeys(pins.BUTTONS, 0))
     serve(hardware=Hardware(pins=wires.pins))
     eventually(lambda: wires.health_lamp)
@@ -220,10 +220,10 @@ def lgpio_with(devices, labels):
 def test_the_headers_chip_is_found_by_its_label_whatever_its_number(tmp_path, labels, chip):
     lgpio = lgpio_with(tmp_path, labels)
 
-    assert pi.header_chip(lgpio, tmp_path) == chip
+    assert pins.header_chip(lgpio, tmp_path) == chip
     assert not lgpio.opened
 
 
 def test_chips_that_cannot_be_opened_are_named_with_their_mend(tmp_path):
     with pytest.raises(Problem, match="group gpio"):
-        pi.header_chip(lgpio_with(tmp_path, {0: None}), tmp_path)
+        pins.header_chip(lgpio_with(tmp_path, {0: None}), tmp_path)

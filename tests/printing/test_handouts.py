@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
 from pi_app.games.attunement.board import Texts
+from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.laws import Fault
-from pi_app.games.attunement.state import HouseRules
 from pi_app.printing.crib import crib_pdf
 from pi_app.printing.slips import slips_pdf
 from pi_app.printing.stickers import stickers_pdf
-from pi_app.problem import Problem
 from tests.printing.workshop import printed, texts
 
 BOARD = read_board().board

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from pi_app.cli import main
-from pi_app.printing.kit import Order
+from pi_app.printing.kit import KitItem
 from pi_app.web import addresses
 from tests.printing.workshop import printed, texts
 
@@ -28,7 +28,7 @@ def scanned(pdf):
 def test_each_seats_card_signs_a_phone_in_to_that_seat(served):
     links = scanned(served.get("/ref/print/seats.pdf").body)
 
-    assert links == [served.url(served.site.keys.sign_in_path(f"seat{seat}")) for seat in range(1, 9)]
+    assert links == [served.url(served.service.keys.sign_in_path(f"seat{seat}")) for seat in range(1, 9)]
 
 
 def test_cards_lead_to_the_players_network_from_the_page_and_the_shell_alike(serve, tmp_path, monkeypatch):
@@ -58,7 +58,7 @@ def test_a_reprinted_map_is_the_one_that_the_camera_expects(served):
     before = served.state.board
     served.command("route", change="destroy", kind="land", **{"from": "Thugga", "to": "Lambaesis"})
 
-    assert Order.of("map", "a0", served.state, {}).board == before != served.state.board
+    assert KitItem.of("map", "a0", served.state, {}).board == before != served.state.board
 
 
 @pytest.mark.parametrize(

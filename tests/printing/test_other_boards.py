@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
-from pi_app.printing.map_ink import Area
+from pi_app.pdf.paper import PAPERS
+from pi_app.printing.geometry import MARGIN, OVERLAP, Area, Tiling, map_size, sticker_size
 from pi_app.printing.map_sheets import map_pdf
-from pi_app.printing.paper import PAPERS, map_size, sticker_size
 from pi_app.printing.stickers import stickers_pdf
-from pi_app.printing.tiling import MARGIN, OVERLAP, Tiling
-from pi_app.problem import Problem
 from tests.printing.workshop import PX, glued, printed, spot, texts
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from pypdf import PdfReader
 
 from pi_app.boards.drawing import view_box
-from pi_app.printing.paper import PAPERS, mm_per_pixel, sticker_size
+from pi_app.pdf.paper import PAPERS
+from pi_app.printing.geometry import mm_per_pixel, sticker_size
 from pi_app.printing.stickers import centres
 
 PX = 3

@@ -4,12 +4,11 @@ from unittest import mock
 
 import pytest
 
+from pi_app.base.errors import NotStored
 from pi_app.games.interface import Refusal
-from pi_app.games.ports import NotStored
 from pi_app.seats.box import Box
-from pi_app.seats.boxes import Boxes
-from pi_app.seats.frames import frame
-from pi_app.seats.messages import SEQUENCES, Control, Input, Status, encode
+from pi_app.seats.protocol import SEQUENCES, Control, Input, Status, encode, frame
+from pi_app.seats.registry import BoxRegistry
 from pi_app.simulator.seatbox_firmware import Firmware
 from pi_app.table.seats import Seats
 from tests.support.tables import FakeTime, command, table_in_memory
@@ -22,7 +21,7 @@ class Joined:
         self.time, self.table = FakeTime(), table_in_memory()
         seats = Seats(self.table)
         self.phone = seats.port(3, "phone")
-        self.box = Box("a port", Boxes(lambda seat: seats.port(seat, "box"), self.table.changes.ring))
+        self.box = Box("a port", BoxRegistry(lambda seat: seats.port(seat, "box"), self.table.changes.notify))
         self.firmware = Firmware(3, boot=1)
         self.ref("grant", character="Geo", skills=CONCEPTS)
         self.ref("seat", seat=3, character="Geo")

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from pi_app.seats import boxes, cable
-from pi_app.seats.frames import frame
+from pi_app.seats import registry, serial_ports
+from pi_app.seats.protocol import frame
 from pi_app.service.hardware import Hardware
 from pi_app.simulator.seatbox import SimulatedBox
 from tests.support.tables import eventually
@@ -50,7 +50,7 @@ class Usb:
 
 @pytest.fixture
 def usb(tmp_path, monkeypatch):
-    monkeypatch.setattr(boxes, "SEARCH_SECONDS", 0.02)
+    monkeypatch.setattr(registry, "SEARCH_SECONDS", 0.02)
     with ExitStack() as stack:
         yield Usb(tmp_path, stack)
 
@@ -69,7 +69,7 @@ def report(served):
 
 
 def health(served):
-    return next(each for each in (check() for check in served.site.health) if each.name == "Seat boxes")
+    return served.service.checks.named("Seat boxes")
 
 
 def is_open(device):
@@ -115,7 +115,7 @@ def test_a_device_with_another_bridge_is_never_opened(served, usb):
 
 
 def test_a_stranger_with_a_nano_s_bridge_is_sent_nothing_and_let_go(served, usb, monkeypatch):
-    monkeypatch.setattr(cable, "GREETING_SECONDS", 0.5)
+    monkeypatch.setattr(serial_ports, "GREETING_SECONDS", 0.5)
     printer = usb.other_device(CH340)
     os.write(printer.near, b"start\necho: ready\n")
 

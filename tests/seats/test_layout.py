@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_app.games.attunement.game import GAME
-from pi_app.seats.layout import lay_out
-from pi_app.seats.lettering import GLYPHS, displayable, from_cells, to_cells
+from pi_app.seats.layout import GLYPHS, displayable, from_cells, lay_out, to_cells
 from pi_app.table.seats import Seats
 from tests.support.tables import command, table_in_memory
 

@@ -37,7 +37,7 @@ def test_two_presses_make_a_stake_and_light_the_lamp(served, box):
 def test_a_dialled_city_is_proposed_and_its_verdict_read_off_the_box(served, box):
     for label in ("Devotion", "Dial the city", "T", "Thugga"):
         box.choose(label)
-    assert len(served.site.desk.agenda().proposals) == 1
+    assert len(served.service.desk.agenda().proposals) == 1
 
     served.command("attune", city="Thugga", concept="Devotion", by="Zoë")
 

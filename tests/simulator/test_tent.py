@@ -6,16 +6,16 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from pi_app.simulator.tent import page as tent_page
-from pi_app.simulator.tent.crowd import Crowd
-from pi_app.simulator.tent.props import pitched
+from pi_app.simulator.tent import routes as tent_page
+from pi_app.simulator.tent.devices import simulated_devices
+from pi_app.simulator.tent.players import BotPlayers
 from tests.support.browser import LAPTOP, tap_city
 from tests.support.tables import eventually
 
 
 @pytest.fixture
 def props():
-    with pitched() as props:
+    with simulated_devices() as props:
         yield props
 
 
@@ -23,7 +23,7 @@ def props():
 def served(props, serve, tmp_path):
     settings = props.settings(tmp_path, "127.0.0.1", 0)
     devices = {"camera": settings.camera, "seats": settings.seats, "lights": settings.lights}
-    served = serve(hardware=props.hardware, extra=partial(tent_page.attach, props), **devices)
+    served = serve(hardware=props.hardware, extra=partial(tent_page.add_tent, props), **devices)
     eventually(lambda: tent_page.ready(served.service))
     return served
 
@@ -87,7 +87,7 @@ def test_a_newcomer_succeeds_fails_seven_times_undoes_and_finds_it_all_after_a_r
     me.touches("Ostia")
     me.is_at_step(10)
     expect(me.page.locator(".table .map > svg")).to_have_attribute("viewBox", whole_map)
-    eventually(lambda: not served.site.desk.agenda().chores)
+    eventually(lambda: not served.service.desk.agenda().chores)
 
     for streak in range(2, 8):
         me.taps("Same again")
@@ -114,7 +114,7 @@ def test_a_newcomer_succeeds_fails_seven_times_undoes_and_finds_it_all_after_a_r
     expect(me.phone.locator(".streak")).to_contain_text("Streak 6")
     eventually(lambda: props.boxes[1].lines == screen)
     eventually(lambda: props.panel.streak_lamps == [True] * 6 + [False] and lit(props, served, "Babylon"))
-    assert served.site.desk.agenda().proposals == []
+    assert served.service.desk.agenda().proposals == []
 
 
 def test_the_panels_button_confirms_a_stake_dialled_on_a_box(props, served):
@@ -129,7 +129,7 @@ def test_the_panels_button_confirms_a_stake_dialled_on_a_box(props, served):
 
 def test_bots_play_through_the_boxes_and_the_camera(props, served, monkeypatch):
     monkeypatch.setattr("pi_app.simulator.bots.attunement.STEPS_BEFORE_GIVING_UP", float("inf"))
-    crowd = Crowd(served.service, type(props)(**vars(props) | {"bots": {2, 3, 4}}), Random(1))
+    crowd = BotPlayers(served.service, type(props)(**vars(props) | {"bots": {2, 3, 4}}), Random(1))
 
     eventually(lambda: crowd.take_turns() or len(served.state.attunements) >= 3, patience=90)
 
@@ -146,7 +146,7 @@ def test_the_tent_offers_a_story_game_with_bots_and_a_ref_can_put_it_away(props,
     page.close()
 
     props.bots.add(1)
-    crowd, started = Crowd(served.service, props, Random(1)), served.table.snapshot.seq
+    crowd, started = BotPlayers(served.service, props, Random(1)), served.table.snapshot.seq
     eventually(lambda: crowd.take_turns() or served.table.snapshot.seq > started + 12, patience=90)
 
     assert all('"box"' in entry.actor for entry in served.table.journal.after(started))

@@ -1,18 +1,15 @@
 """A walk through every page on a phone, with a game under way."""
 
-from functools import partial
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from pi_app.keeping.bundle import RecentLog
-from pi_app.service import caretaking
+from pi_app.maintenance.operations import Supervision
 from tests.support.browser import PHONE
 
 REF_TABS = ["Map", "People", "Wonders", "More"]
 PAGE_BUDGET = 200_000
-WITH_THE_CARE_PAGE = partial(caretaking.attach, pytest.fail, RecentLog())
+NEVER_RESTARTED = Supervision(restart=pytest.fail)
 
 
 def play_to_a_seventh_failure(served):
@@ -39,7 +36,7 @@ def findings_for_refs(served, page):
     for tab in REF_TABS:
         page.locator(f"[data-tab={tab}]").tap()
         found += findings(page)
-    for path in ["/ref/sheet", *(tool.href for tool in served.site.tools), "/ref/board/tracing"]:
+    for path in ["/ref/sheet", *(tool.href for tool in served.service.tools), "/ref/board/tracing"]:
         page.goto(served.url(path))
         found += findings(page)
     return found

@@ -7,13 +7,12 @@ import numpy as np
 
 from pi_app.games.attunement.game import GAME
 from pi_app.games.cue import city_place
-from pi_app.lights.douser import Douser
-from pi_app.ref_desk import RefDesk
-from pi_app.service.parts.camera import CameraDesk
-from pi_app.service.parts.lights import CityLamps
+from pi_app.lights.mask import LedMask
+from pi_app.refs.desk import RefDesk
+from pi_app.service.adapters import GameForCamera, LedsForCamera
 from pi_app.vision.camera import Camera
-from pi_app.vision.feed import Feed
-from pi_app.vision.frames import Frame
+from pi_app.vision.pictures import Frame
+from pi_app.vision.sources import FrameGrabber
 from tests.support.painting import SHOP, pigment
 from tests.support.tables import table_in_memory
 
@@ -25,7 +24,7 @@ class Backlights:
     """An LED under each city, behind the real douser: steady in its attunement's colour, and pulsing for a chore."""
 
     def __init__(self, film, strength):
-        self.douser = Douser(lambda: film.now)
+        self.douser = LedMask(lambda: film.now)
         self.extra = {}
         """Colours that override the game's, by city."""
         self._film, self._strength = film, strength
@@ -64,8 +63,8 @@ class Filming:
         self.desk = RefDesk(self.table)
         self.now = self._busy_until = self.hand_left_at = 0
         self.leds = Backlights(self, backlight) if backlight else None
-        lamps = self.leds and CityLamps(self.table, self.leds.douser)
-        self.camera = Camera(Feed(None), CameraDesk(self.table, self.desk), folder, lamps)
+        lamps = self.leds and LedsForCamera(self.table, self.leds.douser)
+        self.camera = Camera(FrameGrabber(None), GameForCamera(self.table, self.desk), folder, lamps)
         self.camera.step()
         self.sighted = {}
         """When each sighting was first proposed."""
@@ -98,7 +97,7 @@ class Filming:
                 continue
             frame = Frame(self.tent.with_noise(self.scene if picture is None else picture), self.now)
             started = time.process_time()
-            self.camera.feed.offer(frame)
+            self.camera.grabber.offer(frame)
             self.camera.step()
             self._busy_until = max(self.now, self._busy_until) + self._in_real_time * (time.process_time() - started)
             for proposal in self.desk.agenda().proposals:

@@ -79,15 +79,17 @@ def fetch(port, method, path, body=None, token=None, headers=None):
 class Served:
     """A service in this process. `holder` is "ref", "gameops", "seat3" and so on, or None for a stranger."""
 
-    def __init__(self, data, hardware=None, clock=None, extra=None, **settings):
-        self._start = lambda port: running(Settings(data, port=port, **settings), hardware, clock, extra)
+    def __init__(self, data, hardware=None, clock=None, extra=None, supervision=None, **settings):
+        self._start = lambda port: running(
+            Settings(data, port=port, **settings), hardware, clock, extra, supervision=supervision
+        )
         self._stack = ExitStack()
         self.port = 0
         self.start()
 
     def start(self):
         self.service = self._stack.enter_context(self._start(self.port))
-        self.port, self.site, self.table = self.service.port, self.service.site, self.service.table
+        self.port, self.table = self.service.port, self.service.table
 
     def stop(self):
         self._stack.close()
@@ -103,13 +105,13 @@ class Served:
     def url(self, path="/", holder=None):
         """With a holder, the address signs them in first."""
         base = f"http://127.0.0.1:{self.port}"
-        return f"{base}/signin?key={self.site.keys.tokens[holder]}&next={path}" if holder else base + path
+        return f"{base}/signin?key={self.service.keys.tokens[holder]}&next={path}" if holder else base + path
 
     def get(self, path, holder="ref", **headers):
-        return fetch(self.port, "GET", path, None, self.site.keys.tokens.get(holder), headers)
+        return fetch(self.port, "GET", path, None, self.service.keys.tokens.get(holder), headers)
 
     def post(self, path, body=None, holder="ref", **headers):
-        return fetch(self.port, "POST", path, body, self.site.keys.tokens.get(holder), headers)
+        return fetch(self.port, "POST", path, body, self.service.keys.tokens.get(holder), headers)
 
     def command(self, do, **fields):
         return self.post("/api/commands", {"do": do, **fields}).json

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import SHIPPED
 from pi_app.games.attunement.game import GAME
-from pi_app.problem import Problem
 from pi_app.service.opening import open_table
 from pi_app.table.journal import Journal
 from pi_app.table.table import Table

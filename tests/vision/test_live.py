@@ -1,8 +1,7 @@
 import pytest
 
-from pi_app.problem import Problem
-from pi_app.vision.camera import BLIND_SECONDS
-from pi_app.vision.evidence import Evidence
+from pi_app.base.errors import Problem
+from pi_app.vision.camera import BLIND_SECONDS, Evidence
 from pi_app.vision.pictures import decode
 from pi_app.vision.reader import Reader
 from tests.support.tables import REF, command

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pi_app.problem import Problem
+from pi_app.base.errors import Problem
 from tests.support.tables import command
 
 BRIGHT = 5

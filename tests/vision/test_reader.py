@@ -6,8 +6,7 @@ from threadpoolctl import threadpool_info
 from pi_app.boards.folder import read_board
 from pi_app.vision.aim import check_aim
 from pi_app.vision.arrays import blur, shrink
-from pi_app.vision.frames import Frame
-from pi_app.vision.pictures import decode
+from pi_app.vision.pictures import Frame, decode
 from pi_app.vision.reader import Reader
 from tests.support.exams import lay_out_lesson
 from tests.support.painting import Painting

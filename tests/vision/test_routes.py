@@ -26,7 +26,7 @@ def test_a_phones_photos_raise_chores_and_then_proposals(serve, board, tent, cit
     tent.stick(cities[1], "Delirium")
     served.post("/api/camera/photo", tent.photo())
 
-    agenda = served.site.desk.agenda()
+    agenda = served.service.desk.agenda()
     [chore], [proposal] = agenda.chores, agenda.proposals
     assert (chore.city, proposal.sighting.city, proposal.sighting.concept) == (cities[0], cities[1], "Delirium")
     assert decode(served.get("/api/camera/frame.jpg").body).shape == (576, 800, 3)
@@ -60,16 +60,16 @@ def test_a_camera_may_come_and_go_and_the_lights_can_look_through_it(serve, boar
         eventually(lambda: health(served)["status"] == "ok")
 
     eventually(lambda: "no camera, video or folder" in health(served)["detail"])
-    assert served.service.look() is None
+    assert served.service.camera.look() is None
     plug_in()
     shutil.rmtree(folder)
     eventually(lambda: health(served)["status"] == "trouble")
     tent.stick(cities[0], "Ingenuity")
     plug_in()
 
-    agenda = served.site.desk.agenda()
+    agenda = served.service.desk.agenda()
     assert ([chore.city for chore in agenda.chores], agenda.proposals) == ([cities[0]], [])
-    view, city = served.service.look(), read_board(board).board.cities[cities[0]]
+    view, city = served.service.camera.look(), read_board(board).board.cities[cities[0]]
     assert view.shape == (800, 1100, 3)
     red = np.argwhere(np.abs(view - view[round(city.y), round(city.x)].astype(int)).sum(axis=2) < 25)
     sticker = red[np.abs(red - (city.y, city.x)).max(axis=1) < 25].mean(axis=0)

@@ -15,11 +15,11 @@ def camera(tmp_path):
 
 
 def watching(served):
-    return eventually(lambda: any(each().name == "Camera" and each().status == "ok" for each in served.site.health))
+    return eventually(lambda: served.service.checks.named("Camera").status == "ok")
 
 
 def sighted(served):
-    return {each.sighting.city: each.sighting.concept for each in served.site.desk.agenda().proposals}
+    return {each.sighting.city: each.sighting.concept for each in served.service.desk.agenda().proposals}
 
 
 def test_every_sticker_is_proposed_untaught_and_is_a_chore_after_a_restart(camera, serve):
@@ -33,17 +33,17 @@ def test_every_sticker_is_proposed_untaught_and_is_a_chore_after_a_restart(camer
     eventually(lambda: sighted(served) == camera.stickers)
     served.restart()
     watching(served)
-    assert {chore.city: chore.seen for chore in served.site.desk.agenda().chores} == camera.stickers
+    assert {chore.city: chore.seen for chore in served.service.desk.agenda().chores} == camera.stickers
     assert sighted(served) == {}
 
     camera.peel(next(iter(board.cities)))
-    eventually(lambda: len(served.site.desk.agenda().chores) == len(camera.stickers))
+    eventually(lambda: len(served.service.desk.agenda().chores) == len(camera.stickers))
 
 
 def test_the_camera_of_a_table_with_lights_knows_which_cities_are_lit(camera, serve):
     served = serve(camera=camera.source, lights="spi", hardware=Hardware(spi=SimulatedStrip(read_board().board).spi))
     served.command("attune", city="Rome", concept="Ingenuity")
-    eventually(lambda: "Rome" in served.service.lamps.lit())
+    eventually(lambda: "Rome" in served.service.camera.leds.lit())
 
     camera.place("Rome", "Ingenuity")
     eventually(lambda: served.get("/api/camera").json["camera"]["reading"].get("Rome") == "Ingenuity")

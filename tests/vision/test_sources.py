@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
-from pi_app.problem import Problem
-from pi_app.vision.feed import HUNG_SECONDS, RETRY_SECONDS, Feed
+from pi_app.base.errors import Problem
 from pi_app.vision.pictures import BadPicture, jpeg
 from pi_app.vision.settings import CameraSettings
-from pi_app.vision.sources import JpegSplitter, open_source
+from pi_app.vision.sources import HUNG_SECONDS, RETRY_SECONDS, FrameGrabber, JpegSplitter, open_source
 from tests.support.tables import FakeTime, eventually
 
 
@@ -31,7 +30,7 @@ def frames(source):
 def rpicam(tmp_path, monkeypatch):
     """Puts a program called rpicam-vid on the path, and gives a feed from it with its clock."""
     clock = FakeTime()
-    feed = Feed(partial(open_source, "picam", CameraSettings()), clock)
+    feed = FrameGrabber(partial(open_source, "picam", CameraSettings()), clock)
     monkeypatch.setenv("PATH", str(tmp_path))
 
     def install(script):

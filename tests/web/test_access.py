@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from pi_app.web.pin_tries import TRIES_IN_ALL, WINDOW_SECONDS, PinTries
+from pi_app.web.keys import TRIES_IN_ALL, WINDOW_SECONDS, PinLimiter
 from tests.support.tables import FakeTime, fetch
 
 OWN_PAGE = {"X-Wondertable": "1"}
@@ -15,7 +15,7 @@ def cookie_of(reply):
 
 
 def scanned(served, holder):
-    return served.get(f"/signin?key={served.site.keys.tokens[holder]}", None)
+    return served.get(f"/signin?key={served.service.keys.tokens[holder]}", None)
 
 
 def try_pin(served, pin):
@@ -35,7 +35,7 @@ def test_a_qr_code_signs_its_holder_in_and_takes_them_home(served, holder, home)
 
 @pytest.mark.parametrize("elsewhere", ["//example.org", "https://example.org", "/%5Cexample.org", "/a%0d%0ab"])
 def test_signing_in_never_leads_off_the_table(served, elsewhere):
-    reply = served.get(f"/signin?key={served.site.keys.tokens['ref']}&next={elsewhere}", None)
+    reply = served.get(f"/signin?key={served.service.keys.tokens['ref']}&next={elsewhere}", None)
 
     assert reply.headers["Location"] == "/ref"
 
@@ -43,7 +43,7 @@ def test_signing_in_never_leads_off_the_table(served, elsewhere):
 def test_five_wrong_pins_shut_a_phone_out_for_ten_minutes_but_not_its_qr_code(serve):
     time = FakeTime()
     served = serve(clock=time.clock())
-    pin = served.site.keys.pins["ref"]
+    pin = served.service.keys.pins["ref"]
 
     assert [try_pin(served, "wrong").status for _ in range(6)] == [401] * 5 + [429]
     assert try_pin(served, pin).status == 429
@@ -53,7 +53,7 @@ def test_five_wrong_pins_shut_a_phone_out_for_ten_minutes_but_not_its_qr_code(se
 
 
 def test_many_phones_together_cannot_guess_faster():
-    tries = PinTries(FakeTime())
+    tries = PinLimiter(FakeTime())
 
     waits = [tries.take(f"phone {number}") for number in range(TRIES_IN_ALL + 1)]
 
@@ -90,7 +90,7 @@ def test_a_route_that_names_no_role_is_closed_to_everyone(serve):
 
 def test_keys_are_made_once_kept_private_and_yield_to_a_given_token(serve, tmp_path):
     first = serve(tmp_path / "data")
-    made = first.site.keys.tokens["ref"]
+    made = first.service.keys.tokens["ref"]
     first.stop()
 
     second = serve(tmp_path / "data", ref_token="chosen")

@@ -7,7 +7,7 @@ from tests.support import every_page
 
 @pytest.fixture
 def served(serve):
-    served = serve(extra=every_page.WITH_THE_CARE_PAGE)
+    served = serve(supervision=every_page.NEVER_RESTARTED)
     every_page.play_to_a_seventh_failure(served)
     return served
 

@@ -1,15 +1,14 @@
 """Walks every route and static file as a stranger and as a seat."""
 
 import re
-from functools import partial
 from itertools import product
 
 import pytest
 
-from pi_app.games.attunement.laws import Consequence, Fault
-from pi_app.keeping.bundle import RecentLog
-from pi_app.service import caretaking
-from pi_app.web.app import STATIC
+from pi_app.games.attunement.house_rules import Consequence
+from pi_app.games.attunement.laws import Fault
+from pi_app.maintenance.operations import Supervision
+from pi_app.web.app import static_files
 from tests.support.tables import FakeTime, fetch
 
 SECRET_WORDS = re.compile(
@@ -17,14 +16,16 @@ SECRET_WORDS = re.compile(
     re.IGNORECASE,
 )
 # What each may reach. A new route must be put here on purpose.
-OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/public/.*|/static/public/.*")
-OPEN_TO_SEAT_1 = re.compile(r"/seat/1|/api/seats/1(/live)?|/static/seat/.*")
+OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/public/.*|/static/(v1/)?public/.*")
+OPEN_TO_SEAT_1 = re.compile(r"/seat/1|/api/seats/1(/live)?|/static/(v1/)?seat/.*")
 
 
 def addresses(app):
     for rule in app.url_map.iter_rules():
-        if (folder := STATIC / rule.endpoint.removeprefix("static_")).is_dir():
-            values = {"path": [file.relative_to(folder).as_posix() for file in folder.rglob("*.*")]}
+        if rule.endpoint.startswith("StaticRoutes."):
+            folder = rule.endpoint.removeprefix("StaticRoutes.") + "/"
+            values = {name: ["1"] for name in rule.arguments}
+            values["path"] = [path.removeprefix(folder) for path in static_files() if path.startswith(folder)]
         else:
             values = {name: ["1", "2"] for name in rule.arguments}
         for chosen, method in product(product(*values.values()), rule.methods - {"HEAD", "OPTIONS"}):
@@ -44,9 +45,9 @@ def play(served, last_concept, failures, allowed):
 
 @pytest.mark.parametrize("holder", [None, "seat1"], ids=["a stranger", "a seat"])
 def test_no_route_gives_a_player_a_secret(serve, holder):
-    served = serve(extra=partial(caretaking.attach, pytest.fail, RecentLog()))
+    served = serve(supervision=Supervision(restart=pytest.fail))
     play(served, "Purity", failures=6, allowed=["Devotion"])
-    keys, seq = served.site.keys, served.table.snapshot.seq
+    keys, seq = served.service.keys, served.table.snapshot.seq
     credentials = [*keys.pins.values(), *(token for name, token in keys.tokens.items() if name != holder)]
     walked = list(addresses(served.service.app))
     assert {("POST", "/api/commands"), ("GET", "/static/ref/ref.js"), ("GET", "/api/seats/2")} <= set(walked)

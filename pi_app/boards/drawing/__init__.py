@@ -10,6 +10,7 @@ from functools import lru_cache
 import resvg_py
 from PIL import Image, ImageOps
 
+from pi_app.boards.artwork import FORMAT, Scenery, decode_scenery
 from pi_app.boards.drawing.changes import draw_changes
 from pi_app.boards.drawing.courses import course_of, draw_courses
 from pi_app.boards.drawing.lettering import Lettering
@@ -17,7 +18,6 @@ from pi_app.boards.drawing.marks import dot, draw_names, labels_of, lone_wonders
 from pi_app.boards.drawing.markup import NIGHT, Point, number, tag
 from pi_app.boards.drawing.ring import Ring
 from pi_app.boards.drawing.terrain import draw_terrain
-from pi_app.boards.scenery import FORMAT, Scenery, decode_scenery
 from pi_app.games.attunement.board import SIGNS, Board
 from pi_app.games.cue import arc_place, city_place, dial_place
 

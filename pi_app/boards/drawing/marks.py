@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterable
 from functools import lru_cache
 
+from pi_app.boards.artwork import Scenery
 from pi_app.boards.drawing.courses import course_of
 from pi_app.boards.drawing.labels import MARGIN, Box, Label, Mark, place_labels
 from pi_app.boards.drawing.lettering import ASCENT, DESCENT, Lettering, text_width
 from pi_app.boards.drawing.markup import INK, PAPER, Point, placed, polyline, stroke, tag
 from pi_app.boards.drawing.ring import Ring
-from pi_app.boards.scenery import Scenery
 from pi_app.games.attunement.board import Board
 
 # All in sticker diameters. A star's points still show round a sticker.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
+from pi_app.boards.artwork import Scenery
 from pi_app.boards.drawing.courses import Course, draw_courses
 from pi_app.boards.drawing.lettering import Lettering
 from pi_app.boards.drawing.marks import star
 from pi_app.boards.drawing.markup import INK, PAPER, SEA_INK, Point, mix, pair, placed, polyline, rounded, stroke, tag
 from pi_app.boards.drawing.territories import draw_territories, paint
-from pi_app.boards.scenery import Scenery
 from pi_app.games.attunement.board import Board
 
 SEA, SHALLOWS = "#9ccbd0", "#dcefe6"

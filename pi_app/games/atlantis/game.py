@@ -47,6 +47,7 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
     name = "atlantis"
     title = "Sailing for Atlantis"
     short_title = "Atlantis"
+    keepsake_name = "chronicle"
     sizes = range(2, 9)
     start = commands.SetSail
     rules = RULES

@@ -7,7 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.games.attunement.house_rules import Consequence
+from pi_app.games.attunement.laws import Fault
 from pi_app.games.interface import Outcome, Result
 
 Listener = Literal["mover", "tent"]

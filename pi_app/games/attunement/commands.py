@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from pi_app.games.attunement.board import Board, RouteKind
-from pi_app.games.attunement.state import Mode
+from pi_app.games.attunement.house_rules import Mode
 from pi_app.games.interface import SEATS, Command
 
 Name = Annotated[str, Meta(max_length=200)]

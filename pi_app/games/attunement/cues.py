@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pi_app.games.attunement.board import Status
 from pi_app.games.attunement.player_view import Dial, Look, PlayerView, SeenMove
-from pi_app.games.attunement.state import Marvel
+from pi_app.games.attunement.state import WonderEffect
 from pi_app.games.cue import Cue, Flourish, FlourishKind, Glow, Rhythm, arc_place, city_place, dial_place
 from pi_app.games.interface import Result
 
@@ -68,7 +68,7 @@ def _for_move(move: SeenMove | None) -> Flourish | None:
     return Flourish(kind, move.at, tuple(map(city_place, move.cities)))
 
 
-def _for_marvel(marvel: Marvel | None, dials: dict[str, Dial]) -> Flourish | None:
+def _for_marvel(marvel: WonderEffect | None, dials: dict[str, Dial]) -> Flourish | None:
     if marvel is None:
         return None
     if marvel.kind == "wheel":

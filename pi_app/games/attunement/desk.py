@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.games.attunement import laws
 from pi_app.games.attunement.state import Move, Stake, State
 from pi_app.games.interface import Result
 
@@ -35,7 +34,7 @@ class Sighting(Struct, frozen=True):
     uncovered: bool = False
 
 
-class Watch(Struct, frozen=True):
+class CameraMemory(Struct, frozen=True):
     """The camera's memory. `piles` has the stickers seen on each city, with the top one last.
 
     `overtaken` are the failed moves that were judged before the camera saw their stickers.
@@ -79,11 +78,11 @@ class Chore(Struct, frozen=True):
     wanted: str | None
 
 
-def observe(watch: Watch, state: State, reading: Reading, moment: Moment) -> Watch:
+def observe(memory: CameraMemory, state: State, reading: Reading, moment: Moment) -> CameraMemory:
     """Take in a settled reading."""
-    piles = dict(watch.piles)
-    sightings = {sighting.city: sighting for sighting in watch.sightings}
-    overtaken = {move.cities[0]: move for move in watch.overtaken if moment.now - move.at < LATE_STICKER_SECONDS}
+    piles = dict(memory.piles)
+    sightings = {sighting.city: sighting for sighting in memory.sightings}
+    overtaken = {move.cities[0]: move for move in memory.overtaken if moment.now - move.at < LATE_STICKER_SECONDS}
     staked = {stake.concept for stake in state.live_stakes().values()}
     for number, city in enumerate(state.board.cities):
         seen, pile, truth = reading.get(city, UNSURE), piles.get(city), state.attunements.get(city)
@@ -98,48 +97,48 @@ def observe(watch: Watch, state: State, reading: Reading, moment: Moment) -> Wat
         uncovered = seen in pile
         if not already_judged and (not uncovered or (seen in staked and _top(pile) == truth)):
             sightings[city] = Sighting(f"sighting-{moment.id}-{number}", city, seen, moment.seq, bool(pile), uncovered)
-    return Watch(piles, tuple(sightings.values()), tuple(overtaken.values()))
+    return CameraMemory(piles, tuple(sightings.values()), tuple(overtaken.values()))
 
 
-def judged(watch: Watch, moves: Iterable[Move]) -> Watch:
+def judged(memory: CameraMemory, moves: Iterable[Move]) -> CameraMemory:
     """Take in attunements that have been judged, however they were entered."""
     moves = [move for move in moves if move.kind == "attune"]
     unseen = (
         move
         for move in moves
-        if move.result is Result.FAILURE and _top(watch.piles.get(move.cities[0], ())) != move.concepts[0]
+        if move.result is Result.FAILURE and _top(memory.piles.get(move.cities[0], ())) != move.concepts[0]
     )
-    overtaken = {move.cities[0]: move for move in (*watch.overtaken, *unseen)}
-    return replace(settle(watch, (move.cities[0] for move in moves)), overtaken=tuple(overtaken.values()))
+    overtaken = {move.cities[0]: move for move in (*memory.overtaken, *unseen)}
+    return replace(settle(memory, (move.cities[0] for move in moves)), overtaken=tuple(overtaken.values()))
 
 
-def settle(watch: Watch, cities: Iterable[str]) -> Watch:
+def settle(memory: CameraMemory, cities: Iterable[str]) -> CameraMemory:
     """Stop proposing the stickers on these cities. Any that are wrong become chores."""
     settled = set(cities)
-    return replace(watch, sightings=tuple(each for each in watch.sightings if each.city not in settled))
+    return replace(memory, sightings=tuple(each for each in memory.sightings if each.city not in settled))
 
 
-def promote(watch: Watch, city: str, moment: Moment) -> Watch:
+def promote(memory: CameraMemory, city: str, moment: Moment) -> CameraMemory:
     """Treat the sticker on a city as a move after all."""
-    concept = _top(watch.piles.get(city, ()))
+    concept = _top(memory.piles.get(city, ()))
     if concept is None:
-        return watch
+        return memory
     sighting = Sighting(f"sighting-{moment.id}", city, concept, moment.seq)
-    return replace(watch, sightings=(*settle(watch, [city]).sightings, sighting))
+    return replace(memory, sightings=(*settle(memory, [city]).sightings, sighting))
 
 
-def chores(watch: Watch, state: State) -> list[Chore]:
-    proposed = {sighting.city for sighting in _sightings(watch, state)}
+def chores(memory: CameraMemory, state: State) -> list[Chore]:
+    proposed = {sighting.city for sighting in _sightings(memory, state)}
     return [
         Chore(city, _top(pile), state.attunements.get(city))
-        for city, pile in sorted(watch.piles.items())
+        for city, pile in sorted(memory.piles.items())
         if city in state.board.cities and city not in proposed and _top(pile) != state.attunements.get(city)
     ]
 
 
-def proposals(watch: Watch, state: State) -> list[Proposal]:
+def proposals(memory: CameraMemory, state: State) -> list[Proposal]:
     stakes = dict(sorted(state.live_stakes().items(), key=lambda item: item[1].seq))
-    sightings = _sightings(watch, state)
+    sightings = _sightings(memory, state)
     found = []
 
     # A stake that names the very city and concept is the plainest match, so those pair off first.
@@ -171,12 +170,12 @@ def _top(pile: tuple[str, ...]) -> str | None:
     return pile[-1] if pile else None
 
 
-def _sightings(watch: Watch, state: State) -> list[Sighting]:
+def _sightings(memory: CameraMemory, state: State) -> list[Sighting]:
     if state.wheel_started:
         return []
     return [
         each
-        for each in watch.sightings
+        for each in memory.sightings
         if each.city in state.board.cities
         and each.concept != state.attunements.get(each.city)
         and (not each.uncovered or any(stake.concept == each.concept for stake in state.stakes.values()))
@@ -231,4 +230,4 @@ def _plain(state: State, seat: int, stake: Stake, city: str, sighting: Sighting 
 
 
 def _choice(state: State, city: str, concept: str, by: str | None) -> Choice:
-    return Choice(city, concept, by, laws.attune_cost(state.attunements, city))
+    return Choice(city, concept, by, state.price_of(city))

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from pi_app.games.attunement.board import Board, Link, Route, Wonder
 from pi_app.games.attunement.cards import Card
-from pi_app.games.attunement.state import Boost, Character, HouseRules, Marvel, Move, Stake, State
+from pi_app.games.attunement.house_rules import HouseRules
+from pi_app.games.attunement.state import Boost, Character, Move, Stake, State, WonderEffect
 from pi_app.games.interface import Event
 
 # More than a tent can make in the ten minutes over which overuse is counted.
@@ -160,8 +161,8 @@ class LinkChanged(MapEvent, frozen=True, tag="link_changed"):
         return _with_board(state, links=tuple(sorted(links)))
 
 
-class MarvelSeen(MapEvent, frozen=True, tag="marvel_seen"):
-    marvel: Marvel
+class WonderEffectStarted(MapEvent, frozen=True, tag="marvel_seen"):
+    marvel: WonderEffect
 
     def apply(self, state: State) -> State:
         return replace(state, marvel=self.marvel)

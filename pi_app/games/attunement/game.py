@@ -58,6 +58,7 @@ class Attunement(Game[State, PlayerView]):
     title = "The Map of Attunement"
     commands = tuple(RULES)
     events = tuple(MapEvent.__subclasses__())
+    outcome = Verdict
 
     def initial(self) -> State:
         return State()

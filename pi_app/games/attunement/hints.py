@@ -61,7 +61,7 @@ def openings(state: State, by: str | None, now: float) -> list[Opening]:
         if not laws.faults(board, attempt, city):
             after = replace(state, attunements=attempt)
             payouts = tuple(earned(state, after, {city, *board.neighbours[city]}, by, now).values())
-            found.append(Opening(city, concepts, laws.attune_cost(attunements, city), payouts))
+            found.append(Opening(city, concepts, state.price_of(city), payouts))
     return sorted(found, key=lambda opening: (-opening.reward, opening.cost, opening.city))
 
 

@@ -1,4 +1,4 @@
-"""The secret laws of the map: faults, repair, the streak and payouts."""
+"""The secret laws of the map: faults, repair, and when a city is complete."""
 
 from __future__ import annotations
 
@@ -15,31 +15,6 @@ class Fault(StrEnum):
     CLASH = "clash"
     DISCONNECTED = "disconnected"
     FORBIDDEN = "forbidden"
-
-
-class Consequence(StrEnum):
-    TENT_EFFECT = "tent_effect"
-    MASS_STRIKEDOWN = "mass_strikedown"
-    BEAD_PULL = "bead_pull"
-    HEALING_BEAD_PULL = "healing_bead_pull"
-    CALL_GAMEOPS = "call_gameops"
-
-
-LADDER = {
-    Consequence.TENT_EFFECT: 3,
-    Consequence.MASS_STRIKEDOWN: 4,
-    Consequence.BEAD_PULL: 5,
-    Consequence.HEALING_BEAD_PULL: 6,
-    Consequence.CALL_GAMEOPS: 7,
-}
-
-
-def consequences(streak: int) -> tuple[Consequence, ...]:
-    return tuple(consequence for consequence, rung in LADDER.items() if streak >= rung)
-
-
-def attune_cost(attunements: Attunements, city: str) -> int:
-    return 2 if city in attunements else 1
 
 
 def _walk(starts: Iterable[str], board: Board, within: Container[str]) -> Iterator[str]:
@@ -98,24 +73,3 @@ def repair(board: Board, attunements: Attunements, *, stranded_cities_fall: bool
     stranded = left.keys() - anchored(board, left) if stranded_cities_fall else set()
     found = {Fault.CLASH: clashes, Fault.DISCONNECTED: stranded, Fault.FORBIDDEN: forbidden}
     return Repair(frozenset(broken | stranded), tuple(fault for fault in Fault if found[fault]))
-
-
-def fibonacci(n: int) -> int:
-    """1, 1, 2, 3, 5… for n = 1, 2, 3, 4, 5…, and 0 before that."""
-    current, following = 0, 1
-    for _ in range(n):
-        current, following = following, current + following
-    return current
-
-
-def payout(board: Board, city: str, *, times_paid: int, boost: int) -> int:
-    """The number of routes times 2, 1, 1, then 0. Each level of boost starts one step higher."""
-    return len(board.destinations[city]) * fibonacci(3 + boost - times_paid)
-
-
-def oscillation_cost(length: int) -> int:
-    return 10 + (length - 3)
-
-
-def oscillation_reward(length: int) -> int:
-    return fibonacci(length - 2)

@@ -15,7 +15,7 @@ def earned(before: State, after: State, affected: Iterable[str], by: str | None,
     for city in sorted(affected):
         was_complete = laws.is_complete(before.board, before.attunements, city)
         if laws.is_complete(after.board, after.attunements, city) and not was_complete:
-            times_paid, boost = after.times_paid.get(city, 0), after.boost_level(city, by, now)
-            if amount := laws.payout(after.board, city, times_paid=times_paid, boost=boost):
+            unspent = after.house_rules.multipliers(after.boost_level(city, by, now))[after.times_paid.get(city, 0) :]
+            if unspent and (amount := len(after.board.destinations[city]) * unspent[0]):
                 payouts[city] = Payout(city, after.board.cities[city].element, amount)
     return payouts

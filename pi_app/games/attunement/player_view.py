@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from pi_app.games.attunement.board import Board, Status
-from pi_app.games.attunement.state import Marvel, Move, Stake, State
+from pi_app.games.attunement.state import Move, Stake, State, WonderEffect
 from pi_app.games.attunement.zodiac import golden_arcs
 from pi_app.games.interface import Result
 
@@ -58,7 +58,7 @@ class PlayerView(Struct, frozen=True):
     golden_arcs: tuple[str, ...]
     wheel_started: bool
     last_move: SeenMove | None
-    marvel: Marvel | None
+    marvel: WonderEffect | None
     sitter: Sitter | None
 
 

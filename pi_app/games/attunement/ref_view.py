@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from pi_app.games.attunement import laws
 from pi_app.games.attunement.cards import Card
-from pi_app.games.attunement.laws import Consequence
-from pi_app.games.attunement.state import Boost, Character, HouseRules, Move, Stake, State
+from pi_app.games.attunement.house_rules import Consequence, HouseRules
+from pi_app.games.attunement.state import Boost, Character, Move, Stake, State
 from pi_app.games.attunement.zodiac import String, golden_arcs, golden_strings
 
 OVERUSE_SECONDS = 10 * 60
@@ -45,7 +44,7 @@ def ref_view(state: State, now: float) -> RefView:
     return RefView(
         attunements=state.attunements,
         streak=state.streak,
-        next_failure=laws.consequences(state.streak + 1),
+        next_failure=state.house_rules.ladder.consequences(state.streak + 1),
         times_paid=state.times_paid,
         house_rules=state.house_rules,
         characters=characters,

@@ -10,11 +10,10 @@ from pi_app.games.attunement import laws
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.cards import Card, Effect, Listener, Notice, NoticeKind, Payout, Verdict
 from pi_app.games.attunement.events import CardRaised, CharacterSet, CitiesSet, MapEvent, StakeSet
-from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.games.attunement.house_rules import MASS_CLEARING, Consequence, HouseRules
+from pi_app.games.attunement.laws import Fault
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Decision, Occasion, Refusal, Result
-
-MASS_CLEARING = 10
 
 
 class Ruling:
@@ -42,6 +41,10 @@ class Ruling:
     @property
     def board(self) -> Board:
         return self.state.board
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return self.state.house_rules
 
     @property
     def now(self) -> float:
@@ -74,7 +77,7 @@ class Ruling:
 
     def repair(self) -> tuple[Fault, ...]:
         """End any bad state, and return the faults that were found."""
-        fall = self.state.house_rules.stranded_cities_fall
+        fall = self.house_rules.stranded_cities_fall
         repair = laws.repair(self.board, self.state.attunements, stranded_cities_fall=fall)
         self.make_bare(repair.cleared)
         return repair.faults

@@ -9,14 +9,13 @@ from msgspec import Struct
 
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.cards import Card, Payout
+from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.interface import Result
 from pi_app.games.names import Names
 
 OSCILLATE = "oscillate"
 ROAD = "road"
 MASTER_BUILDER_SKILLS = (OSCILLATE, ROAD)
-
-Mode = Literal["confirm", "auto"]
 
 
 class Character(Struct, frozen=True):
@@ -41,12 +40,6 @@ class Boost(Struct, frozen=True):
         return self.until is None or now < self.until
 
 
-class HouseRules(Struct, frozen=True):
-    stranded_cities_fall: bool = True
-    large_reward: int = 21
-    mode: Mode = "confirm"
-
-
 class Stake(Struct, frozen=True):
     seq: int
     character: str
@@ -69,7 +62,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     quiet: bool = False
 
 
-class Marvel(Struct, frozen=True):
+class WonderEffect(Struct, frozen=True):
     """Something that happened among the Wonders, for the lights to mark."""
 
     at: float
@@ -99,7 +92,7 @@ class State(Struct, frozen=True):
     seated: dict[int, str] = {}
     stakes: dict[int, Stake] = {}
     recent_moves: tuple[Move, ...] = ()
-    marvel: Marvel | None = None
+    marvel: WonderEffect | None = None
     cards: tuple[Card, ...] = ()
 
     @property
@@ -112,6 +105,10 @@ class State(Struct, frozen=True):
 
     def concepts_of(self, name: str) -> tuple[str, ...]:
         return tuple(skill for skill in self.character(name).skills if skill in self.board.concepts)
+
+    def price_of(self, city: str) -> int:
+        """What it costs to attune this city now."""
+        return self.house_rules.price_to_attune(attuned=city in self.attunements)
 
     def boost_level(self, city: str, by: str | None, now: float) -> int:
         return sum(

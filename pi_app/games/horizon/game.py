@@ -49,6 +49,7 @@ class Horizon(StoryGame[Expedition, ExpeditionView]):
     name = "horizon"
     title = "Conquer the Horizon"
     short_title = "Horizon"
+    keepsake_name = "journal"
     sizes = range(2, 8)
     rules = dict.fromkeys(RULES, _make)
     play_events = EVENTS

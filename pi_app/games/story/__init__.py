@@ -35,6 +35,6 @@ words, and the lamp. The game provides the abstract methods of `StoryGame` and t
 - Every option that is not `meta` must lead on: a script that picks any of them reaches the end.
 - The kit's own commands and events are in `commands` and `shelf`. Their tags are taken, and so are
   the menu path "table" and the option ids that begin with it.
-- `keepsake` describes what the players keep. `pi_app.web.games.story.keepsake_routes` serves it as a
+- `keepsake` describes what the players keep. `players.routes.KeepsakeRoutes` serves it as a
   page and a PDF, and `static/public/story/story.js` has the parts that the games' pages share.
 """

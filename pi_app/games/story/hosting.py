@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from pi_app.games.interface import SEATS, Command, Refusal
+from pi_app.games.interface import SEATS, Command, Malformed, Refusal
 from pi_app.games.names import name_key
 from pi_app.games.story import commands, shelf
 from pi_app.games.story.telling import Telling, clockwise, listed, one_line
@@ -80,7 +80,7 @@ def write(telling: Telling[Any], command: commands.Write) -> None:
     if command.label not in telling.tale.words:
         raise Refusal("unknown_label", f'Nothing is labelled "{command.label[:40]}". A label looks like "Page 7".')
     if not (words := telling.words_for(command.label, command.text)):
-        raise Refusal("bad_text", "Type the words on a phone first.")
+        raise Malformed("bad_text", "Type the words on a phone first.")
     telling.record(shelf.Worded(telling.tale.number, command.label, words))
     telling.summary = f"{command.label} is {words}"
 
@@ -140,7 +140,7 @@ def _require_seats(seats: tuple[int, ...], sizes: range) -> None:
 def _checked_name(telling: Telling[Any], seat: int, text: str | None) -> str:
     name = one_line(text)
     if not 0 < len(name) <= LONGEST_NAME:
-        raise Refusal("bad_text", f"Type a name of 1 to {LONGEST_NAME} characters on a phone.")
+        raise Malformed("bad_text", f"Type a name of 1 to {LONGEST_NAME} characters on a phone.")
     if any(name_key(name) == name_key(telling.name(other)) for other in SEATS if other != seat):
         raise Refusal("name_taken", f"Another seat is called {name}. Add a letter to tell them apart.")
     return name

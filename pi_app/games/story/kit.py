@@ -20,9 +20,13 @@ from pi_app.games.story.views import PlayViewT, StoryView, TaleView, Unfinished
 
 
 class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
-    """`short_title` fits a box after "Play ". `sizes` are the numbers of players that it takes."""
+    """`short_title` fits a box after "Play ". `sizes` are the numbers of players that it takes.
+
+    `keepsake_name` is what the game calls its keepsake, in the address of that page.
+    """
 
     short_title: ClassVar[str]
+    keepsake_name: ClassVar[str] = "keepsake"
     sizes: ClassVar[range]
     start: ClassVar[type[Start]] = Start
     rules: ClassVar[Mapping[type[Move], hosting.Rule]]

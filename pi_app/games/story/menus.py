@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from pi_app.games.interface import SEATS, Command, Undo
 from pi_app.games.screen import MenuPath, Option, Screen, back
 from pi_app.games.story import commands
-from pi_app.games.story.telling import listed
+from pi_app.games.story.telling import StoryRules, listed
 from pi_app.games.story.views import StoryView, TaleView, shortened
-
-if TYPE_CHECKING:
-    from pi_app.games.story.kit import StoryGame
 
 TABLE = "table"
 AGREE_TO_UNDO = f"{TABLE}:agree"
@@ -22,7 +19,7 @@ MOST_TO_RESUME = 8
 LONGEST_SUMMARY = 60
 
 
-def screen(game: StoryGame[Any, Any], view: StoryView[Any], path: MenuPath) -> Screen | None:
+def screen(game: StoryRules, view: StoryView[Any], path: MenuPath) -> Screen | None:
     seat, tale = view.seat or 0, view.tale
     if seat in view.gathering:
         return _gathering(game, view.gathering, seat, path)
@@ -54,7 +51,7 @@ def _submenu(name: str, label: str) -> Option:
     return Option(f"{TABLE}:{name}", label, goto=(TABLE, name), meta=True)
 
 
-def _doorstep(game: StoryGame[Any, Any], view: StoryView[Any], seat: int) -> Screen:
+def _doorstep(game: StoryRules, view: StoryView[Any], seat: int) -> Screen:
     """For a seat that is looking in from another game."""
     if view.tale and not view.tale.over:
         playing = f"Playing: {listed(map(view.tale.name, view.tale.present))}"
@@ -71,7 +68,7 @@ def _doorstep(game: StoryGame[Any, Any], view: StoryView[Any], seat: int) -> Scr
     return Screen((game.title, f"{game.sizes[0]} to {game.sizes[-1]} players"), (sit, *resumes))
 
 
-def _gathering(game: StoryGame[Any, Any], seats: tuple[int, ...], seat: int, path: MenuPath) -> Screen | None:
+def _gathering(game: StoryRules, seats: tuple[int, ...], seat: int, path: MenuPath) -> Screen | None:
     if path:
         return None
     ready = len(seats) in game.sizes
@@ -108,7 +105,7 @@ def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Scree
     )
 
 
-def _table(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int, path: MenuPath) -> Screen | None:
+def _table(game: StoryRules, tale: TaleView[Any], seat: int, path: MenuPath) -> Screen | None:
     match path[1:]:
         case ():
             lines, options = ("The table",), _business(game, tale, seat)
@@ -132,7 +129,7 @@ def _table(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int, path: Menu
     return Screen(lines, (*options, back(path[:2])), lamp=tale.player in tale.up, over=tale.over)
 
 
-def _business(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int) -> list[Option]:
+def _business(game: StoryRules, tale: TaleView[Any], seat: int) -> list[Option]:
     options = []
     if tale.last_move:
         options.append(
@@ -154,7 +151,7 @@ def _business(game: StoryGame[Any, Any], tale: TaleView[Any], seat: int) -> list
     return [*options, _meta("put-away", "Put the game away", commands.PutAway())]
 
 
-def _may_leave(game: StoryGame[Any, Any], tale: TaleView[Any]) -> bool:
+def _may_leave(game: StoryRules, tale: TaleView[Any]) -> bool:
     return not tale.over and len(tale.present) > game.sizes[0]
 
 

@@ -4,21 +4,39 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, ClassVar, Generic, Protocol
 
-from pi_app.games.interface import Decision, Event, Occasion, Outcome, Refusal
+from pi_app.games.interface import Decision, Event, Malformed, Occasion, Outcome, Refusal
+from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.games.story.shelf import Labelled, PlayT, Shelf, Tale, next_label
-
-if TYPE_CHECKING:
-    from pi_app.games.story.kit import StoryGame
+from pi_app.games.story.views import TaleView
 
 LONGEST_TEXT = 500
+
+
+class StoryRules(Protocol):
+    """What the shared rules and menus need of a game. `kit.StoryGame` describes each method."""
+
+    title: ClassVar[str]
+    sizes: ClassVar[range]
+
+    def fold(self, state: Shelf[Any], events: Iterable[Event]) -> Shelf[Any]: ...
+    def begin(self, telling: Telling[Any], seats: tuple[int, ...], start: Any) -> None: ...
+    def join(self, telling: Telling[Any], seat: int) -> None: ...
+    def leave(self, telling: Telling[Any], seat: int) -> None: ...
+    def skip(self, telling: Telling[Any], seat: int) -> None: ...
+    def up(self, play: Any) -> tuple[int, ...]: ...
+    def over(self, play: Any) -> bool: ...
+    def free_seats(self, tale: Tale[Any]) -> tuple[int, ...]: ...
+    def check_words(self, label: str, words: str) -> None: ...
+    def beginnings(self, seats: tuple[int, ...]) -> list[Option]: ...
+    def menu(self, view: TaleView[Any], player: int, path: MenuPath) -> Screen | None: ...
 
 
 class Telling(Generic[PlayT]):
     """A rule sets `summary`, which names the move in the history and in the question of an undo."""
 
-    def __init__(self, game: StoryGame[PlayT, Any], shelf: Shelf[PlayT], occasion: Occasion) -> None:
+    def __init__(self, game: StoryRules, shelf: Shelf[PlayT], occasion: Occasion) -> None:
         self.game = game
         self.shelf = shelf
         self.occasion = occasion
@@ -56,7 +74,7 @@ class Telling(Generic[PlayT]):
     def words_for(self, label: str, text: str | None) -> str:
         words = one_line(text)
         if len(words) > LONGEST_TEXT:
-            raise Refusal("bad_text", f"Write at most {LONGEST_TEXT} characters.")
+            raise Malformed("bad_text", f"Write at most {LONGEST_TEXT} characters.")
         self.game.check_words(label, words)
         return words
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.simulator.bots.story import choose_by_taste
 
 USUAL = 30
@@ -25,12 +25,12 @@ TASTES = {
 EASY = "Difficulty 5"
 
 
-def choose(shown: Shown, rng: Random) -> str | None:
+def choose(shown: ShownScreen, rng: Random) -> str | None:
     """The id of the option to press, or None to wait."""
     return choose_by_taste(shown, rng, _taste)
 
 
-def _taste(option: ShownOption, shown: Shown) -> float:
+def _taste(option: ShownOption, shown: ShownScreen) -> float:
     kind = option.id.partition(":")[0]
     if kind == "leave" and EASY not in shown.lines:
         return TASTES[kind] / 10

@@ -10,7 +10,7 @@ from pi_app.games.attunement.commands import Dismiss
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Actor, Role
-from pi_app.ref_desk import RefDesk
+from pi_app.refs.desk import RefDesk
 from pi_app.simulator.camera import SimulatedCamera
 from pi_app.simulator.seatbox import SimulatedBox
 from pi_app.table.requests import Request
@@ -47,7 +47,7 @@ class MapBot:
             for chore in agenda.chores:
                 self._tidy(chore.city, chore.wanted)
         elif cards := tuple(card.seq for card in state.cards if card.by in names.values()):
-            self._table.submit(Request(GAME.name, Dismiss(cards)), BOTS_REF)
+            self._table.commit(Request(GAME.name, Dismiss(cards)), BOTS_REF)
         else:
             seat = self._rng.choice(list(names))
             self._begin(state, boxes[seat], self._rng.choice(state.concepts_of(names[seat])))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from random import Random
 
-from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.simulator.bots.story import choose_by_taste
 
 LOW_SUPPLIES = 10
@@ -22,12 +22,12 @@ TASTES = SETTING_UP | NARRATING | QUALIFYING | ROLLING | dict.fromkeys(INDIFFERE
 HOMESICKNESS = 4
 
 
-def choose(shown: Shown, rng: Random) -> str | None:
+def choose(shown: ShownScreen, rng: Random) -> str | None:
     """The id of the option to press, or None to wait."""
     return choose_by_taste(shown, rng, _taste)
 
 
-def _taste(option: ShownOption, shown: Shown) -> float:
+def _taste(option: ShownOption, shown: ShownScreen) -> float:
     kind = option.id.partition(":")[0]
     if kind == "reject" and option.label.endswith("fails"):
         return 0.1
@@ -36,6 +36,6 @@ def _taste(option: ShownOption, shown: Shown) -> float:
     return TASTES.get(kind, 0)
 
 
-def _running_low(shown: Shown) -> bool:
+def _running_low(shown: ShownScreen) -> bool:
     counts = (re.fullmatch(r"Supplies: (\d+)", line) for line in shown.lines)
     return any(count and int(count[1]) <= LOW_SUPPLIES for count in counts)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.games.story.menus import AGREE_TO_UNDO
 
 
-def choose_by_taste(shown: Shown, rng: Random, taste: Callable[[ShownOption, Shown], float]) -> str | None:
+def choose_by_taste(shown: ShownScreen, rng: Random, taste: Callable[[ShownOption, ShownScreen], float]) -> str | None:
     """An option that advances play, weighted by `taste`, or None if it has a taste for none.
 
     A bot agrees to any undo, so that a person playing with bots can take a move back.

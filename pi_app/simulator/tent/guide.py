@@ -11,7 +11,7 @@ from pi_app.games.attunement.commands import Grant, SeatCharacter
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Actor, Result, Role
-from pi_app.ref_desk import Agenda
+from pi_app.refs.desk import Agenda
 from pi_app.table.requests import Request
 from pi_app.table.table import Table
 
@@ -41,8 +41,8 @@ def set_the_scene(table: Table) -> None:
     if table.snapshot.seq:
         return
     for seat, (name, skills) in CAST.items():
-        table.submit(Request(GAME.name, Grant(name, skills)), STAGEHAND)
-        table.submit(Request(GAME.name, SeatCharacter(seat, name)), STAGEHAND)
+        table.commit(Request(GAME.name, Grant(name, skills)), STAGEHAND)
+        table.commit(Request(GAME.name, SeatCharacter(seat, name)), STAGEHAND)
 
 
 def next_step(state: State, agenda: Agenda, stickers: Mapping[str, str]) -> Step:

@@ -28,7 +28,7 @@ PLAINLY_ROUND, LEAST_ROUNDNESS = 0.6, 0.33
 SIZE_SPREAD = 1.35
 
 
-class Dot(NamedTuple):
+class FoundDot(NamedTuple):
     x: float
     y: float
     radius: float
@@ -41,7 +41,7 @@ class Dot(NamedTuple):
         return self.contrast * self.roundness
 
 
-def find_dots(picture: Picture) -> list[Dot]:
+def find_dots(picture: Picture) -> list[FoundDot]:
     blue, green, red = cv2.split(picture)
     # Paint is bright in some channel and dark in another. Black and white are neither.
     darkness = -np.log(np.maximum(np.maximum(blue, green), red).astype(np.float32) + 20)
@@ -66,7 +66,7 @@ def _near(differences: Floats) -> Floats:
     return np.exp(-((differences / 0.12) ** 2))
 
 
-def _discs(strength: Floats, *, white: bool) -> Iterator[Dot]:
+def _discs(strength: Floats, *, white: bool) -> Iterator[FoundDot]:
     """Blobs at every size. Larger ones are looked for in a halved image, so each size costs less."""
     radius, shrink, small = SMALLEST_RADIUS, 1, strength
     while radius < max(strength.shape) * LARGEST_RADIUS_SHARE:
@@ -81,7 +81,7 @@ def _discs(strength: Floats, *, white: bool) -> Iterator[Dot]:
         radius *= 1.3
 
 
-def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool) -> Iterator[Dot]:
+def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool) -> Iterator[FoundDot]:
     """Cast rays from each centre, and keep those that are even inside and end at one distance."""
     angles = np.arange(RAYS) * math.tau / RAYS
     rays = np.stack([np.cos(angles), np.sin(angles)], 1)
@@ -102,10 +102,10 @@ def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool)
     whole = (off < -2 * slack).mean(axis=1) < 0.05
     good = whole & (roundness >= LEAST_ROUNDNESS) & (contrast > LEAST_CONTRAST) & (np.abs(radii / guess - 1) < 0.3)
     for x, y, radius, *quality in np.column_stack([centres, radii, contrast, roundness])[good].tolist():
-        yield Dot(x, y, radius, white, *quality)
+        yield FoundDot(x, y, radius, white, *quality)
 
 
-def _of_one_ink(dots: list[Dot], picture: Picture) -> list[Dot]:
+def _of_one_ink(dots: list[FoundDot], picture: Picture) -> list[FoundDot]:
     """Without the islands and lakes that are round by chance: they are fainter than dots, or coloured."""
     usual = float(np.median([dot.contrast for dot in dots if not dot.white and dot.roundness >= PLAINLY_ROUND]))
     colours = sample(picture, np.array([[dot.x for dot in dots]]), np.array([[dot.y for dot in dots]]))[0]
@@ -114,7 +114,7 @@ def _of_one_ink(dots: list[Dot], picture: Picture) -> list[Dot]:
     darkness = colours.max(axis=1) + 20
     blackest = np.median(darkness[[not dot.white and dot.roundness >= PLAINLY_ROUND for dot in dots]])
 
-    def believed(dot: Dot, tint: float, level: float) -> bool:
+    def believed(dot: FoundDot, tint: float, level: float) -> bool:
         plain = dot.roundness >= PLAINLY_ROUND
         if dot.white:
             return plain and tint > 0.8
@@ -123,8 +123,8 @@ def _of_one_ink(dots: list[Dot], picture: Picture) -> list[Dot]:
     return [dot for dot, tint, level in zip(dots, tints, darkness, strict=True) if believed(dot, tint, level)]
 
 
-def _apart(dots: list[Dot], gap: float) -> list[Dot]:
-    kept: list[Dot] = []
+def _apart(dots: list[FoundDot], gap: float) -> list[FoundDot]:
+    kept: list[FoundDot] = []
     for dot in sorted(dots, key=lambda each: -each.weight):
         if all(math.dist(dot[:2], other[:2]) > gap for other in kept):
             kept.append(dot)

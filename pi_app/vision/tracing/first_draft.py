@@ -7,7 +7,7 @@ from statistics import median
 
 from pi_app.boards.artwork import STICKERS_ACROSS
 from pi_app.boards.folder import MOST_CITIES
-from pi_app.boards.tracing.draft import Dot, Draft, Stroke
+from pi_app.boards.tracing import Dot, Draft, Stroke
 from pi_app.games.attunement.board import Board
 from pi_app.vision.pictures import Picture
 from pi_app.vision.tracing import dots
@@ -41,7 +41,7 @@ def first_draft(picture: Picture, listed: Board) -> Draft:
     )
 
 
-def _network(picture: Picture) -> tuple[Sequence[dots.Dot], Sequence[Line]]:
+def _network(picture: Picture) -> tuple[Sequence[dots.FoundDot], Sequence[Line]]:
     """The dots and their lines, or none of either if they are more likely letters, pebbles or leaves."""
     height, width = picture.shape[:2]
     found = [dot for dot in dots.find_dots(picture) if 0 <= dot.x <= width and 0 <= dot.y <= height]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi_app.vision.pictures import Picture
-from pi_app.vision.tracing.dots import Dot, Floats, sample
+from pi_app.vision.tracing.dots import Floats, FoundDot, sample
 
 # The picture is scaled until a dot has this radius, so every length below is in those pixels.
 RADIUS = 8
@@ -55,7 +55,7 @@ class _Fit(NamedTuple):
     points: Floats
 
 
-def find_lines(picture: Picture, dots: Sequence[Dot]) -> list[Line]:
+def find_lines(picture: Picture, dots: Sequence[FoundDot]) -> list[Line]:
     if len(dots) < 2:
         return []
     scale = min(RADIUS / float(np.median([dot.radius for dot in dots])), LONGEST_SIDE / max(picture.shape))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from pi_app.vision.pictures import Picture
-from pi_app.vision.tracing.dots import Dot, Floats, sample
+from pi_app.vision.tracing.dots import Floats, FoundDot, sample
 
 # Paint is sampled between these many radii from a dot's centre.
 NEAREST, FURTHEST = 1.4, 4.5
@@ -23,7 +23,7 @@ LEAST_SHARE = 0.04
 PAPER_ABOVE = 88 * LIGHTNESS_WEIGHT
 
 
-def find_paints(picture: Picture, dots: Sequence[Dot], colours: Mapping[str, str]) -> list[str | None]:
+def find_paints(picture: Picture, dots: Sequence[FoundDot], colours: Mapping[str, str]) -> list[str | None]:
     """For each dot, the name in `colours` ("#rrggbb") of the paint around it, or None if it is none of them."""
     if not dots or not colours:
         return [None] * len(dots)
@@ -43,7 +43,7 @@ def _lab(colours: Floats) -> Floats:
     return np.asarray(lab * np.array([LIGHTNESS_WEIGHT, 1, 1]), np.float32)
 
 
-def _surroundings(picture: Picture, dots: Sequence[Dot]) -> Floats:
+def _surroundings(picture: Picture, dots: Sequence[FoundDot]) -> Floats:
     """Colours round each dot, with the lamp's tint taken out by the whitest things in the picture."""
     radius = float(np.median([dot.radius for dot in dots]))
     angles, reaches = np.meshgrid(np.arange(32) * math.tau / 32, np.linspace(NEAREST, FURTHEST, 8) * radius)

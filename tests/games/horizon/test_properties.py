@@ -12,7 +12,7 @@ from pi_app.games.horizon.dice import Die, Reason
 from pi_app.games.horizon.game import GAME
 from pi_app.games.horizon.state import Step
 from pi_app.games.interface import SEATS, Actor, Occasion, Role
-from pi_app.games.ports import Shown, ShownOption
+from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.simulator.bots import horizon as bot
 from tests.games.story.tent import SCRIPTS, scripted
 from tests.support.expedition import Voyage, ashore, die
@@ -129,7 +129,7 @@ def test_a_bot_agrees_to_a_persons_undo():
 
 
 def test_a_bot_leaves_beginning_a_game_to_people():
-    gathering = Shown(1, False, ("Seated: 1 2",), (ShownOption("begin", "Begin", False),), True)
+    gathering = ShownScreen(1, False, ("Seated: 1 2",), (ShownOption("begin", "Begin", False),), True)
 
     assert bot.choose(gathering, Random(0)) is None
 

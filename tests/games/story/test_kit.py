@@ -15,7 +15,7 @@ from pi_app.games.story.keepsake import Keepsake
 from pi_app.games.story.kit import StoryGame
 from pi_app.games.story.shelf import PlayEvent, Words
 from pi_app.games.story.telling import clockwise
-from pi_app.table.stage import Stage
+from pi_app.table.seats import Room
 from tests.games.story.tent import Tent
 
 
@@ -237,7 +237,7 @@ def test_players_are_skipped_leave_and_come_back(tent):
 
 def test_two_groups_put_their_games_away_and_resume_them(tent):
     tent.press(1, "tell", "table", "table:put-away")
-    assert Stage(tent.table).view()[0] is MAP
+    assert Room(tent.table).view()[0] is MAP
     tent.do("start", seats=[5, 6])
     tent.do("put_away")
     tent.restart()
@@ -245,7 +245,7 @@ def test_two_groups_put_their_games_away_and_resume_them(tent):
     tent.press(3, "game:yarn", "resume:1")
 
     assert tent.lamps() == [2]
-    assert Stage(tent.table).cue().gauge.share == 1 / 6
+    assert Room(tent.table).cue().gauge.share == 1 / 6
     assert tent.do("undo")["code"] == "nothing_to_undo"
 
 

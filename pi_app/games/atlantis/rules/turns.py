@@ -8,7 +8,7 @@ from pi_app.games.atlantis.rules import flow
 from pi_app.games.atlantis.rules.flow import Sailing
 from pi_app.games.atlantis.sheet import FIRST_CORNERSTONES
 from pi_app.games.atlantis.voyage import CAPTAINS_STAGES, Stage, Vote, Way
-from pi_app.games.interface import Refusal
+from pi_app.games.interface import Malformed, Refusal
 from pi_app.games.story.commands import Rename
 from pi_app.games.story.hosting import rename
 from pi_app.games.story.telling import listed
@@ -52,7 +52,7 @@ def play_page(telling: Sailing, move: commands.PlayPage) -> None:
     flow.require_turn(telling, move.seat, Stage.BUILD)
     island, log = telling.play.island, telling.play.sheets[move.seat].log
     if log and move.text:
-        raise Refusal("bad_text", f"The top page of the Log is already written: {telling.say(log[-1].label)}.")
+        raise Malformed("bad_text", f"The top page of the Log is already written: {telling.say(log[-1].label)}.")
     page = log[-1] if log else Page(telling.label("Page", move.text))
     telling.record(events.PagePlayed(move.seat, _placed(island, page, move), bool(log), island.difficulty))
     telling.summary = f"{telling.name(move.seat)} plays {telling.say(page.label)}"

@@ -12,17 +12,13 @@ from pi_app.games.attunement import laws
 from pi_app.games.attunement.cards import NoticeKind, Payout
 from pi_app.games.attunement.commands import Attune, Batch, Oscillate, Road
 from pi_app.games.attunement.events import CitiesSet, CountersSet, MoveMade, StreakSet
-from pi_app.games.attunement.laws import Consequence, Fault
+from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, Consequence
+from pi_app.games.attunement.laws import Fault
 from pi_app.games.attunement.payouts import earned
 from pi_app.games.attunement.rules.changes import alter_route
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import OSCILLATE, ROAD, Move
-from pi_app.games.interface import Refusal, Result
-
-ROAD_COST = 75
-REST_MINUTES = 60
-SHORTEST_CHAIN = 3
-STREAK_WARNING = 5
+from pi_app.games.interface import Refusal, Result, Stale
 
 
 def attune(ruling: Ruling, command: Attune) -> None:
@@ -30,9 +26,9 @@ def attune(ruling: Ruling, command: Attune) -> None:
     city = board.city_names.find(command.city)
     concept = board.concept_names.find(command.concept)
     by = _mover(ruling, command, concept)
-    cost = laws.attune_cost(before, city)
+    cost = ruling.state.price_of(city)
     if command.price not in (None, cost):
-        raise Refusal("price_changed", f"{city} now costs {cost} drachma. Ask for that, then confirm again.")
+        raise Stale("price_changed", f"{city} now costs {cost} drachma. Ask for that, then confirm again.")
     _charge(ruling, cost, prepaid=command.prepaid)
     ruling.summary = f"{by}: {city} to {concept}" if by else f"{city} to {concept}"
     ruling.feel("mover", [concept])
@@ -56,19 +52,20 @@ def oscillate(ruling: Ruling, command: Oscillate) -> None:
     if by and not command.override and (rest := ruling.state.character(by).rests_until - ruling.now) > 0:
         raise Refusal("resting", f"{by} cannot oscillate again for {math.ceil(rest / 60)} min.")
     first, second = _alternating_concepts(ruling, chain)
-    _charge(ruling, laws.oscillation_cost(len(chain)))
+    _charge(ruling, ruling.house_rules.price_to_oscillate(len(chain)))
     ruling.summary = f"{by + ': o' if by else 'O'}scillation of {len(chain)} from {chain[0]} to {chain[-1]}"
 
     ruling.emit(CitiesSet({city: first if step % 2 else second for step, city in enumerate(chain)}))
     ruling.feel("mover", [first, second])
-    ruling.reminders.append(f"Both effects last for {REST_MINUTES} minutes. Choose the reward's element.")
+    minutes = ruling.house_rules.oscillation_rest_minutes
+    ruling.reminders.append(f"Both effects last for {minutes:g} minutes. Choose the reward's element.")
     if by:
-        ruling.change_character(by, rests_until=ruling.now + REST_MINUTES * 60)
+        ruling.change_character(by, rests_until=ruling.now + minutes * 60)
     ruling.repair_before_the_tent()
 
-    reward = laws.oscillation_reward(len(chain))
+    reward = ruling.house_rules.oscillation_reward(len(chain))
     ruling.payouts.append(Payout(None, "Any", reward))
-    if reward > ruling.state.house_rules.large_reward:
+    if reward > ruling.house_rules.large_reward:
         ruling.tell_gameops(NoticeKind.LARGE_REWARD, f"An oscillation paid {reward:,} quintessence.")
     if any(2 * len(earlier.intersection(chain)) >= len(chain) for earlier in ruling.state.chains):
         ruling.tell_gameops(NoticeKind.REPEATED_CHAIN, "Half or more of this chain was oscillated before.")
@@ -82,7 +79,7 @@ def road(ruling: Ruling, command: Road) -> None:
     if by and not command.override and ruling.state.character(by).built_road:
         raise Refusal("road_used", f"{by} has already created or destroyed a road.")
     route = alter_route(ruling, command)
-    _charge(ruling, ROAD_COST)
+    _charge(ruling, ruling.house_rules.road_cost)
     if by:
         ruling.summary = f"{by}: {ruling.summary}"
         ruling.change_character(by, built_road=True)
@@ -108,7 +105,7 @@ def batch(ruling: Ruling, command: Batch) -> None:
                 case Road():
                     road(step, move)
         except Refusal as refusal:
-            raise Refusal(refusal.code, f"Move {number}: {refusal.error}") from refusal
+            raise type(refusal)(refusal.code, f"Move {number}: {refusal.error}") from refusal
         for event in step.events:
             ruling.emit(event)
         ruling.cost += step.cost
@@ -151,13 +148,13 @@ def _succeed(ruling: Ruling, affected: Iterable[str]) -> None:
 
 
 def _fail(ruling: Ruling, faults: tuple[Fault, ...]) -> None:
-    streak = ruling.state.streak + 1
+    streak, ladder = ruling.state.streak + 1, ruling.house_rules.ladder
     ruling.emit(StreakSet(streak))
     ruling.result = Result.FAILURE
     ruling.faults = faults
-    ruling.consequences = laws.consequences(streak)
+    ruling.consequences = ladder.consequences(streak)
     ruling.feel("tent" if Consequence.TENT_EFFECT in ruling.consequences else "mover", faults)
-    if streak >= STREAK_WARNING:
+    if ladder.warning and streak >= ladder.warning:
         called = Consequence.CALL_GAMEOPS in ruling.consequences
         kind = NoticeKind.STREAK_CALL if called else NoticeKind.STREAK_WARNING
         ruling.tell_gameops(kind, f"{streak} failures in a row at the map.")

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from pi_app.games.attunement.board import SIGN_NAMES, Status, link_between
 from pi_app.games.attunement.cards import NoticeKind
 from pi_app.games.attunement.commands import ChangeLink, Claim, SetWonder, ShowLinks, StartWheel
-from pi_app.games.attunement.events import CityClaimed, LinkChanged, MarvelSeen, WheelStarted, WonderSet
+from pi_app.games.attunement.events import CityClaimed, LinkChanged, WheelStarted, WonderEffectStarted, WonderSet
 from pi_app.games.attunement.rules.skills import known_or_new
 from pi_app.games.attunement.ruling import Ruling
-from pi_app.games.attunement.state import Marvel, State
+from pi_app.games.attunement.state import State, WonderEffect
 from pi_app.games.attunement.zodiac import golden_strings, linked_to
 from pi_app.games.interface import Refusal
 from pi_app.games.names import tidy_name
@@ -42,13 +42,13 @@ def change_link(ruling: Ruling, command: ChangeLink) -> None:
     ruling.emit(LinkChanged(link, exists=creating))
     ruling.summary = f"{'Linked' if creating else 'Unlinked'} {one} and {other}"
     if creating:
-        ruling.emit(MarvelSeen(Marvel(ruling.now, "link", link)))
+        ruling.emit(WonderEffectStarted(WonderEffect(ruling.now, "link", link)))
     _restring(ruling)
 
 
 def show_links(ruling: Ruling, command: ShowLinks) -> None:
     name = ruling.board.wonder_names.find(command.wonder)
-    ruling.emit(MarvelSeen(Marvel(ruling.now, "links_shown", (name, *linked_to(ruling.board, name)))))
+    ruling.emit(WonderEffectStarted(WonderEffect(ruling.now, "links_shown", (name, *linked_to(ruling.board, name)))))
     ruling.summary = f"Lit the links of {name}"
 
 
@@ -56,7 +56,7 @@ def start_wheel(ruling: Ruling, command: StartWheel) -> None:
     ruling.require_open_map()
     ruling.withdraw_stakes(ruling.state.stakes)
     ruling.emit(WheelStarted())
-    ruling.emit(MarvelSeen(Marvel(ruling.now, "wheel")))
+    ruling.emit(WonderEffectStarted(WonderEffect(ruling.now, "wheel")))
     ruling.summary = "Started the Wheel of Fire"
     survivors = f"{len(ruling.state.attunements)} of {len(ruling.board.cities)}"
     ruling.tell_gameops(NoticeKind.WHEEL, f"The Wheel of Fire has started. Cities that survive: {survivors}.")

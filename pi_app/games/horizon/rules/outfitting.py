@@ -8,7 +8,7 @@ from pi_app.games.horizon import commands, dice
 from pi_app.games.horizon.events import CompetencySuggested, CompetencyTaken, Introduced, RolePicked, Stocked
 from pi_app.games.horizon.rules.order import Ruling, call, carry_on, expect, left_of
 from pi_app.games.horizon.state import Competency, Expedition, Step
-from pi_app.games.interface import Refusal
+from pi_app.games.interface import Malformed, Refusal
 
 # Without a most, one player could be left with every Competency for ever.
 MOST_COMPETENCIES = 8
@@ -67,7 +67,7 @@ def introduce(telling: Ruling, move: commands.Introduce) -> None:
 
 def check_description(label: str, words: str) -> None:
     if label.startswith(DESCRIPTION) and (count := len(words.split())) > MOST_WORDS:
-        raise Refusal("bad_text", f"A description is at most {MOST_WORDS} words, and this has {count}.")
+        raise Malformed("bad_text", f"A description is at most {MOST_WORDS} words, and this has {count}.")
 
 
 def stock(telling: Ruling, move: commands.Stock) -> None:

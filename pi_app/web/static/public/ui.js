@@ -10,8 +10,12 @@ export function mount(Page) {
   render(html`<${Page} />`, document.body);
 }
 
+// Scripts are served under a version, so that phones can keep them. This gives a /static/ path the same one.
+export const versioned = (path) => new URL(path.replace("/static/", "../"), import.meta.url).pathname;
+
 // A `game`'s stylesheet is in force only while the page shows that game.
-export function addStylesheet(href, game) {
+export function addStylesheet(path, game) {
+  const href = versioned(path);
   if (document.querySelector(`link[href="${href}"]`)) return;
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
   if (game) link.dataset.game = game;

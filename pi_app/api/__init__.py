@@ -1,0 +1,1 @@
+"""The routes that all games share, and the drawn map."""

@@ -1,0 +1,164 @@
+"""What the GameOps page monitors: the table that serves it, or every table on a broker."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct, field
+
+from pi_app.base.health import Health, HealthChecks
+from pi_app.gameops.alerts import Alert, Alerts
+from pi_app.gameops.bulletin import Bulletin, bulletin
+from pi_app.gameops.ledger import Ledger
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.house_rules import Consequence, Ladder
+from pi_app.table.table import Table
+
+MOST_OPEN_ALERTS = 50
+SETTLED_ALERTS = 5
+
+Level = Literal["calm", "rising", "warning", "call"]
+
+
+class TableSummary(Struct, frozen=True):
+    """A table's streak, alerts and health, which it sends to the console at each change.
+
+    `unlisted` counts the open alerts that did not fit, and which follow as these are answered.
+    """
+
+    seq: int
+    streak: int
+    next_failure: tuple[str, ...]
+    alerts: tuple[Alert, ...]
+    unlisted: int
+    health: tuple[Health, ...]
+    ladder: Ladder = Ladder()
+
+    def levels(self) -> dict[Level, int]:
+        """The streak at which each level above calm begins, highest first."""
+        ladder = self.ladder
+        lowest_rung = min(ladder.rungs.values(), default=None)
+        starts: dict[Level, int | None] = {
+            "call": ladder.call_gameops,
+            "warning": ladder.warning,
+            "rising": lowest_rung,
+        }
+        return {level: streak for level, streak in starts.items() if streak}
+
+
+class TableStatus(Struct, frozen=True, omit_defaults=True):
+    """One table on the page. Those of all tables are sent at each change, so it is small.
+
+    `edition` changes whenever the table's detail does, and `alerts` are those that are open or retracted. Its times,
+    plus `offset`, are on the page's clock. A table that is `lost` was last `heard` then, if that is known.
+    """
+
+    name: str
+    edition: int
+    streak: int | None = None
+    level: Level = "calm"
+    next_failure: str | None = None
+    alerts: tuple[Alert, ...] = ()
+    unlisted: int = 0
+    troubled_devices: tuple[str, ...] = ()
+    offset: float = 0
+    lost: bool = False
+    heard: float | None = None
+    trouble: str | None = None
+
+    @classmethod
+    def of(cls, name: str, summary: TableSummary | None, edition: object = None, **connection: Any) -> TableStatus:
+        """`edition` is anything hashable that changes when the rest of the table's detail does."""
+        if summary is None:
+            return cls(name, 0, **connection)
+        return cls(
+            name=name,
+            edition=hash((edition, summary)) % 2**32,
+            streak=summary.streak,
+            level=next((level for level, streak in summary.levels().items() if summary.streak >= streak), "calm"),
+            next_failure=summary.next_failure[-1] if summary.next_failure else None,
+            alerts=tuple(alert for alert in summary.alerts if alert.stage != "acknowledged"),
+            unlisted=summary.unlisted,
+            troubled_devices=tuple(device.name for device in summary.health if device.status == "trouble"),
+            **connection,
+        )
+
+
+class Overview(Struct, frozen=True):
+    tables: tuple[TableStatus, ...]
+    trouble: str | None = None
+
+
+class TableDetail(Struct, frozen=True):
+    """All that is known of one table. `returning` has the keys of acknowledgements that it has yet to confirm."""
+
+    summary: TableSummary | None = field(name="vitals")
+    bulletin: Bulletin | None
+    returning: tuple[str, ...]
+    rungs: dict[Consequence, int]
+    levels: dict[Level, int]
+
+    @classmethod
+    def of(cls, summary: TableSummary | None, latest: Bulletin | None, returning: tuple[str, ...] = ()) -> TableDetail:
+        rungs, levels = (summary.ladder.rungs, summary.levels()) if summary else ({}, {})
+        return cls(summary, latest, returning, rungs, levels)
+
+
+class Monitor(Protocol):
+    def overview(self) -> Overview: ...
+
+    def detail(self, table: str) -> TableDetail: ...
+
+    def receive(self, table: str, keys: Iterable[str]) -> None: ...
+
+    def acknowledge(self, table: str, notes: Mapping[str, str]) -> None: ...
+
+
+class LocalMonitor:
+    """Monitors the table in this process. It has only the one, so it needs no name to find it."""
+
+    def __init__(self, name: str, table: Table, alerts: Alerts, checks: HealthChecks) -> None:
+        self.name = name
+        self.table = table
+        self.alerts = alerts
+        self.ledger = Ledger(table)
+        self._checks = checks
+        self._lock = threading.Lock()
+        self._latest: tuple[int, Bulletin] | None = None
+
+    def summary(self) -> TableSummary:
+        snapshot, alerts = self.table.snapshot, self.alerts.all()
+        state = snapshot.state(GAME)
+        sounding = sorted((alert for alert in alerts if alert.open), key=lambda alert: (alert.call, alert.seq))
+        settled = sorted((alert for alert in alerts if not alert.open), key=lambda alert: alert.settled or 0)
+        disk = [Health("Disk", "trouble", self.table.trouble)] if self.table.trouble else []
+        return TableSummary(
+            seq=snapshot.seq,
+            streak=state.streak,
+            next_failure=state.house_rules.ladder.consequences(state.streak + 1),
+            alerts=tuple(reversed(settled[-SETTLED_ALERTS:] + sounding[-MOST_OPEN_ALERTS:])),
+            unlisted=max(0, len(sounding) - MOST_OPEN_ALERTS),
+            health=(*disk, *self._checks.all()),
+            ladder=state.house_rules.ladder,
+        )
+
+    def bulletin(self) -> Bulletin:
+        with self._lock:
+            if self._latest is None or self._latest[0] != self.table.snapshot.seq:
+                play = self.ledger.snapshot()
+                self._latest = play.snapshot.seq, bulletin(play)
+            return self._latest[1]
+
+    def overview(self) -> Overview:
+        return Overview((TableStatus.of(self.name, self.summary()),))
+
+    def detail(self, table: str) -> TableDetail:
+        return TableDetail.of(self.summary(), self.bulletin())
+
+    def receive(self, table: str, keys: Iterable[str]) -> None:
+        self.alerts.receive(keys)
+
+    def acknowledge(self, table: str, notes: Mapping[str, str]) -> None:
+        self.alerts.acknowledge(notes)

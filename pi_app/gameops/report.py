@@ -1,0 +1,126 @@
+"""The account of an event, as headed tables that a page and a PDF can both lay out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from pi_app.gameops.bulletin import NO_MAGISTERIUM, describe, shares
+from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.state import Move, State
+from pi_app.games.attunement.zodiac import golden_arcs
+from pi_app.games.interface import Result
+
+NOBODY = "(no character)"
+
+Row = tuple[str | int, ...]
+
+
+class Section(Struct, frozen=True):
+    """Each of `passages` is a paragraph's bold opening, and the rest of it. A table follows, if it has rows."""
+
+    title: str
+    passages: Sequence[tuple[str, str]] = ()
+    columns: tuple[str, ...] = ()
+    rows: Sequence[Row] = ()
+
+
+class EventReport(Struct, frozen=True):
+    title: str
+    standing: str
+    figures: list[tuple[str, str]]
+    sections: list[Section]
+
+
+def event_report(play: LedgerSnapshot) -> EventReport:
+    state, totals = play.snapshot.state(GAME), play.totals
+    survive = "survive" if state.wheel_started else "would survive"
+    wheel = "has started" if state.wheel_started else "has not started, so this account is not final"
+    return EventReport(
+        title=state.board.name,
+        standing=f"{_dates(play)}The Wheel of Fire {wheel}. Golden arcs: {len(golden_arcs(state.board))} of 12.",
+        figures=[
+            (f"cities {survive}", f"{len(state.attunements)} of {len(state.board.cities)}"),
+            ("moves", f"{totals.moves:,}"),
+            ("quintessence paid", f"{sum(totals.paid.values()):,}"),
+            ("drachma taken", f"{totals.drachma:,}"),
+            ("longest streak", f"{totals.longest_streak:,}"),
+        ],
+        sections=[
+            Section(f"Cities that {survive}", _survivors(state)),
+            _table("Payouts by element", ("Element", "Quintessence"), sorted(totals.paid.items())),
+            _table("Payouts by character", ("Character", "Moves", "Failed", "Drachma", "Quintessence"), _movers(play)),
+            _table("Claims", ("City", "Claimed by"), sorted(state.claims.items())),
+            _table(
+                "The longest streak",
+                ("Streak", "Into play", "Character", "Move", "Faults"),
+                [_failure(played) for played in longest_run(play)],
+                "It was set by a ref's correction." if totals.longest_streak else "No move failed.",
+            ),
+        ],
+    )
+
+
+def longest_run(play: LedgerSnapshot) -> list[PlayedMove]:
+    """The failures that first brought the streak to its highest."""
+    run: list[PlayedMove] = []
+    longest = play.totals.longest_streak
+    for line in play.lines:
+        if line.streaks and not line.played:
+            run = [played for played in run if played.streak <= line.streaks[-1]]
+            if line.streaks[-1] == longest:
+                return run
+        for played in line.played:
+            if played.move.result is Result.SUCCESS:
+                run.clear()
+            elif played.move.result is Result.FAILURE:
+                run.append(played)
+                if played.streak == longest:
+                    return run
+    return []
+
+
+def _table(title: str, columns: tuple[str, ...], rows: Sequence[Row], empty: str = "None.") -> Section:
+    return Section(title, columns=columns, rows=rows) if rows else Section(title, [("", empty)])
+
+
+def _dates(play: LedgerSnapshot) -> str:
+    days = [f"{datetime.fromtimestamp(line.wall, UTC):%Y-%m-%d}" for line in play.lines if line.wall is not None]
+    return f"Played {' to '.join(dict.fromkeys((days[0], days[-1])))} (UTC). " if days else ""
+
+
+def _survivors(state: State) -> list[tuple[str, str]]:
+    named = defaultdict(list)
+    for city, concept in sorted(state.attunements.items()):
+        named[state.board.cities[city].magisterium or NO_MAGISTERIUM].append(f"{city} ({concept})")
+    return [
+        (f"{share.name}, {share.attuned} of {share.cities}.", ", ".join(named[share.name])) for share in shares(state)
+    ]
+
+
+def _movers(play: LedgerSnapshot) -> list[Row]:
+    by_mover: dict[str, list[Move]] = defaultdict(list)
+    for played in play.played():
+        by_mover[played.move.by or NOBODY].append(played.move)
+    rows = [
+        (
+            name,
+            len(moves),
+            sum(move.result is Result.FAILURE for move in moves),
+            sum(move.cost for move in moves),
+            sum(payout.amount for move in moves for payout in move.payouts),
+        )
+        for name, moves in by_mover.items()
+    ]
+    return [*sorted(rows, key=lambda row: (-row[-1], row[0]))]
+
+
+def _failure(played: PlayedMove) -> Row:
+    move = played.move
+    hours, minutes = divmod(int(move.at // 60), 60)
+    faults = "made on paper" if move.quiet else ", ".join(played.faults)
+    return played.streak, f"{hours} h {minutes:02} min", move.by or NOBODY, describe(move), faults

@@ -1,0 +1,160 @@
+"""Backups, and the folders that hold them.
+
+A backup is one zip with the journal, the settings, the keys and whatever the devices have learned. Backups are
+numbered, not dated, because the Pi may not know the date.
+"""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import msgspec
+from msgspec import Struct
+
+from pi_app.base.errors import Problem
+from pi_app.base.files import move_durably, sync
+from pi_app.table.data_folder import JOURNAL
+from pi_app.table.journal import Journal, copy_journal
+
+FORMAT = 1
+MANIFEST = "backup.json"
+SCRATCH = ".half-made-"
+LARGEST_UNPACKED = 1024**3
+# The data folder's small files, by their paths within it. Photos and half-traced maps are left out.
+KEPT = re.compile(r"(?!tracing/)([\w-]+/)?[\w-][\w.-]*\.(json|toml|crt|pem)", re.ASCII)
+
+
+NUMBERED = re.compile(r"(\d{4,})\.zip")
+
+
+class Manifest(Struct, frozen=True):
+    """`wall` is when its last dated command was given."""
+
+    commands: int = 0
+    wall: float | None = None
+    format: int = FORMAT
+
+
+def write_backup(data: Path, destination: Path) -> Manifest:
+    """Safe while the table is running. `destination` appears whole or not at all."""
+    if not (data / JOURNAL).exists():
+        raise Problem(f"There is no game in {data} to back up. Check --data.")
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=SCRATCH) as name:
+            scratch = Path(name)
+            copy_journal(data / JOURNAL, scratch / JOURNAL)
+            with closing(Journal.open(scratch / JOURNAL)) as journal:
+                last, dated = journal.last(), journal.last_dated()
+            manifest = Manifest(last.seq if last else 0, dated.wall if dated else None)
+            with zipfile.ZipFile(scratch / "draft", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+                archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
+                archive.write(scratch / JOURNAL, JOURNAL)
+                for path in sorted([*data.glob("*"), *data.glob("*/*")]):
+                    if KEPT.fullmatch(relative := path.relative_to(data).as_posix()):
+                        archive.write(path, relative)
+            sync(scratch / "draft")
+            move_durably(scratch / "draft", destination)
+    except OSError as error:
+        raise Problem(f"{destination} could not be written: {error.strerror}.") from error
+    return manifest
+
+
+def read_manifest(backup: Path) -> Manifest:
+    with _opened(backup) as (_, manifest):
+        return manifest
+
+
+def unpack(backup: Path | IO[bytes], folder: Path) -> None:
+    with _opened(backup) as (archive, _):
+        for name in {JOURNAL, *filter(KEPT.fullmatch, archive.namelist())} - {MANIFEST}:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(name) as packed, (folder / name).open("wb") as file:
+                shutil.copyfileobj(packed, file)
+            (folder / name).chmod(0o600)
+
+
+@contextmanager
+def _opened(backup: Path | IO[bytes]) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise Problem(f"That backup unpacks to more than the limit of {LARGEST_UNPACKED // 2**30} GB.")
+            with archive.open(MANIFEST) as file:
+                manifest = msgspec.json.decode(file.read(4096), type=Manifest)
+            if manifest.format > FORMAT:
+                raise Problem(f"That backup has format {manifest.format}. Upgrade Wonder Table to open it.")
+            yield archive, manifest
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, msgspec.DecodeError) as error:
+        raise Problem("That is not a whole Wonder Table backup. Choose the zip as the table made it.") from error
+    except OSError as error:
+        raise Problem(f"That backup could not be unpacked: {error.strerror}.") from error
+
+
+class BackupListing(Struct, frozen=True):
+    id: str
+    place: str
+    commands: int
+    wall: float | None
+
+
+@dataclass(frozen=True)
+class BackupFolder:
+    """`key` names it in ids, and `place` names it for a ref."""
+
+    key: str
+    place: str
+    folder: Path
+
+    def backups(self) -> list[Path]:
+        """Newest first."""
+        numbered = [path for path in self.folder.glob("*.zip") if NUMBERED.fullmatch(path.name)]
+        return sorted(numbered, key=lambda path: int(path.stem), reverse=True)
+
+    def next_path(self) -> Path:
+        return self.folder / f"{max((int(path.stem) for path in self.backups()), default=0) + 1:04}.zip"
+
+    def keep_only(self, count: int) -> None:
+        for path in self.backups()[count:]:
+            path.unlink()
+
+    def sweep(self) -> None:
+        """Remove what a power cut or a pulled stick left of a half-made backup. Call it while none is being made."""
+        for scratch in self.folder.glob(f"{SCRATCH}*"):
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def size(self) -> int:
+        """In bytes. A file that is deleted meanwhile counts for nothing."""
+        total = 0
+        for path in self.folder.rglob("*"):
+            with suppress(OSError):
+                total += path.stat().st_size
+        return total
+
+    def id_of(self, backup: Path) -> str:
+        return f"{self.key}-{backup.stem}"
+
+    def listed(self) -> list[BackupListing]:
+        found = []
+        for path in self.backups():
+            with suppress(Problem):
+                manifest = read_manifest(path)
+                found.append(BackupListing(self.id_of(path), self.place, manifest.commands, manifest.wall))
+        return found
+
+
+def past_events(data: Path) -> BackupFolder:
+    return BackupFolder("event", "Past event", data / "events")
+
+
+def on_card(data: Path) -> BackupFolder:
+    return BackupFolder("card", "On the Pi", data / "backups")

@@ -1,0 +1,143 @@
+"""Checks on the computer itself, and a bundle of them that has no keys, passwords, rules or moves.
+
+`root` is where /sys and /run are found.
+"""
+
+from __future__ import annotations
+
+import io
+import logging
+import platform
+import shutil
+import subprocess
+import threading
+import zipfile
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from pi_app.base.health import Health
+from pi_app.maintenance import backups
+from pi_app.maintenance.settings_file import Values
+
+LEAST_FREE = 500 * 2**20
+"""Kept for the game itself: with less, backups on the card stop."""
+HOTTEST = 80
+LOOK_SECONDS = 10
+THROTTLED = "sys/devices/platform/soc/soc:firmware/get_throttled"
+TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
+UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
+
+
+LINES_KEPT = 300
+# An allow-list, so that a secret added to the settings later cannot slip in.
+SHOWN = {
+    "table": ("host", "port", "camera", "seats", "lights", "staff_networks"),
+    "camera": ("width", "height", "frames_a_second", "rpicam_options"),
+    "lights": ("supply_amps", "channel_milliamps", "order", "gamma"),
+    "panel": ("enabled", "buzzer"),
+    "backups": ("sticks", "minutes"),
+}
+# Their words are about the game, not the machine.
+ABOUT_THE_GAME = ("pi_app.service.opening", "GameOps")
+
+
+class ComputerChecks:
+    """Reading the power flags may start a program, which no page should wait for, so a worker reads them all."""
+
+    def __init__(self, data: Path) -> None:
+        self._data = data
+        self._latest = self._read()
+
+    def checks(self) -> list[Callable[[], Health]]:
+        return [partial(self._check, name) for name in self._latest]
+
+    def run(self, stopping: threading.Event) -> None:
+        while not stopping.wait(LOOK_SECONDS):
+            self._latest = self._read()
+
+    def _check(self, name: str) -> Health:
+        return self._latest[name]
+
+    def _read(self) -> dict[str, Health]:
+        return {health.name: health for health in (disk(self._data), power(), heat())}
+
+
+def disk(data: Path) -> Health:
+    free = shutil.disk_usage(data).free
+    if free >= LEAST_FREE:
+        return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
+    events, mend = backups.past_events(data), "Download a backup now, and restore it on a larger card."
+    if taken := events.size() // 2**20:
+        mend += f" Or delete past events, which take {taken} MB in {events.folder}."
+    return Health("Disk", "trouble", f"Only {free // 2**20} MB are free, so backups on the Pi have stopped. {mend}")
+
+
+def clock(wall: float | None) -> Health:
+    if wall is None:
+        return Health("Clock", "absent", "The date is unknown. It is set when a ref opens their page.")
+    return Health("Clock", "ok", f"It is {datetime.fromtimestamp(wall, UTC):%a %d %b %Y, %H:%M} UTC.")
+
+
+def power(root: Path = Path("/")) -> Health:
+    flags, mend = _throttle_flags(root), "Use the Pi's own supply, and give the boxes a powered hub."
+    if flags is None:
+        return Health("Power", "absent", "This computer does not report its supply.")
+    if flags & UNDERVOLTAGE_NOW:
+        return Health("Power", "trouble", f"The voltage is too low. {mend}")
+    if flags & UNDERVOLTAGE_SINCE_BOOT:
+        return Health("Power", "trouble", f"The voltage has dipped since the Pi started. {mend}")
+    return Health("Power", "ok", "The voltage has held since the Pi started.")
+
+
+def heat(root: Path = Path("/")) -> Health:
+    try:
+        degrees = int((root / TEMPERATURE).read_text()) / 1000
+    except (OSError, ValueError):
+        return Health("Heat", "absent", "This computer does not report its temperature.")
+    if degrees >= HOTTEST:
+        return Health("Heat", "trouble", f"At {degrees:.0f} °C the Pi slows down. Give it air and shade, or a fan.")
+    return Health("Heat", "ok", f"{degrees:.0f} °C.")
+
+
+def _throttle_flags(root: Path) -> int | None:
+    with suppress(OSError, ValueError):
+        return int((root / THROTTLED).read_text(), 16)
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        said = subprocess.run([root / "usr/bin/vcgencmd", "get_throttled"], capture_output=True, timeout=2, check=True)
+        return int(said.stdout.partition(b"=")[2], 16)
+    return None
+
+
+class RecentLog(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.lines: deque[str] = deque(maxlen=LINES_KEPT)
+        self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        self.addFilter(lambda record: record.name not in ABOUT_THE_GAME)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.lines.append(self.format(record)[-4000:])
+
+
+def bundle(checks: Sequence[Health], settings: Values, log: Iterable[str], secrets: Iterable[str]) -> bytes:
+    report = {
+        "system": [platform.platform(), f"Python {platform.python_version()}"],
+        "packages": sorted(f"{each.name} {each.version}" for each in metadata.distributions()),
+        "checks": [check for check in checks if check.name not in ABOUT_THE_GAME],
+        "settings": {name: {key: settings[name][key] for key in SHOWN[name]} for name in SHOWN if name in settings},
+    }
+    texts = {"report.json": msgspec.json.format(msgspec.json.encode(report)).decode(), "log.txt": "\n".join(log)}
+    hidden = sorted(filter(None, secrets), key=len, reverse=True)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, text in texts.items():
+            for secret in hidden:
+                text = text.replace(secret, "[hidden]")
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

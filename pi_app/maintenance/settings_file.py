@@ -1,0 +1,95 @@
+"""settings.toml: one section for each part, checked with messages that name the key."""
+
+from __future__ import annotations
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from pi_app.base.errors import Problem
+from pi_app.base.files import write_durably
+from pi_app.boards.sheet import read_text
+
+FILE = "settings.toml"
+T = TypeVar("T")
+Values = dict[str, dict[str, Any]]
+
+
+class SettingsFile:
+    """`sections` gives the type of every section that the file may have."""
+
+    def __init__(self, data: Path, sections: Mapping[str, type[Struct]] | None = None) -> None:
+        self.path = data / FILE
+        self._sections = sections or {}
+
+    def section(self, name: str, kind: type[T]) -> T:
+        """One section. If it is absent, `kind`'s defaults."""
+        return self._convert(self._parse(self.text()), name, kind)
+
+    def values(self) -> Values:
+        """Every setting, defaults included. Raises `Problem` if any is wrong."""
+        return self._check(self.text())
+
+    def legible(self, name: str) -> dict[str, Any]:
+        """A section's keys, from a file that may not parse: each line that is wrong in itself is passed over."""
+        kept = ""
+        with suppress(Problem):
+            for line in self.text().splitlines():
+                with suppress(tomllib.TOMLDecodeError):
+                    tomllib.loads(longer := f"{kept}{line}\n")
+                    kept = longer
+            kept = self.text() if self._parse(self.text()) else kept
+        section = tomllib.loads(kept).get(name)
+        return section if isinstance(section, dict) else {}
+
+    def text(self) -> str:
+        return read_text(self.path) if self.path.exists() else ""
+
+    def text_to_edit(self) -> str:
+        """Empty if the file is not text at all, so that it can still be replaced from the page."""
+        with suppress(Problem):
+            return self.text()
+        return ""
+
+    def change(self, changes: Values) -> None:
+        """Set some keys, keeping the file's comments and its other keys."""
+        import tomlkit
+
+        self._parse(text := self.text())
+        document = tomlkit.parse(text)
+        for name, values in changes.items():
+            document.setdefault(name, {}).update(values)
+        self.rewrite(tomlkit.dumps(document))
+
+    def rewrite(self, text: str) -> None:
+        self._check(text)
+        try:
+            write_durably(self.path, text.encode())
+        except OSError as error:
+            raise Problem(f"{self.path} could not be saved: {error.strerror}.") from error
+
+    def _parse(self, text: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise Problem(f"{self.path} is not valid TOML: {error}.") from error
+
+    def _check(self, text: str) -> Values:
+        given = self._parse(text)
+        for name in given.keys() - self._sections.keys():
+            known = ", ".join(f"[{each}]" for each in difflib.get_close_matches(name, self._sections) or self._sections)
+            raise Problem(f"{self.path} has `{name}`, which is not a section. Every key goes under one of {known}.")
+        return {name: msgspec.to_builtins(self._convert(given, name, kind)) for name, kind in self._sections.items()}
+
+    def _convert(self, given: dict[str, Any], name: str, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(given.get(name, {}), kind)
+        except msgspec.ValidationError as error:
+            cause = str(error).replace("- at `$.", "for `").replace("Object contains unknown field", "There is no key")
+            raise Problem(f"{self.path}, under [{name}]: {cause}.") from error

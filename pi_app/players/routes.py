@@ -1,0 +1,154 @@
+"""The players' pages: a phone as a seat, the public display, and what they keep of each story game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+from flask import Response, abort, render_template
+from msgspec import Struct
+
+from pi_app.api.map import MapCache
+from pi_app.games.interface import SEATS, Role
+from pi_app.games.ports import SeatPort, ShownScreen
+from pi_app.games.story.keepsake import Keepsake
+from pi_app.games.story.kit import StoryGame
+from pi_app.pdf.maker import PdfMaker
+from pi_app.table.seats import Room, Seats
+from pi_app.table.table import Table
+from pi_app.web.access import caller
+from pi_app.web.routing import body, download, get, json_reply, page, post
+from pi_app.web.streams import Streams
+
+KEEPSAKES_CACHED = 4
+
+
+class SeatPress(Struct):
+    revision: int
+    option: str
+    text: str | None = None
+
+
+class SeatDocument(Struct, frozen=True):
+    """`view` is the game's own player's view for this seat."""
+
+    game: str
+    title: str
+    shown: ShownScreen
+    view: object
+
+
+class DisplayDocument(Struct, frozen=True):
+    """`chart` is the version of the map."""
+
+    game: str
+    title: str
+    view: object
+    chart: str
+
+
+@dataclass
+class SeatRoutes:
+    """A phone has the same menus as its seat's box, and that seat's view of the game."""
+
+    seats: Seats
+    room: Room
+    streams: Streams
+
+    @get("/seat/<int:seat>", Role.SEAT, Role.REF)
+    def seat_page(self, seat: int) -> str:
+        self._port(seat)
+        return page(f"Seat {seat}", "seat/seat.js", "seat/seat.css", seat=seat)
+
+    @get("/api/seats/<int:seat>", Role.SEAT, Role.REF)
+    def shown(self, seat: int) -> Response:
+        return json_reply(self._port(seat).shown())
+
+    @post("/api/seats/<int:seat>", Role.SEAT, Role.REF)
+    def press(self, seat: int) -> Response:
+        port, pressed = self._port(seat), body(SeatPress)
+        return json_reply(port.press(pressed.revision, pressed.option, pressed.text))
+
+    @get("/api/seats/<int:seat>/live", Role.SEAT, Role.REF)
+    def live(self, seat: int) -> Response:
+        return self.streams.live(f"seat{seat}", partial(self._document, self._port(seat), seat))
+
+    def _port(self, seat: int) -> SeatPort:
+        if seat not in SEATS:
+            abort(404, f"The seats are numbered {SEATS[0]} to {SEATS[-1]}.")
+        return self.seats.port(seat, "ref" if caller().role is Role.REF else "phone")
+
+    def _document(self, port: SeatPort, seat: int) -> SeatDocument:
+        game, view = self.room.view(seat)
+        return SeatDocument(game.name, game.title, port.shown(), view)
+
+
+@dataclass
+class DisplayRoutes:
+    room: Room
+    maps: MapCache
+    streams: Streams
+
+    @get("/display", Role.PUBLIC)
+    def display_page(self) -> str:
+        return page("The table", "public/display.js")
+
+    @get("/public/live", Role.PUBLIC)
+    def live(self) -> Response:
+        return self.streams.live("public", self._document)
+
+    def _document(self) -> DisplayDocument:
+        game, view = self.room.view()
+        return DisplayDocument(game.name, game.title, view, self.maps.version())
+
+
+@dataclass(frozen=True)
+class KeepsakePdf:
+    keepsake: Keepsake
+
+    def render(self) -> bytes:
+        from pi_app.players.keepsake_pdf import keepsake_pdf
+
+        return keepsake_pdf(self.keepsake)
+
+
+class KeepsakeRoutes:
+    """Below `prefix`, /3 and /3.pdf are those of game 3, and the address alone gives the latest.
+
+    They are public, like the shared screen that has shown every word in them.
+    """
+
+    def __init__(self, table: Table, game: StoryGame[Any, Any], pdfs: PdfMaker) -> None:
+        self.prefix = f"/public/{game.name}/{game.keepsake_name}"
+        self._table = table
+        self._game = game
+        self._make_pdf = lru_cache(KEEPSAKES_CACHED)(pdfs.make)
+
+    @get("", Role.PUBLIC)
+    @get("/<int:number>", Role.PUBLIC)
+    def keepsake_page(self, number: int | None = None) -> str:
+        shelf = self._table.snapshot.state(self._game)
+        if number is None:
+            number = shelf.out or len(shelf.tales)
+        keepsake = self._keepsake(number)
+        return render_template(
+            "keepsake.html",
+            title=keepsake.title,
+            styles=["public/story/keepsake.css"],
+            keepsake=keepsake,
+            address=self.prefix,
+            number=number,
+            games=len(shelf.tales),
+        )
+
+    @get("/<int:number>.pdf", Role.PUBLIC)
+    def pdf(self, number: int) -> Response:
+        name = f"{self._game.name}-{self._game.keepsake_name}-{number}.pdf"
+        return download(name, self._make_pdf(KeepsakePdf(self._keepsake(number))), "application/pdf", inline=True)
+
+    def _keepsake(self, number: int) -> Keepsake:
+        tale = self._table.snapshot.state(self._game).numbered(number)
+        if tale is None:
+            abort(404, f"No such game of {self._game.title} has been played at this table.")
+        return self._game.keepsake(tale)

@@ -1,0 +1,1 @@
+"""The map game as refs run it: their page, the desk and changes of board."""

@@ -1,0 +1,182 @@
+"""The ref's Board page, to download, replace or reword the board, and the page for tracing a painted map."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import msgspec
+from flask import Response, request
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from pi_app.api.map import MapCache
+from pi_app.api.routes import receipt_reply
+from pi_app.boards.artwork import LARGEST_PICTURE
+from pi_app.boards.folder import BoardFolder
+from pi_app.boards.review import warnings
+from pi_app.boards.tracing import Draft, DraftStore, FirstDraft, Tracing, TracingError, board_of, tracing_errors
+from pi_app.boards.upload import LARGEST_UPLOAD, MOST_FILES, BoardUpload, zipped
+from pi_app.boards.writing import board_files
+from pi_app.games.attunement.board import Board, Texts
+from pi_app.games.attunement.commands import Adopt
+from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.laws import Fault
+from pi_app.games.interface import Refusal, Role
+from pi_app.games.names import Names
+from pi_app.refs.boards.offers import BoardOffers, Review, board_in_play
+from pi_app.table.requests import Request
+from pi_app.table.table import Table
+from pi_app.web.access import caller
+from pi_app.web.routing import Tool, body, download, get, json_reply, page, post
+
+TOOL = Tool("Board", "/ref/board", "Trace your own map, change the roster or texts, or download")
+LARGEST_DRAFT = 1024 * 1024
+
+Text = Annotated[str, Meta(max_length=2000)]
+
+
+class BoardSummary(Struct, frozen=True):
+    """`map` is the version of its drawing. The last four are counts."""
+
+    name: str
+    warnings: list[str]
+    texts: Texts
+    map: str
+    cities: int
+    routes: int
+    wonders: int
+    roster: int
+
+
+class Rewording(Struct, frozen=True, forbid_unknown_fields=True):
+    """Only the texts that change, so that two refs can edit different ones at once."""
+
+    concepts: dict[str, Text] = {}
+    faults: dict[str, Text] = {}
+
+
+class DraftChange(Struct, frozen=True):
+    revision: int
+    draft: Draft
+
+
+class TracingDocument(Struct, frozen=True):
+    tracing: Tracing | None
+    errors: list[TracingError] = msgspec.field(name="snags")
+
+
+@dataclass
+class BoardRoutes:
+    table: Table
+    offers: BoardOffers
+    maps: MapCache
+
+    @get(TOOL.href, Role.REF)
+    def board_page(self) -> str:
+        return page("Board", "ref/boards/board.js", "ref/boards/boards.css")
+
+    @get("/ref/board/summary", Role.REF)
+    def summary(self) -> Response:
+        board = self.table.snapshot.state(GAME).board
+        texts = Texts(
+            {concept: board.texts.concepts.get(concept, "") for concept in board.concepts},
+            {str(fault): board.texts.faults.get(fault, "") for fault in Fault},
+        )
+        counts = map(len, (board.cities, board.routes, board.wonders, board.roster))
+        return json_reply(BoardSummary(board.name, warnings(board), texts, self.maps.version(), *counts))
+
+    @get("/ref/board/board.zip", Role.REF)
+    def as_zip(self) -> Response:
+        return _zip_reply(board_in_play(self.table))
+
+    @post("/ref/board/offer", Role.REF, limit=LARGEST_UPLOAD)
+    def offer(self) -> Response:
+        request.max_form_parts = MOST_FILES
+        files = ((file.filename or "", file.read()) for file in request.files.getlist("files"))
+        return json_reply(self.offers.make(BoardUpload.unpack(files), caller()))
+
+    @post("/ref/board/adopt", Role.REF)
+    def adopt(self) -> Response:
+        return receipt_reply(self.offers.adopt(body(Review), caller()))
+
+    @post("/ref/board/texts", Role.REF)
+    def reword(self) -> Response:
+        given, faults = body(Rewording), Names("fault", map(str, Fault))
+        with self.table.turn() as snapshot:
+            board = snapshot.state(GAME).board
+            texts = Texts(
+                board.texts.concepts | {board.concept_names.find(name): text for name, text in given.concepts.items()},
+                board.texts.faults | {faults.find(name): text for name, text in given.faults.items()},
+            )
+            revision = Adopt(replace(board, texts=texts), same_map=True)
+            return receipt_reply(self.table.commit(Request(GAME.name, revision), caller()))
+
+
+@dataclass
+class TracingRoutes:
+    """`tracer` makes a first draft from a photo's bytes and the board whose cities it should look for."""
+
+    table: Table
+    drafts: DraftStore
+    offers: BoardOffers
+    tracer: Callable[[bytes, Board], FirstDraft]
+    _tracing: threading.Lock = field(default_factory=threading.Lock, init=False)
+
+    @get("/ref/board/tracing", Role.REF)
+    def tracing_page(self) -> str:
+        board = self._listed()
+        colours = {name: magisterium.colour for name, magisterium in board.magisteria.items()}
+        wonders = {name: wonder.city for name, wonder in board.wonders.items()}
+        script, style = "ref/boards/tracing/page.js", "ref/boards/boards.css"
+        return page("Trace a map", script, style, cities=board.cities, colours=colours, wonders=wonders)
+
+    @get("/ref/board/tracing/draft", Role.REF)
+    def draft(self) -> Response:
+        return self._reply(self.drafts.tracing())
+
+    @post("/ref/board/tracing/draft", Role.REF, limit=LARGEST_DRAFT)
+    def save(self) -> Response:
+        change = body(DraftChange)
+        return self._reply(self.drafts.save(change.revision, change.draft))
+
+    @get("/ref/board/tracing/photo", Role.REF)
+    def photo(self) -> Response:
+        return Response(self.drafts.started()[1], mimetype="image/jpeg")
+
+    @post("/ref/board/tracing/photo", Role.REF, limit=LARGEST_PICTURE)
+    def begin(self) -> Response:
+        if not self._tracing.acquire(blocking=False):
+            raise Refusal("busy", "The table is still looking at another photo. Try again in a minute.")
+        try:
+            return self._reply(self.drafts.begin(*self.tracer(request.get_data(), self._listed())))
+        finally:
+            self._tracing.release()
+
+    @get("/ref/board/tracing/board.zip", Role.REF)
+    def as_zip(self) -> Response:
+        return _zip_reply(self._finished())
+
+    @post("/ref/board/tracing/offer", Role.REF)
+    def offer(self) -> Response:
+        return json_reply(self.offers.make(BoardUpload(board_files(self._finished())), caller()))
+
+    def _listed(self) -> Board:
+        """A tracing takes its list of cities, and all that is not on the map, from the board in play."""
+        return self.table.snapshot.state(GAME).board
+
+    def _finished(self) -> BoardFolder:
+        (tracing, photo), listed = self.drafts.started(), self._listed()
+        if blocking := [error.text for error in tracing_errors(tracing.draft, listed, tracing.photo) if error.blocks]:
+            raise Refusal("unfinished", f"The tracing is not finished: {'; '.join(blocking).lower().rstrip('.')}.")
+        return BoardFolder(board_of(tracing.draft, listed, tracing.photo), {str(tracing.photo.picture): photo})
+
+    def _reply(self, tracing: Tracing | None) -> Response:
+        errors = tracing_errors(tracing.draft, self._listed(), tracing.photo) if tracing else []
+        return json_reply(TracingDocument(tracing, errors))
+
+
+def _zip_reply(folder: BoardFolder) -> Response:
+    return download("board.zip", zipped(board_files(folder)), "application/zip")

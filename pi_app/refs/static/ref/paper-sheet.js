@@ -1,0 +1,71 @@
+// The game on one page, kept on this phone, so that play can go on by hand with the Pi off.
+import { html, render, useEffect } from "../public/ui.js";
+import { BUILDER_SKILLS, CONSEQUENCES } from "./words.js";
+
+export const SHEET = "/ref/sheet";
+const [STORED, SEQ, EARLIER] = ["paper-sheet", "paper-sheet-seq", "paper-sheet-earlier"];
+const QUIET_MS = 300;
+const STYLE = `
+  :root { color-scheme: dark; }
+  body { max-width: 50rem; margin: auto; padding: 0.8rem; background: #12151c; color: #ece7dc; font: 15px/1.35 system-ui, sans-serif; }
+  a { color: #e6b450; }
+  table { width: 100%; border-collapse: collapse; }
+  th, td { padding: 0.3rem; border-top: 1px solid #666; text-align: left; vertical-align: top; }
+  small { display: block; font-weight: normal; }
+  @media print { :root { color-scheme: light; } body { background: none; color: #000; font-size: 9pt; } a { display: none; } }
+`;
+
+function CityRow({ name, view, board }) {
+  const city = board.cities[name];
+  const routes = board.routes.filter((route) => route.includes(name));
+  const isWonder = Object.values(board.wonders).some((wonder) => wonder.city === name);
+  return html`<tr>
+    <th>${name}${isWonder && " ★"}<small>${city.magisterium ?? "No Magisterium"}</small></th>
+    <td>${view.attunements[name] ?? "–"}</td>
+    <td>${view.times_paid[name] ?? 0}</td>
+    <td>${routes.length} ${city.element}<small>${routes.map(([one, other]) => (one === name ? other : one)).join(", ")}</small></td>
+  </tr>`;
+}
+
+function Sheet({ view, board }) {
+  const skillsOf = ({ skills, credit }) =>
+    [...skills.map((skill) => BUILDER_SKILLS[skill] ?? skill), ...(credit ? [`${credit} in credit`] : [])].join(", ");
+  const list = (entries, text) => entries.map(([name, value]) => html`<p><b>${name}:</b> ${text(value)}</p>`);
+  return html`<main>
+    <style>${STYLE}</style>
+    <a href="/ref">‹ Ref’s page</a>
+    <h1>Streak ${view.streak}</h1>
+    <p>As of ${new Date().toLocaleString()}. Write down each move, and enter them later under Map, Moves from paper.</p>
+    <p>Next failure: ${view.next_failure.map((name) => CONSEQUENCES[name].order).join(" ") || "only the mover feels it."}</p>
+    <p>A city that becomes complete pays its routes times ${view.house_rules.payout_multipliers.join(", then ")}.</p>
+    ${view.boosts.map((boost) => html`<p>Boost ${boost.level} on ${boost.city ?? boost.character ?? "the table"}.</p>`)}
+    <table>
+      <tr><th>City</th><th>Concept</th><th>Times paid</th><th>Routes</th></tr>
+      ${Object.keys(board.cities).sort().map((name) => html`<${CityRow} name=${name} view=${view} board=${board} />`)}
+    </table>
+    <h2>Allowed concepts</h2>
+    ${list(Object.entries(board.magisteria), ({ allows }) => allows.join(", "))}
+    <h2>Characters</h2>
+    ${list(Object.entries(view.characters), skillsOf)}
+    <h2>To read aloud</h2>
+    ${list(Object.entries({ ...board.texts.faults, ...board.texts.concepts }), String)}
+  </main>`;
+}
+
+export const erasePaperSheet = () => [STORED, SEQ, EARLIER].forEach((key) => localStorage.removeItem(key));
+
+export function usePaperSheet({ view, seq }, board) {
+  useEffect(() => void fetch(SHEET, { cache: "reload" }).then((frame) => frame.text(), () => {}), []);
+  useEffect(() => {
+    if (!view || !board) return;
+    const timer = setTimeout(() => {
+      const page = document.createElement("div");
+      render(html`<${Sheet} view=${view} board=${board} />`, page);
+      // After a restore, or on a spare Pi, the old sheet is the only record of the moves that were lost.
+      if (seq < Number(localStorage.getItem(SEQ))) localStorage.setItem(EARLIER, localStorage.getItem(STORED));
+      localStorage.setItem(STORED, page.innerHTML);
+      localStorage.setItem(SEQ, seq);
+    }, QUIET_MS);
+    return () => clearTimeout(timer);
+  }, [view, board]);
+}

@@ -1,0 +1,88 @@
+"""The adapters through which one feature reaches the table or another feature, without importing it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from pi_app.boards import drawing
+from pi_app.games.attunement.board import Board
+from pi_app.games.attunement.game import GAME
+from pi_app.games.cue import Cue, city_place
+from pi_app.lights.controls import LedGeometry
+from pi_app.lights.mask import LedMask
+from pi_app.refs.desk import RefDesk
+from pi_app.table.seats import Room
+from pi_app.table.table import Table
+
+
+class GameForCamera:
+    """The camera's `GamePort`."""
+
+    def __init__(self, table: Table, desk: RefDesk) -> None:
+        self._table, self._desk = table, desk
+        self._asked_at = table.snapshot.seq
+
+    def board(self) -> Board:
+        return self._table.snapshot.state(GAME).printed
+
+    def files(self, board: Board) -> Mapping[str, bytes]:
+        return self._table.journal.files(*board.artwork.digests)
+
+    def attunements(self) -> Mapping[str, str]:
+        return self._table.snapshot.state(GAME).attunements
+
+    def confirmed(self) -> Mapping[str, str]:
+        now = self._table.snapshot
+        state, since, self._asked_at = now.state(GAME), self._asked_at, now.seq
+        # In auto mode the camera would be learning from its own word.
+        moves = () if state.house_rules.mode == "auto" else state.recent_moves
+        return {move.cities[0]: move.concepts[0] for move in moves if move.seq > since and move.kind == "attune"}
+
+    def see(self, reading: Mapping[str, str | None]) -> Mapping[str, str]:
+        return {sighting.city: sighting.id for sighting in self._desk.see(reading)}
+
+    def forget(self) -> None:
+        self._desk.forget()
+
+
+class LedsForCamera:
+    """The camera's `CityLeds`."""
+
+    def __init__(self, table: Table, mask: LedMask) -> None:
+        self._table, self._mask = table, mask
+
+    def lit(self) -> set[str]:
+        places = self._mask.lit()
+        return {city for city in self._table.snapshot.state(GAME).printed.cities if city_place(city) in places}
+
+    def darken(self, cities: Collection[str]) -> None:
+        self._mask.darken(map(city_place, cities))
+
+
+class RoomForLights:
+    """The lights' `LitRoom`. It adds the stickers to be placed or peeled to the map's own cue."""
+
+    def __init__(self, table: Table, room: Room, desk: RefDesk) -> None:
+        self._table = table
+        self._room = room
+        self._desk = desk
+        self._known: tuple[Board, LedGeometry] | None = None
+
+    def now(self) -> float:
+        return self._room.now()
+
+    def cue(self) -> Cue:
+        game, view = self._room.view()
+        chores = self._desk.agenda().chores if game is GAME else []
+        return replace(game.cue(view), beckoning=frozenset(city_place(chore.city) for chore in chores))
+
+    def geometry(self) -> LedGeometry:
+        board = self._table.snapshot.state(GAME).printed
+        if self._known is None or self._known[0] is not board:
+            self._known = board, LedGeometry.of(drawing.places(board), reach=board.artwork.sticker_diameter)
+        return self._known[1]
+
+    def wonders(self) -> list[str]:
+        return sorted(self._table.snapshot.state(GAME).board.wonders)

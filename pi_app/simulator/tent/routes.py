@@ -1,0 +1,148 @@
+"""The tent's page. Its routes change only the simulated devices, and never the table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Literal
+
+from flask import Response, abort
+from msgspec import Meta, Struct
+
+from pi_app.games.attunement.game import GAME
+from pi_app.games.interface import Role
+from pi_app.service.service import Service
+from pi_app.simulator.seatbox import SimulatedBox
+from pi_app.simulator.tent import guide
+from pi_app.simulator.tent.devices import SimulatedDevices
+from pi_app.simulator.tent.players import BotPlayers
+from pi_app.web.routing import Tool, body, get, json_reply, page, post, register
+
+TOOL = Tool("The pretend tent", "/demo", "Stickers, boxes and lights to play with")
+# The simulated devices give no signal when they change, so the page's document is made this often.
+LOOK_SECONDS = 0.08
+
+
+class StickerChange(Struct):
+    """With no concept, the top sticker is peeled."""
+
+    city: str
+    concept: str | None
+
+
+class BoxTouch(Struct):
+    button: str | None = None
+    detents: Annotated[int, Meta(ge=-50, le=50)] = 0
+    bot: bool | None = None
+
+
+class PanelTouch(Struct):
+    button: Literal["confirm", "undo"]
+    down: bool
+
+
+class BoxView(Struct, frozen=True):
+    seat: int
+    lines: tuple[str, ...]
+    lamp: bool
+    bot: bool
+
+
+class PanelView(Struct, frozen=True):
+    streak_lamps: list[bool]
+    ready: bool
+
+
+class TentDocument(Struct, frozen=True):
+    """`staked` is the concept that seat 1 has declared, and `chart` the version of the map."""
+
+    game: str
+    chart: str
+    step: guide.Step
+    staked: str | None
+    stickers: dict[str, str]
+    lights: list[tuple[float, float, str]]
+    boxes: list[BoxView]
+    panel: PanelView
+
+
+def add_tent(devices: SimulatedDevices, service: Service) -> None:
+    """For `running`'s `extra`: the opening scene, the bots and the page."""
+    guide.set_the_scene(service.table)
+    for city, concept in service.table.snapshot.state(GAME).attunements.items():
+        if city not in devices.camera.stickers:
+            devices.camera.place(city, concept)
+    service.run_in_background("bots", BotPlayers(service, devices, Random()).run)
+    service.tools.append(TOOL)
+    register(service.app, TentRoutes(devices, service))
+
+
+def ready(service: Service) -> bool:
+    """Whether the camera has its first reading. A sticker placed before that would be a chore, not a move."""
+    return service.camera.health().status == "ok"
+
+
+@dataclass
+class TentRoutes:
+    devices: SimulatedDevices
+    service: Service
+
+    @get(TOOL.href, Role.REF)
+    def tent_page(self) -> str:
+        return page(
+            TOOL.title,
+            "ref/tent/tent.js",
+            "ref/tent/tent.css",
+            buttons=list(SimulatedBox.BUTTONS.items()),
+            stories={game.name: game.title for game in self.service.table.games.values() if game is not GAME},
+            gameops=self.service.keys.sign_in_path("gameops"),
+        )
+
+    @get("/demo/live", Role.REF)
+    def live(self) -> Response:
+        return self.service.streams.live("tent", self._document, stale_in=LOOK_SECONDS)
+
+    @post("/demo/stickers", Role.REF)
+    def stick(self) -> Response:
+        change, camera, board = body(StickerChange), self.devices.camera, self.service.table.snapshot.state(GAME).board
+        city = board.city_names.find(change.city)
+        if change.concept is not None:
+            camera.place(city, board.concept_names.find(change.concept))
+        elif city in camera.stickers:
+            camera.peel(city)
+        return json_reply(camera.stickers)
+
+    @post("/demo/boxes/<int:number>", Role.REF)
+    def touch_box(self, number: int) -> Response:
+        touch, devices = body(BoxTouch), self.devices
+        if number not in devices.boxes or touch.button not in (None, *SimulatedBox.BUTTONS):
+            abort(404, "The tent has no such box or button.")
+        box = devices.boxes[number]
+        if touch.bot is not None:
+            (devices.bots.add if touch.bot else devices.bots.discard)(number)
+        box.turn(touch.detents)
+        if touch.button:
+            box.press(touch.button)
+        return json_reply(box.lines)
+
+    @post("/demo/panel", Role.REF)
+    def touch_panel(self) -> Response:
+        touch, panel = body(PanelTouch), self.devices.panel
+        (panel.push if touch.down else panel.release)(touch.button)
+        return json_reply(panel.streak_lamps)
+
+    def _document(self) -> TentDocument:
+        devices, table = self.devices, self.service.table
+        snapshot, stickers = table.snapshot, devices.camera.stickers
+        state = snapshot.state(GAME)
+        stake = state.stakes.get(1)
+        return TentDocument(
+            game=table.active_game(snapshot, None).name,
+            chart=self.service.maps.version(),
+            step=guide.LAST_STEP if devices.bots else guide.next_step(state, self.service.desk.agenda(), stickers),
+            staked=stake.concept if stake else None,
+            stickers=stickers,
+            lights=devices.strip.lights(),
+            boxes=[BoxView(seat, box.lines, box.lamp, seat in devices.bots) for seat, box in devices.boxes.items()],
+            panel=PanelView(devices.panel.streak_lamps, devices.panel.ready_lamp),
+        )

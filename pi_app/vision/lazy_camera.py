@@ -1,0 +1,80 @@
+"""OpenCV takes seconds to load on a Pi, so the camera and the tracer are loaded only when they are first wanted."""
+
+from __future__ import annotations
+
+import threading
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pi_app.base.health import Health
+from pi_app.boards.tracing import FirstDraft
+from pi_app.games.attunement.board import Board
+from pi_app.vision.ports import CityLeds, GamePort
+from pi_app.vision.settings import CameraSettings
+
+if TYPE_CHECKING:
+    from pi_app.vision.camera import Camera
+    from pi_app.vision.pictures import Picture
+
+FOLDER = "camera"
+LOOK_SECONDS = 0.5
+
+
+class LazyCamera:
+    """With no `source`, only a phone's photo loads it. `leds` are those under the cities, if there are any."""
+
+    def __init__(
+        self, source: str | None, settings: CameraSettings, game: GamePort, data: Path, leds: CityLeds | None
+    ) -> None:
+        self.source = source
+        self.leds = leds
+        self.loaded: Camera | None = None
+        self._settings, self._game, self._folder = settings, game, data / FOLDER
+        self._lock = threading.Lock()
+
+    def load(self) -> Camera:
+        with self._lock:
+            self.loaded = self.loaded or self._make()
+            return self.loaded
+
+    def run(self, stopping: threading.Event) -> None:
+        while not (self.source or self.loaded):
+            if stopping.wait(LOOK_SECONDS):
+                return
+        self.load().run(stopping)
+
+    def close(self) -> None:
+        if self.loaded:
+            self.loaded.grabber.close()
+
+    def health(self) -> Health:
+        if self.loaded:
+            return self.loaded.health()
+        detail = "Starting." if self.source else "None is set up. A phone's photos can stand in."
+        return Health("Camera", "absent", detail)
+
+    def evidence(self, sighting: str) -> bytes | None:
+        """Evidence from before a restart is reason enough to load it."""
+        camera = self.load() if self._folder.exists() else self.loaded
+        return camera.evidence(sighting) if camera else None
+
+    def look(self) -> Picture | None:
+        """The next frame, warped to the pixels of the board's picture, or None if there is none."""
+        return self.loaded.look() if self.loaded and self.source else None
+
+    def _make(self) -> Camera:
+        from pi_app.vision.camera import Camera
+        from pi_app.vision.sources import FrameGrabber, open_source
+
+        grabber = FrameGrabber(partial(open_source, self.source, self._settings) if self.source else None)
+        return Camera(grabber, self._game, self._folder, self.leds)
+
+
+def trace_photo(photo: bytes, listed: Board) -> FirstDraft:
+    from pi_app.vision import pictures
+    from pi_app.vision.tracing.first_draft import LONGEST_SIDE, first_draft
+
+    picture = pictures.decode(photo, LONGEST_SIDE)
+    height, width = picture.shape[:2]
+    return FirstDraft(pictures.jpeg(picture), width, height, first_draft(picture, listed))

@@ -1,0 +1,99 @@
+"""The camera's page and its routes, all for refs only."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from flask import Response, abort, request
+from msgspec import Struct
+
+from pi_app.games.attunement.board import Concept
+from pi_app.games.interface import Refusal, Role
+from pi_app.vision.lazy_camera import LazyCamera
+from pi_app.vision.ports import GamePort
+from pi_app.web.access import LARGEST_UPLOAD
+from pi_app.web.routing import Tool, body, get, json_reply, page, post
+
+if TYPE_CHECKING:
+    from pi_app.vision.camera import CameraView
+
+TOOL = Tool("Camera", "/ref/camera", "Aim it, teach it the stickers, or send it a photo")
+PREVIEW_WIDTH = 1280
+
+
+class CameraDocument(Struct, frozen=True):
+    camera: CameraView
+    attunements: Mapping[str, str]
+    concepts: Mapping[str, Concept]
+
+
+class Lesson(Struct, forbid_unknown_fields=True):
+    stickers: dict[str, str | None]
+
+
+class LessonToForget(Struct, forbid_unknown_fields=True):
+    concept: str | None = None
+
+
+@dataclass
+class CameraRoutes:
+    camera: LazyCamera
+    game: GamePort
+
+    @get(TOOL.href, Role.REF)
+    def camera_page(self) -> str:
+        return page("Camera", "ref/camera/page.js", "ref/camera/camera.css", hasSource=bool(self.camera.source))
+
+    @get("/api/camera", Role.REF)
+    def view(self) -> Response:
+        return json_reply(
+            CameraDocument(self.camera.load().view(), self.game.attunements(), self.game.board().concepts)
+        )
+
+    @get("/api/camera/frame.jpg", Role.REF)
+    def frame(self) -> Response:
+        return self._newest_frame(quality=92)
+
+    @get("/api/camera/preview.jpg", Role.REF)
+    def preview(self) -> Response:
+        return self._newest_frame(quality=70, width=PREVIEW_WIDTH)
+
+    @get("/api/camera/evidence/<sighting>.jpg", Role.REF)
+    def evidence(self, sighting: str) -> Response:
+        picture = self.camera.evidence(sighting) or abort(404, "There is no picture of that sighting.")
+        return Response(picture, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+    @post("/api/camera/photo", Role.REF, limit=LARGEST_UPLOAD)
+    def photo(self) -> Response:
+        self.camera.load().upload(request.get_data())
+        return self.view()
+
+    @post("/api/camera/teach", Role.REF)
+    def teach(self) -> Response:
+        board = self.game.board()
+        stickers = {
+            board.city_names.find(city): board.concept_names.find(concept) if concept else None
+            for city, concept in body(Lesson).stickers.items()
+        }
+        if not any(stickers.values()):
+            raise Refusal("no_stickers", "Name at least one city and the sticker on it.")
+        self.camera.load().teach(stickers)
+        return self.view()
+
+    @post("/api/camera/forget", Role.REF)
+    def forget(self) -> Response:
+        concept = body(LessonToForget).concept
+        self.camera.load().unteach(None if concept is None else self.game.board().concept_names.find(concept))
+        return self.view()
+
+    @post("/api/camera/restart", Role.REF)
+    def restart(self) -> Response:
+        self.camera.load().grabber.restart()
+        return self.view()
+
+    def _newest_frame(self, quality: int, width: int | None = None) -> Response:
+        camera = self.camera.loaded
+        newest = (camera and camera.grabber.newest) or abort(404, "The camera has no picture yet.")
+        return Response(newest.jpeg(quality, width), mimetype="image/jpeg")

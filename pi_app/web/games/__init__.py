@@ -1,1 +1,0 @@
-"""Routes of a game's own: a module named after the game, with a `blueprint`."""

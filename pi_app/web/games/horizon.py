@@ -1,6 +1,0 @@
-"""The expedition's journal, as a page and a PDF."""
-
-from pi_app.games.horizon.game import GAME
-from pi_app.web.games.story import keepsake_routes
-
-blueprint = keepsake_routes(GAME, "journal")
