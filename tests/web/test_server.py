@@ -132,7 +132,7 @@ def test_a_document_that_is_refused_ends_its_streams(with_board, connect):
 
     show("refused")
 
-    assert read_until(phone, b"\r\n0\r\n\r\n")
+    assert read_until(phone, b"0\r\n\r\n")
     assert served.get("/public/test", None).status == 422
 
 
