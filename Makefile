@@ -11,11 +11,12 @@ demo: $(VENV)/.run
 test: system-packages lint
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-lint: $(VENV)/.test
+lint: $(VENV)/.test node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	sh .ci/lint-scripts
 
 system-packages:
 	@sh .ci/install-system-packages
@@ -36,5 +37,9 @@ $(VENV)/.run: pyproject.toml requirements.lock | $(BIN)/pip
 $(VENV)/.test: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[test]'
 	@touch $@ $(VENV)/.run
+
+node_modules/.installed: package-lock.json
+	npm ci --silent --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 include $(wildcard */*.mk)

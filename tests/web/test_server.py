@@ -235,7 +235,7 @@ def test_a_phone_keeps_the_map_until_it_changes(served):
 
 def test_a_second_visit_to_the_display_fetches_no_script_style_or_map(served, visit):
     page = visit(served.url("/display"))
-    page.wait_for_function("performance.getEntries().some((each) => each.name.includes('map.svg'))")
+    page.wait_for_function("() => performance.getEntries().some((each) => each.name.includes('map.svg'))")
     page.goto(served.url("/signin"))
 
     page.goto(served.url("/display"))
