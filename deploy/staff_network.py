@@ -3,13 +3,11 @@
 import sys
 from pathlib import Path
 
-from pi_app.service.caretaking import SECTIONS
-
-from pi_app.maintenance.settings_file import SettingsFile
+from pi_app.service.settings import Settings
 
 
 def main(action: str, network: str, data: str) -> None:
-    file = SettingsFile(Path(data), SECTIONS)
+    file = Settings(Path(data)).file
     before = file.values()["table"]["staff_networks"]
     if (network in before) == (action == "add"):
         return

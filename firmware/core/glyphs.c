@@ -1,6 +1,6 @@
 #include "glyphs.h"
 
-/* In the order of GLYPHS in pi_app/seats/lettering.py. Each byte is a row of five dots. */
+/* In the order of GLYPHS in pi_app/seats/layout.py. Each byte is a row of five dots. */
 const uint8_t glyphs[GLYPH_COUNT][GLYPH_HEIGHT] = {
     {0x08, 0x0C, 0x0E, 0x0F, 0x0E, 0x0C, 0x08, 0x00}, /* ▶ */
     {0x00, 0x00, 0x1F, 0x1F, 0x0E, 0x04, 0x00, 0x00}, /* ▼ */

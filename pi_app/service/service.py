@@ -116,6 +116,7 @@ def running(
             workers.start("web server", partial(serve, service.app, listener))
             # The installer reads the status, to tell a table that serves from one that came up on its rescue page.
             system.notify_systemd("READY=1\nSTATUS=Serving")
+            workers.start("watchdog", partial(system.feed_watchdog, table))
             yield service
 
 
@@ -140,7 +141,6 @@ def _wire(
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
     register(app, MapRoutes(maps))
-    workers.start("watchdog", partial(system.feed_watchdog, table))
     workers.start("memory", system.return_free_memory)
 
     # The desk, the camera and the lights need one another, so what they share is made first.

@@ -4,9 +4,8 @@ import { useMap, useTable } from "../context.js";
 import { Choices, RoleplayTimer, Send } from "../controls.js";
 import { CharacterPicker, CityPicker } from "../pickers.js";
 
-
 function useEnds(kind) {
-  const { board, view } = useTable();
+  const { board } = useTable();
   const [ends, setEnds] = useState([]);
   const [from, to] = ends;
   const add = (city) => setEnds(ends.length === 1 && from !== city ? [from, city] : [city]);
@@ -21,6 +20,7 @@ function useEnds(kind) {
 }
 
 export function Road({ onMove, onPaper }) {
+  const { view } = useTable();
   const [by, setBy] = useState();
   const { picker, route, words } = useEnds("land");
   if (by === undefined) return html`<h3>Who is building?</h3><${CharacterPicker} skill="road" onPick=${setBy} />`;
