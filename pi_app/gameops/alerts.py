@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -14,9 +15,9 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from pi_app.base.errors import NotStored
+from pi_app.base.files import move_durably
 from pi_app.base.health import Health
-from pi_app.base.store import JsonStore
-from pi_app.gameops.formats import read_or_set_aside
+from pi_app.base.store import DamagedFile, JsonStore, T
 from pi_app.games.attunement.cards import NoticeKind, Verdict
 from pi_app.games.attunement.game import GAME
 from pi_app.table.follower import Follower
@@ -31,6 +32,8 @@ STALE_SECONDS = 15 * 60
 Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
 AlertStage = Literal["sent", "received", "acknowledged", "retracted"]
 OPEN = ("sent", "received")
+
+log = logging.getLogger(__name__)
 
 
 class Alert(Struct, frozen=True):
@@ -114,7 +117,9 @@ class Alerts(Follower):
         self._store.write(answered)
         with self._lock:
             self._answered = answered
-            self._by_seq = {seq: self._staged(alert) if alert.open else alert for seq, alert in self._by_seq.items()}
+            self._by_seq = {
+                seq: self._with_stage(alert) if alert.open else alert for seq, alert in self._by_seq.items()
+            }
         self._table.changes.notify()
 
     def _read(self, entry: Entry) -> None:
@@ -130,12 +135,24 @@ class Alerts(Follower):
                 text=" ".join(notice.text for notice in outcome.notices),
                 cause=outcome.summary,
             )
-            self._by_seq[entry.seq] = self._staged(alert)
+            self._by_seq[entry.seq] = self._with_stage(alert)
 
-    def _staged(self, alert: Alert) -> Alert:
+    def _with_stage(self, alert: Alert) -> Alert:
         if answer := self._answered.acknowledged.get(alert.key):
             return replace(alert, stage="acknowledged", note=answer.note, settled=answer.at)
         return replace(alert, stage="received") if alert.key in self._answered.received else alert
+
+
+def read_or_set_aside(store: JsonStore[T]) -> T:
+    """A damaged file is set aside. Without it alerts sound again, which is better than not starting."""
+    try:
+        return store.read() or store.kind()
+    except DamagedFile as error:
+        move_durably(store.path, aside := store.path.with_suffix(".damaged"))
+        log.warning(
+            "%s is damaged (%s), so it is now %s. Answered alerts may sound again.", store.path, error.cause, aside.name
+        )
+        return store.kind()
 
 
 def _key(entry: Entry) -> str:

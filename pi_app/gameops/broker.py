@@ -36,7 +36,7 @@ class BrokerSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ca_file: str = ""
 
 
-class Delivery(NamedTuple):
+class BrokerMessage(NamedTuple):
     """A message on wondertable/`table`/`subject`. One that is `retained` may be of any age."""
 
     table: str
@@ -64,23 +64,25 @@ class Broker:
         # A fault in a callback is logged, and must not end the thread that keeps the connection.
         client.suppress_exceptions = True
         if secure:
-            client.tls_set_context(_trust(folder / settings.ca_file if settings.ca_file else None))
+            client.tls_set_context(_tls_context(folder / settings.ca_file if settings.ca_file else None))
 
-    def leave_will(self, table: str, subject: str, payload: bytes) -> None:
+    def set_last_will(self, table: str, subject: str, payload: bytes) -> None:
         self._client.will_set(f"{ROOT}/{table}/{subject}", payload, qos=1, retain=True)
 
     @contextmanager
     def connected(
-        self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]
+        self, topics: list[str], on_message: Callable[[BrokerMessage], None], on_change: Callable[[], None]
     ) -> Iterator[None]:
         """Keep dialling, on paho's own thread, until the block ends."""
-        self._start(topics, on_delivery, on_change)
+        self._start(topics, on_message, on_change)
         try:
             yield
         finally:
             self._stop()
 
-    def _start(self, topics: list[str], on_delivery: Callable[[Delivery], None], on_change: Callable[[], None]) -> None:
+    def _start(
+        self, topics: list[str], on_message: Callable[[BrokerMessage], None], on_change: Callable[[], None]
+    ) -> None:
         client, self._on_change, self._stopping = self._client, on_change, False
         client.enable_logger(log)
 
@@ -98,9 +100,9 @@ class Broker:
         def delivered(_client: Any, _data: Any, message: Any) -> None:
             _, table, subject = message.topic.split("/")
             if len(message.payload) <= LARGEST_MESSAGE:
-                on_delivery(Delivery(table, subject, message.payload, message.retain))
+                on_message(BrokerMessage(table, subject, message.payload, message.retain))
 
-        client.on_socket_open = _send_at_once
+        client.on_socket_open = _disable_nagle
         client.on_connect, client.on_disconnect, client.on_message = connected, disconnected, delivered
         client.on_connect_fail = self._unreachable
         client.connect_async(self._host, self._port, KEEP_ALIVE_SECONDS)
@@ -133,7 +135,7 @@ class Broker:
             self._on_change()
 
 
-def _send_at_once(_client: Any, _data: Any, connection: Any) -> None:
+def _disable_nagle(_client: Any, _data: Any, connection: Any) -> None:
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
@@ -154,7 +156,7 @@ def _address(settings: BrokerSettings) -> tuple[str, int, bool]:
     return host, port or PORTS[url.scheme], url.scheme == "mqtts"
 
 
-def _trust(ca_file: Path | None) -> ssl.SSLContext:
+def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=ca_file)
     except OSError as error:

@@ -17,21 +17,29 @@ from msgspec.structs import replace
 from pi_app.base.errors import NotStored
 from pi_app.base.store import JsonStore
 from pi_app.base.threads import ChangeSignal
-from pi_app.gameops.alerts import OPEN, Alert
-from pi_app.gameops.broker import Broker, Delivery
-from pi_app.gameops.bulletin import Bulletin
-from pi_app.gameops.formats import FORMAT, Versioned, read_or_set_aside
+from pi_app.gameops.alerts import OPEN, Alert, read_or_set_aside
+from pi_app.gameops.broker import Broker, BrokerMessage
 from pi_app.gameops.monitor import Overview, TableDetail, TableStatus, TableSummary
-from pi_app.gameops.uplink import ANSWERS, BULLETIN, OFFLINE, PRESENCE, PULSE, PULSE_SECONDS, Answers, Pulse
+from pi_app.gameops.play_stats import FORMAT, PlayStats, Versioned
+from pi_app.gameops.uplink import (
+    ANSWERS_TOPIC,
+    HEARTBEAT_SECONDS,
+    HEARTBEAT_TOPIC,
+    OFFLINE,
+    PRESENCE_TOPIC,
+    STATS_TOPIC,
+    Heartbeat,
+    PendingAnswers,
+)
 from pi_app.games.interface import Refusal
 from pi_app.table.clock import Clock
 
 FILE = "console.json"
-LOST_SECONDS = 3 * PULSE_SECONDS
+LOST_SECONDS = 3 * HEARTBEAT_SECONDS
 MOST_TABLES = 500
-REMEMBER_SECONDS = 2.0
-# Pulses take a varying time to arrive. An offset that followed them would redraw the page at each one.
-STEADY_SECONDS = 2.0
+SAVE_SECONDS = 2.0
+# Heartbeats take a varying time to arrive. An offset that followed them would redraw the page at each one.
+OFFSET_TOLERANCE_SECONDS = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -41,21 +49,21 @@ T = TypeVar("T", bound=Versioned)
 class KnownTable(Struct, frozen=True):
     """The last that is known of a table. `heard` is on the console's clock."""
 
-    pulse: Pulse | None = None
+    heartbeat: Heartbeat | None = field(default=None, name="pulse")
     heard: float | None = None
     offset: float = 0
-    answers: Answers = Answers()
+    answers: PendingAnswers = PendingAnswers()
     forgotten: bool = False
 
     def summary(self) -> TableSummary | None:
         """As the table last sent it, with the answers that are on their way there."""
-        summary = self.pulse.summary if self.pulse else None
+        summary = self.heartbeat.summary if self.heartbeat else None
         if summary and (self.answers.received or self.answers.acknowledged):
             return replace(summary, alerts=tuple(_answered(alert, self.answers) for alert in summary.alerts))
         return summary
 
-    def sounding(self) -> list[Alert]:
-        return [alert for alert in self.pulse.summary.alerts if alert.open] if self.pulse else []
+    def open_alerts(self) -> list[Alert]:
+        return [alert for alert in self.heartbeat.summary.alerts if alert.open] if self.heartbeat else []
 
 
 class KnownTables(Struct, frozen=True):
@@ -73,20 +81,20 @@ class Console:
         self._saved = read_or_set_aside(self._store).tables
         self._known = dict(self._saved)
         self._live: set[str] = set()
-        self._bulletins: dict[str, Bulletin] = {}
+        self._play_stats: dict[str, PlayStats] = {}
         self._editions: dict[str, int] = {}
         self._troubles: dict[str, str] = {}
         self._lock = threading.Lock()
         self._saving = threading.Lock()
 
     def run(self, stopping: threading.Event) -> None:
-        topics = [f"+/{subject}" for subject in (PULSE, BULLETIN, PRESENCE)]
-        with self._broker.connected(topics, self.hear, self._link_changed):
-            while not stopping.wait(REMEMBER_SECONDS):
-                self.remember()
-        self.remember()
+        topics = [f"+/{subject}" for subject in (HEARTBEAT_TOPIC, STATS_TOPIC, PRESENCE_TOPIC)]
+        with self._broker.connected(topics, self.on_message, self._link_changed):
+            while not stopping.wait(SAVE_SECONDS):
+                self.save()
+        self.save()
 
-    def remember(self) -> None:
+    def save(self) -> None:
         with self._saving, suppress(NotStored):
             if (tables := self._copy()) != self._saved:
                 self._store.write(KnownTables(tables))
@@ -101,7 +109,7 @@ class Console:
 
     def detail(self, table: str) -> TableDetail:
         known = self._find(table)
-        return TableDetail.of(known.summary(), self._bulletins.get(table), tuple(known.answers.acknowledged))
+        return TableDetail.of(known.summary(), self._play_stats.get(table), tuple(known.answers.acknowledged))
 
     def receive(self, table: str, keys: Iterable[str]) -> None:
         with self._lock:
@@ -112,8 +120,8 @@ class Console:
     def acknowledge(self, table: str, notes: Mapping[str, str]) -> None:
         """It is on disk before the alert falls silent, so it reaches the table however long that is away."""
 
-        def answered(known: KnownTable) -> Answers:
-            fresh = {alert.key: notes[alert.key] for alert in known.sounding() if alert.key in notes}
+        def answered(known: KnownTable) -> PendingAnswers:
+            fresh = {alert.key: notes[alert.key] for alert in known.open_alerts() if alert.key in notes}
             return replace(known.answers, acknowledged=fresh | known.answers.acknowledged)
 
         with self._saving:
@@ -134,10 +142,10 @@ class Console:
             self._known[table] = replace(known, forgotten=True)
         self.changes.notify()
 
-    def hear(self, delivery: Delivery) -> None:
-        name, now = delivery.table, self._clock.now()
+    def on_message(self, message: BrokerMessage) -> None:
+        name, now = message.table, self._clock.now()
         # An empty message is how a retained one is deleted.
-        if not delivery.payload:
+        if not message.payload:
             return
         with self._lock:
             if name not in self._known and len(self._known) >= MOST_TABLES:
@@ -145,57 +153,57 @@ class Console:
                 return
             before = self._status(name, self._known[name], now) if name in self._known else None
             self._known.setdefault(name, KnownTable())
-            self._take(delivery, now)
+            self._apply(message, now)
             changed = before != self._status(name, self._known[name], now)
         if changed:
             self.changes.notify()
 
-    def _take(self, delivery: Delivery, now: float) -> None:
-        name = delivery.table
-        if delivery.subject == PRESENCE and delivery.payload == OFFLINE:
+    def _apply(self, message: BrokerMessage, now: float) -> None:
+        name = message.table
+        if message.subject == PRESENCE_TOPIC and message.payload == OFFLINE:
             self._live.discard(name)
-        elif delivery.subject == PULSE and (pulse := self._decode(delivery, Pulse)):
+        elif message.subject == HEARTBEAT_TOPIC and (heartbeat := self._decode(message, Heartbeat)):
             self._troubles.pop(name, None)
-            self._take_pulse(name, pulse, now, retained=delivery.retained)
-        elif delivery.subject == BULLETIN and (bulletin := self._decode(delivery, Bulletin)):
-            self._bulletins[name] = bulletin
-            self._editions[name] = zlib.crc32(delivery.payload)
+            self._on_heartbeat(name, heartbeat, now, retained=message.retained)
+        elif message.subject == STATS_TOPIC and (play_stats := self._decode(message, PlayStats)):
+            self._play_stats[name] = play_stats
+            self._editions[name] = zlib.crc32(message.payload)
 
-    def _take_pulse(self, name: str, pulse: Pulse, now: float, *, retained: bool) -> None:
+    def _on_heartbeat(self, name: str, heartbeat: Heartbeat, now: float, *, retained: bool) -> None:
         known = self._known[name]
         if not retained:
             self._live.add(name)
-            steady = abs(now - pulse.now - known.offset) < STEADY_SECONDS
-            known = KnownTable(pulse, now, known.offset if steady else now - pulse.now, known.answers)
-        elif _is_news(pulse, known.pulse):
+            steady = abs(now - heartbeat.now - known.offset) < OFFSET_TOLERANCE_SECONDS
+            known = KnownTable(heartbeat, now, known.offset if steady else now - heartbeat.now, known.answers)
+        elif _is_newer(heartbeat, known.heartbeat):
             # It proves nothing about the present, and only the table's own clock can date it.
-            heard = None if pulse.wall is None else min(pulse.wall, now)
-            known = KnownTable(pulse, heard, (now if heard is None else heard) - pulse.now, known.answers)
+            heard = None if heartbeat.wall is None else min(heartbeat.wall, now)
+            known = KnownTable(heartbeat, heard, (now if heard is None else heard) - heartbeat.now, known.answers)
         self._known[name] = known
         self._answer(name, known.answers)
 
-    def _answer(self, name: str, answers: Answers) -> None:
+    def _answer(self, name: str, answers: PendingAnswers) -> None:
         """Keep the answers that the table has not confirmed, and send them."""
         known = self._known[name]
-        stages = {alert.key: alert.stage for alert in known.pulse.summary.alerts} if known.pulse else {}
-        # While some open alerts are unlisted, one that is missing from the pulse may be among them.
-        missing = "sent" if known.pulse and known.pulse.summary.unlisted else "acknowledged"
-        owed = Answers(
+        stages = {alert.key: alert.stage for alert in known.heartbeat.summary.alerts} if known.heartbeat else {}
+        # While some open alerts are unlisted, one that is missing from the heartbeat may be among them.
+        missing = "sent" if known.heartbeat and known.heartbeat.summary.unlisted else "acknowledged"
+        pending = PendingAnswers(
             frozenset(key for key in answers.received if stages.get(key) == "sent"),
             {key: note for key, note in answers.acknowledged.items() if stages.get(key, missing) in OPEN},
         )
-        self._known[name] = replace(known, answers=owed)
-        if owed.received or owed.acknowledged:
-            self._broker.publish(name, ANSWERS, msgspec.json.encode(owed))
+        self._known[name] = replace(known, answers=pending)
+        if pending.received or pending.acknowledged:
+            self._broker.publish(name, ANSWERS_TOPIC, msgspec.json.encode(pending))
 
-    def _decode(self, delivery: Delivery, kind: type[T]) -> T | None:
+    def _decode(self, message: BrokerMessage, kind: type[T]) -> T | None:
         try:
-            if msgspec.json.decode(delivery.payload, type=Versioned).format <= FORMAT:
-                return msgspec.json.decode(delivery.payload, type=kind)
+            if msgspec.json.decode(message.payload, type=Versioned).format <= FORMAT:
+                return msgspec.json.decode(message.payload, type=kind)
             trouble = "It runs a newer Wonder Table. Upgrade this console."
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            trouble = f"Its {delivery.subject} cannot be read. Check what is publishing under its name."
-        self._troubles[delivery.table] = trouble
+            trouble = f"Its {message.subject} cannot be read. Check what is publishing under its name."
+        self._troubles[message.table] = trouble
         return None
 
     def _status(self, name: str, known: KnownTable, now: float) -> TableStatus:
@@ -225,12 +233,16 @@ class Console:
         return self._known[table]
 
 
-def _is_news(pulse: Pulse, last: Pulse | None) -> bool:
-    """A broker that restarts may bring back an older pulse than the last, without the alerts since."""
-    return last is None or last.origin != pulse.origin or (pulse.summary.seq, pulse.now) > (last.summary.seq, last.now)
+def _is_newer(heartbeat: Heartbeat, last: Heartbeat | None) -> bool:
+    """A broker that restarts may bring back an older heartbeat than the last, without the alerts since."""
+    return (
+        last is None
+        or last.origin != heartbeat.origin
+        or (heartbeat.summary.seq, heartbeat.now) > (last.summary.seq, last.now)
+    )
 
 
-def _answered(alert: Alert, answers: Answers) -> Alert:
+def _answered(alert: Alert, answers: PendingAnswers) -> Alert:
     if alert.key in answers.acknowledged:
         return replace(alert, stage="acknowledged", note=answers.acknowledged[alert.key])
     return replace(alert, stage="received") if alert.key in answers.received else alert

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import astuple, fields
 
 from pi_app.base.text import Cell, csv_bytes
-from pi_app.gameops.formats import Versioned
 from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove, Totals
+from pi_app.gameops.play_stats import Versioned
 from pi_app.games.attunement.game import GAME
 
 
@@ -56,7 +56,7 @@ class MapChange(Struct, frozen=True):
     cities: dict[str, str | None]
 
 
-class Record(Versioned, frozen=True):
+class EventRecord(Versioned, frozen=True):
     """What was undone is left out, so sums agree with the table's."""
 
     board: str
@@ -72,7 +72,7 @@ class Record(Versioned, frozen=True):
 SHEETS: dict[str, type[Struct]] = {"cities": CityRow, "moves": MoveRow, "payouts": PayoutRow}
 
 
-def record(play: LedgerSnapshot) -> Record:
+def record(play: LedgerSnapshot) -> EventRecord:
     state = play.snapshot.state(GAME)
     payouts = [
         PayoutRow(played.move.seq, played.move.by, payout.city, payout.element, payout.amount)
@@ -82,7 +82,7 @@ def record(play: LedgerSnapshot) -> Record:
     paid: Counter[str | None] = Counter()
     for payout in payouts:
         paid[payout.city] += payout.amount
-    return Record(
+    return EventRecord(
         board=state.board.name,
         seq=play.snapshot.seq,
         wheel_started=state.wheel_started,

@@ -78,7 +78,7 @@ class Ledger(Follower):
             self._totals.pop()
         elif entry.undoable and (line := self._line(entry)):
             self._lines.append(line)
-            self._totals.append(_with(self._totals[-1], line))
+            self._totals.append(_totals_after(self._totals[-1], line))
 
     def _line(self, entry: Entry) -> LedgerLine | None:
         outcome = cast(Verdict, self._table.outcome_of(entry))
@@ -98,7 +98,7 @@ class Ledger(Follower):
         return LedgerLine(entry.seq, entry.time, entry.wall, outcome.summary, tuple(played), tuple(streaks), cities)
 
 
-def _with(totals: Totals, line: LedgerLine) -> Totals:
+def _totals_after(totals: Totals, line: LedgerLine) -> Totals:
     moves = [played.move for played in line.played]
     paid = Counter(totals.paid)
     for move in moves:

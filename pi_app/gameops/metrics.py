@@ -56,12 +56,12 @@ def _samples(table: TableStatus, detail: TableDetail) -> Iterator[Sample]:
         yield "open_alerts", summary.unlisted + sum(alert.open for alert in summary.alerts)
         devices = {device.name: device.status for device in summary.health if device.status != "absent"}
         yield from (("device_trouble", status == "trouble", name) for name, status in devices.items())
-    if bulletin := detail.bulletin:
-        totals = bulletin.totals
+    if play_stats := detail.play_stats:
+        totals = play_stats.totals
         yield "longest_streak", totals.longest_streak
         yield "moves", totals.moves
         yield "failures", totals.failures
         yield "drachma_taken", totals.drachma
         yield from (("quintessence_paid", amount, element) for element, amount in totals.paid.items())
-        yield from (("cities_attuned", share.attuned, share.name) for share in bulletin.magisteria)
-        yield "golden_arcs", len(bulletin.golden_arcs)
+        yield from (("cities_attuned", share.attuned, share.name) for share in play_stats.magisteria)
+        yield "golden_arcs", len(play_stats.golden_arcs)

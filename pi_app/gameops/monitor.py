@@ -10,8 +10,8 @@ from msgspec import Struct, field
 
 from pi_app.base.health import Health, HealthChecks
 from pi_app.gameops.alerts import Alert, Alerts
-from pi_app.gameops.bulletin import Bulletin, bulletin
 from pi_app.gameops.ledger import Ledger
+from pi_app.gameops.play_stats import PlayStats, play_stats
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.house_rules import Consequence, Ladder
 from pi_app.table.table import Table
@@ -95,13 +95,13 @@ class TableDetail(Struct, frozen=True):
     """All that is known of one table. `returning` has the keys of acknowledgements that it has yet to confirm."""
 
     summary: TableSummary | None = field(name="vitals")
-    bulletin: Bulletin | None
+    play_stats: PlayStats | None = field(name="bulletin")
     returning: tuple[str, ...]
     rungs: dict[Consequence, int]
     levels: dict[Level, int]
 
     @classmethod
-    def of(cls, summary: TableSummary | None, latest: Bulletin | None, returning: tuple[str, ...] = ()) -> TableDetail:
+    def of(cls, summary: TableSummary | None, latest: PlayStats | None, returning: tuple[str, ...] = ()) -> TableDetail:
         rungs, levels = (summary.ladder.rungs, summary.levels()) if summary else ({}, {})
         return cls(summary, latest, returning, rungs, levels)
 
@@ -126,36 +126,36 @@ class LocalMonitor:
         self.ledger = Ledger(table)
         self._checks = checks
         self._lock = threading.Lock()
-        self._latest: tuple[int, Bulletin] | None = None
+        self._latest: tuple[int, PlayStats] | None = None
 
     def summary(self) -> TableSummary:
         snapshot, alerts = self.table.snapshot, self.alerts.all()
         state = snapshot.state(GAME)
-        sounding = sorted((alert for alert in alerts if alert.open), key=lambda alert: (alert.call, alert.seq))
+        open_alerts = sorted((alert for alert in alerts if alert.open), key=lambda alert: (alert.call, alert.seq))
         settled = sorted((alert for alert in alerts if not alert.open), key=lambda alert: alert.settled or 0)
         disk = [Health("Disk", "trouble", self.table.trouble)] if self.table.trouble else []
         return TableSummary(
             seq=snapshot.seq,
             streak=state.streak,
             next_failure=state.house_rules.ladder.consequences(state.streak + 1),
-            alerts=tuple(reversed(settled[-SETTLED_ALERTS:] + sounding[-MOST_OPEN_ALERTS:])),
-            unlisted=max(0, len(sounding) - MOST_OPEN_ALERTS),
+            alerts=tuple(reversed(settled[-SETTLED_ALERTS:] + open_alerts[-MOST_OPEN_ALERTS:])),
+            unlisted=max(0, len(open_alerts) - MOST_OPEN_ALERTS),
             health=(*disk, *self._checks.all()),
             ladder=state.house_rules.ladder,
         )
 
-    def bulletin(self) -> Bulletin:
+    def play_stats(self) -> PlayStats:
         with self._lock:
             if self._latest is None or self._latest[0] != self.table.snapshot.seq:
                 play = self.ledger.snapshot()
-                self._latest = play.snapshot.seq, bulletin(play)
+                self._latest = play.snapshot.seq, play_stats(play)
             return self._latest[1]
 
     def overview(self) -> Overview:
         return Overview((TableStatus.of(self.name, self.summary()),))
 
     def detail(self, table: str) -> TableDetail:
-        return TableDetail.of(self.summary(), self.bulletin())
+        return TableDetail.of(self.summary(), self.play_stats())
 
     def receive(self, table: str, keys: Iterable[str]) -> None:
         self.alerts.receive(keys)

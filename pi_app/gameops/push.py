@@ -16,12 +16,11 @@ from msgspec import Struct, field
 from pi_app.base.errors import NotStored, Problem
 from pi_app.base.health import Health
 from pi_app.base.store import JsonStore
-from pi_app.gameops.alerts import Alert
-from pi_app.gameops.formats import read_or_set_aside
+from pi_app.gameops.alerts import Alert, read_or_set_aside
 from pi_app.gameops.monitor import LocalMonitor
 
 FILE = "pushed.json"
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 RETRY_SECONDS = 4
 
 log = logging.getLogger(__name__)
@@ -47,7 +46,7 @@ class PushMessage(NamedTuple):
     wanted: bool = True
 
 
-class Target:
+class PushTarget:
     """One Apprise URL. It holds a password, so it is never shown, logged or stored."""
 
     def __init__(self, url: str, number: int) -> None:
@@ -67,7 +66,7 @@ class Target:
 
     def send(self, message: PushMessage) -> bool:
         body, title, kind = message.body, message.title, message.kind
-        with self._apprise.notify(body, title, kind, body_format="text", timeout=PATIENCE_SECONDS) as result:
+        with self._apprise.notify(body, title, kind, body_format="text", timeout=TIMEOUT_SECONDS) as result:
             delivered = bool(result)
         if delivered:
             self._health = Health(self.name, "ok", "The last push was delivered.")
@@ -77,9 +76,9 @@ class Target:
         return delivered
 
 
-class Push:
+class PushNotifier:
     def __init__(self, monitor: LocalMonitor, urls: Sequence[str], folder: Path, *, everything: bool) -> None:
-        self.targets = [Target(url, number) for number, url in enumerate(dict.fromkeys(urls), start=1)]
+        self.targets = [PushTarget(url, number) for number, url in enumerate(dict.fromkeys(urls), start=1)]
         self._monitor = monitor
         self._everything = everything
         self._store = JsonStore(folder / FILE, PushLog)
@@ -90,7 +89,7 @@ class Push:
         )
         self._done = {target.digest: past for target in self.targets} | read_or_set_aside(self._store).done
 
-    def run(self, target: Target, stopping: threading.Event) -> None:
+    def run(self, target: PushTarget, stopping: threading.Event) -> None:
         changes = self._monitor.table.changes
         while not stopping.is_set():
             seen = changes.count
@@ -99,7 +98,7 @@ class Push:
             else:
                 stopping.wait(RETRY_SECONDS)
 
-    def deliver(self, target: Target) -> bool:
+    def deliver(self, target: PushTarget) -> bool:
         """Send what `target` is owed, in order, and say whether it took it all."""
         while message := self._next(target):
             if message.wanted and not target.send(message):
@@ -116,10 +115,10 @@ class Push:
             list(pool.map(lambda target: target.send(message), self.targets))
         return [target.health() for target in self.targets]
 
-    def _next(self, target: Target) -> PushMessage | None:
+    def _next(self, target: PushTarget) -> PushMessage | None:
         done = self._done[target.digest]
-        owed = (alert for alert in self._monitor.alerts.all() if _last_key(alert) not in done)
-        return next((message for message in self._messages(owed) if message.key not in done), None)
+        pending = (alert for alert in self._monitor.alerts.all() if _last_key(alert) not in done)
+        return next((message for message in self._messages(pending) if message.key not in done), None)
 
     def _messages(self, alerts: Iterable[Alert]) -> Iterator[PushMessage]:
         name, now = self._monitor.name, self._monitor.table.clock.now()

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from pi_app.gameops.bulletin import NO_MAGISTERIUM, describe, shares
 from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove
+from pi_app.gameops.play_stats import NO_MAGISTERIUM, describe, shares
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import Move, State
 from pi_app.games.attunement.zodiac import golden_arcs
@@ -20,7 +20,7 @@ NOBODY = "(no character)"
 Row = tuple[str | int, ...]
 
 
-class Section(Struct, frozen=True):
+class ReportSection(Struct, frozen=True):
     """Each of `passages` is a paragraph's bold opening, and the rest of it. A table follows, if it has rows."""
 
     title: str
@@ -33,7 +33,7 @@ class EventReport(Struct, frozen=True):
     title: str
     standing: str
     figures: list[tuple[str, str]]
-    sections: list[Section]
+    sections: list[ReportSection]
 
 
 def event_report(play: LedgerSnapshot) -> EventReport:
@@ -51,9 +51,13 @@ def event_report(play: LedgerSnapshot) -> EventReport:
             ("longest streak", f"{totals.longest_streak:,}"),
         ],
         sections=[
-            Section(f"Cities that {survive}", _survivors(state)),
+            ReportSection(f"Cities that {survive}", _survivors(state)),
             _table("Payouts by element", ("Element", "Quintessence"), sorted(totals.paid.items())),
-            _table("Payouts by character", ("Character", "Moves", "Failed", "Drachma", "Quintessence"), _movers(play)),
+            _table(
+                "Payouts by character",
+                ("Character", "Moves", "Failed", "Drachma", "Quintessence"),
+                _character_rows(play),
+            ),
             _table("Claims", ("City", "Claimed by"), sorted(state.claims.items())),
             _table(
                 "The longest streak",
@@ -84,8 +88,8 @@ def longest_run(play: LedgerSnapshot) -> list[PlayedMove]:
     return []
 
 
-def _table(title: str, columns: tuple[str, ...], rows: Sequence[Row], empty: str = "None.") -> Section:
-    return Section(title, columns=columns, rows=rows) if rows else Section(title, [("", empty)])
+def _table(title: str, columns: tuple[str, ...], rows: Sequence[Row], empty: str = "None.") -> ReportSection:
+    return ReportSection(title, columns=columns, rows=rows) if rows else ReportSection(title, [("", empty)])
 
 
 def _dates(play: LedgerSnapshot) -> str:
@@ -102,10 +106,10 @@ def _survivors(state: State) -> list[tuple[str, str]]:
     ]
 
 
-def _movers(play: LedgerSnapshot) -> list[Row]:
-    by_mover: dict[str, list[Move]] = defaultdict(list)
+def _character_rows(play: LedgerSnapshot) -> list[Row]:
+    by_character: dict[str, list[Move]] = defaultdict(list)
     for played in play.played():
-        by_mover[played.move.by or NOBODY].append(played.move)
+        by_character[played.move.by or NOBODY].append(played.move)
     rows = [
         (
             name,
@@ -114,7 +118,7 @@ def _movers(play: LedgerSnapshot) -> list[Row]:
             sum(move.cost for move in moves),
             sum(payout.amount for move in moves for payout in move.payouts),
         )
-        for name, moves in by_mover.items()
+        for name, moves in by_character.items()
     ]
     return [*sorted(rows, key=lambda row: (-row[-1], row[0]))]
 

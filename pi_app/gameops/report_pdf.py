@@ -17,7 +17,7 @@ from pi_app.pdf.document import ACCENT, INK, QUIET, Document
 MAP_PIXELS = 2400
 TALLEST_MAP_MM = 150
 SMALLEST_STICKER_MM = 3.2
-KEY_COLUMNS = 5
+LEGEND_COLUMNS = 5
 
 
 def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) -> bytes:
@@ -28,7 +28,7 @@ def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) ->
     pdf.paragraph(report.standing, colour=QUIET)
     _figures(pdf, report.figures)
     _map(pdf, state, files)
-    _key(pdf, state.board, sorted(set(state.attunements.values())))
+    _legend(pdf, state.board, sorted(set(state.attunements.values())))
     for section in report.sections:
         pdf.heading(section.title)
         for lead, text in section.passages:
@@ -69,12 +69,12 @@ def _map(pdf: Document, state: State, files: Mapping[str, bytes]) -> None:
     pdf.set_y(top + height * scale + 3)
 
 
-def _key(pdf: Document, board: Board, concepts: Sequence[str]) -> None:
-    width = pdf.epw / KEY_COLUMNS
-    for start in range(0, len(concepts), KEY_COLUMNS):
+def _legend(pdf: Document, board: Board, concepts: Sequence[str]) -> None:
+    width = pdf.epw / LEGEND_COLUMNS
+    for start in range(0, len(concepts), LEGEND_COLUMNS):
         if pdf.will_page_break(6):
             pdf.add_page()
-        for column, name in enumerate(concepts[start : start + KEY_COLUMNS]):
+        for column, name in enumerate(concepts[start : start + LEGEND_COLUMNS]):
             x = pdf.l_margin + column * width
             _sticker(pdf, board.concepts[name], x + 3, pdf.y + 3, 4.5)
             pdf.pen(9)

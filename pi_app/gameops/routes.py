@@ -16,7 +16,7 @@ from pi_app.gameops.alerts import LONGEST_NOTE, Note
 from pi_app.gameops.console import Console
 from pi_app.gameops.ledger import Ledger
 from pi_app.gameops.monitor import MOST_OPEN_ALERTS, Monitor
-from pi_app.gameops.push import Push
+from pi_app.gameops.push import PushNotifier
 from pi_app.gameops.report import EventReport, event_report
 from pi_app.games.attunement import hints
 from pi_app.games.attunement.game import GAME
@@ -118,7 +118,7 @@ class ConsoleRoutes:
 
 @dataclass
 class PushRoutes:
-    push: Push
+    push: PushNotifier
     _testing: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     @post("/gameops/test-push", *STAFF)

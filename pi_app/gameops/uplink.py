@@ -13,24 +13,24 @@ from msgspec import field
 from pi_app.base.errors import NotStored
 from pi_app.base.health import Health
 from pi_app.gameops.alerts import Note
-from pi_app.gameops.broker import Broker, Delivery
-from pi_app.gameops.formats import Versioned
+from pi_app.gameops.broker import Broker, BrokerMessage
 from pi_app.gameops.monitor import LocalMonitor, TableSummary
+from pi_app.gameops.play_stats import Versioned
 
-PULSE, BULLETIN, PRESENCE, ANSWERS = "pulse", "bulletin", "presence", "answers"
+HEARTBEAT_TOPIC, STATS_TOPIC, PRESENCE_TOPIC, ANSWERS_TOPIC = "pulse", "bulletin", "presence", "answers"
 ONLINE, OFFLINE = b"online", b"offline"
-PULSE_SECONDS = 5.0
+HEARTBEAT_SECONDS = 5.0
 
 
-LOOK_SECONDS = 1.0
-BULLETIN_SECONDS = 60.0
+POLL_SECONDS = 1.0
+STATS_SECONDS = 60.0
 
 
 log = logging.getLogger(__name__)
 
 
-class Pulse(Versioned, frozen=True):
-    """Sent at each change, and every `PULSE_SECONDS`. `origin` tells one data folder from another."""
+class Heartbeat(Versioned, frozen=True):
+    """Sent at each change, and every `HEARTBEAT_SECONDS`. `origin` tells one data folder from another."""
 
     origin: str
     now: float
@@ -38,7 +38,7 @@ class Pulse(Versioned, frozen=True):
     summary: TableSummary = field(name="vitals")
 
 
-class Answers(Versioned, frozen=True):
+class PendingAnswers(Versioned, frozen=True):
     """What the console holds that the table has yet to confirm. `acknowledged` has each key's note."""
 
     received: frozenset[str] = frozenset()
@@ -46,7 +46,7 @@ class Answers(Versioned, frozen=True):
 
 
 class Uplink:
-    """Every pulse lists the open alerts, so whichever pulse gets through delivers them."""
+    """Every heartbeat lists the open alerts, so whichever heartbeat gets through delivers them."""
 
     def __init__(self, monitor: LocalMonitor, broker: Broker, origin: str) -> None:
         self._monitor = monitor
@@ -54,8 +54,8 @@ class Uplink:
         self._origin = origin
         self._reconnected = threading.Event()
         self._summary: TableSummary | None = None
-        self._bulletin_seq = 0
-        self._pulsed = self._bulletined = -math.inf
+        self._stats_seq = 0
+        self._heartbeat_sent_at = self._stats_sent_at = -math.inf
 
     def health(self) -> Health:
         trouble = self._broker.trouble
@@ -63,45 +63,45 @@ class Uplink:
 
     def run(self, stopping: threading.Event) -> None:
         name, changes = self._monitor.name, self._monitor.table.changes
-        self._broker.leave_will(name, PRESENCE, OFFLINE)
-        with self._broker.connected([f"{name}/{ANSWERS}"], self._hear, self._link_changed):
+        self._broker.set_last_will(name, PRESENCE_TOPIC, OFFLINE)
+        with self._broker.connected([f"{name}/{ANSWERS_TOPIC}"], self._on_message, self._link_changed):
             while not stopping.is_set():
                 seen = changes.count
                 if self._broker.trouble is None:
                     self._publish()
-                changes.wait(seen, LOOK_SECONDS)
+                changes.wait(seen, POLL_SECONDS)
             # A broker sends the will only for a connection that broke.
-            self._broker.publish(name, PRESENCE, OFFLINE)
+            self._broker.publish(name, PRESENCE_TOPIC, OFFLINE)
 
     def _publish(self) -> None:
         name, clock = self._monitor.name, self._monitor.table.clock
         now = clock.now()
         if self._reconnected.is_set():
             self._reconnected.clear()
-            self._pulsed = self._bulletined = -math.inf
-            self._broker.publish(name, PRESENCE, ONLINE)
+            self._heartbeat_sent_at = self._stats_sent_at = -math.inf
+            self._broker.publish(name, PRESENCE_TOPIC, ONLINE)
 
         summary = self._monitor.summary()
-        if summary != self._summary or now - self._pulsed >= PULSE_SECONDS:
-            self._summary, self._pulsed = summary, now
-            pulse = Pulse(self._origin, now, clock.wall(), summary)
-            self._broker.publish(name, PULSE, msgspec.json.encode(pulse))
+        if summary != self._summary or now - self._heartbeat_sent_at >= HEARTBEAT_SECONDS:
+            self._summary, self._heartbeat_sent_at = summary, now
+            heartbeat = Heartbeat(self._origin, now, clock.wall(), summary)
+            self._broker.publish(name, HEARTBEAT_TOPIC, msgspec.json.encode(heartbeat))
 
-        if summary.seq != self._bulletin_seq or now - self._bulletined >= BULLETIN_SECONDS:
-            self._bulletin_seq, self._bulletined = summary.seq, now
-            self._broker.publish(name, BULLETIN, msgspec.json.encode(self._monitor.bulletin()))
+        if summary.seq != self._stats_seq or now - self._stats_sent_at >= STATS_SECONDS:
+            self._stats_seq, self._stats_sent_at = summary.seq, now
+            self._broker.publish(name, STATS_TOPIC, msgspec.json.encode(self._monitor.play_stats()))
 
     def _link_changed(self) -> None:
         self._reconnected.set()
         self._monitor.table.changes.notify()
 
-    def _hear(self, delivery: Delivery) -> None:
+    def _on_message(self, message: BrokerMessage) -> None:
         try:
-            answers = msgspec.json.decode(delivery.payload, type=Answers)
+            answers = msgspec.json.decode(message.payload, type=PendingAnswers)
         except (msgspec.DecodeError, UnicodeError) as error:
             log.warning("An answer from the console could not be read: %s", error)
             return
-        # The console answers again at each pulse until one confirms it.
+        # The console answers again at each heartbeat until one confirms it.
         with suppress(NotStored):
             self._monitor.alerts.acknowledge(answers.acknowledged)
         self._monitor.alerts.receive(answers.received)

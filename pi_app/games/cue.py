@@ -39,7 +39,7 @@ class Glow(Struct, frozen=True):
     rhythm: Rhythm = Rhythm.STEADY
 
 
-class FlourishKind(StrEnum):
+class AnimationKind(StrEnum):
     SUCCESS = "success"
     PAYOUT = "payout"
     FAILURE = "failure"
@@ -49,13 +49,13 @@ class FlourishKind(StrEnum):
     FINALE = "finale"
 
 
-class Flourish(Struct, frozen=True):
+class Animation(Struct, frozen=True):
     """A short show that began at table time `at`. With no `places`, it fills the whole map.
 
     A ripple or a link runs through its places in their order.
     """
 
-    kind: FlourishKind
+    kind: AnimationKind
     at: float
     places: tuple[str, ...] = ()
 
@@ -68,9 +68,9 @@ class Gauge(Struct, frozen=True):
 
 
 class Cue(Struct, frozen=True):
-    """The places that are `beckoning` pulse slowly, because someone has work to do there."""
+    """The places that are `pulsing` pulse slowly, because someone has work to do there."""
 
     glows: dict[str, Glow] = {}
     gauge: Gauge | None = None
-    flourish: Flourish | None = None
-    beckoning: frozenset[str] = frozenset()
+    animation: Animation | None = None
+    pulsing: frozenset[str] = frozenset()

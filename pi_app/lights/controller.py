@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from pi_app.base.health import Health
 from pi_app.base.threads import ChangeSignal
 from pi_app.games.ports import RoomPort
-from pi_app.lights.controls import Controls, LedGeometry
+from pi_app.lights.controls import Controls, LedGeometry, LightSettings
 from pi_app.lights.mask import LedMask, MappingSignal
-from pi_app.lights.settings import LightSettings
 
 if TYPE_CHECKING:
     from pi_app.lights.scene import Pixels
@@ -32,11 +31,11 @@ class LitRoom(RoomPort, Protocol):
 
 
 class CameraLink(NamedTuple):
-    """What the LEDs share with the camera. `look` gives its next frame in the pixels of the board's picture."""
+    """What the LEDs share with the camera. `capture` gives its next frame in the pixels of the board's picture."""
 
     mask: LedMask
     mapping: MappingSignal
-    look: Callable[[], Pixels | None]
+    capture: Callable[[], Pixels | None]
 
 
 class LightController:

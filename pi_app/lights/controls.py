@@ -12,12 +12,24 @@ from msgspec import Meta, Struct
 
 from pi_app.base.errors import NotStored, Problem
 from pi_app.base.store import JsonStore, T
-from pi_app.lights.settings import MOST_LEDS
+
+MOST_LEDS = 1000
 
 Address = tuple[str, int]
-
-
 Brightness = Annotated[float, Meta(ge=0.1, le=1)]
+
+
+class LightSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[lights]` section. The default supply is a small one, so that an unstated supply is safe."""
+
+    supply_amps: Annotated[float, Meta(ge=0.1, le=100)] = 2.0
+    channel_milliamps: Annotated[float, Meta(ge=1, le=100)] = 20.0
+    order: str = "GRB"
+    gamma: Annotated[float, Meta(ge=1, le=3)] = 2.2
+
+    def __post_init__(self) -> None:
+        if sorted(self.order.upper()) not in (sorted("RGB"), sorted("RGBW")):
+            raise ValueError(f'`order` is "{self.order}", but must have R, G, B and perhaps W once each, as in "GRB"')
 
 
 class Spot(Struct, frozen=True):
@@ -66,7 +78,7 @@ class LayoutReport(Struct, frozen=True):
     unlit: list[Spot]
 
 
-class Layout(Struct, frozen=True):
+class LedLayout(Struct, frozen=True):
     """The spot of each LED, from the first on the string. An LED with none is spare, and stays dark.
 
     `unseen` are the LEDs that the camera looked for in vain, because they are dead or hidden.
@@ -82,12 +94,12 @@ class Layout(Struct, frozen=True):
         length = self.length or len(leds)
         return (leds + (None,) * length)[:length]
 
-    def placing(self, led: int, address: Address | None, geometry: LedGeometry) -> Layout:
+    def with_led(self, led: int, address: Address | None, geometry: LedGeometry) -> LedLayout:
         """The first LED to be placed does away with the assumed order."""
         leds = [known if self.leds else None for known in self.on(geometry)]
         leds[led] = address
         unseen = tuple(each for each in self.unseen if each != led or address is None)
-        return Layout(len(leds), tuple(leds), unseen)
+        return LedLayout(len(leds), tuple(leds), unseen)
 
     def report(self, geometry: LedGeometry) -> LayoutReport:
         spots = {spot.address: spot for spot in geometry.spots}
@@ -97,7 +109,7 @@ class Layout(Struct, frozen=True):
         return LayoutReport(bool(self.leds), leds, [led for led in self.unseen if led < len(leds)], unlit)
 
 
-class Control(Generic[T]):
+class StoredValue(Generic[T]):
     """A stored value. An unusable file is never written over: the default stands in, and `trouble` says why."""
 
     def __init__(self, store: JsonStore[T]) -> None:
@@ -109,13 +121,13 @@ class Control(Generic[T]):
             self.value = store.read() or self.value
         except Problem as problem:
             self.trouble = str(problem)
-        self._unusable = self.trouble
+        self._read_trouble = self.trouble
 
     def change(self, edit: Callable[[T], T]) -> None:
         """The change takes effect even if it cannot be stored, so that a full disk cannot prevent a blackout."""
         with self._lock:
             self.value = edit(self.value)
-            self.trouble = self._unusable or self._save()
+            self.trouble = self._read_trouble or self._save()
             if self.trouble:
                 raise Problem(f"{self.trouble} The change lasts only until the table restarts.")
 
@@ -129,8 +141,8 @@ class Control(Generic[T]):
 
 class Controls:
     def __init__(self, data: Path) -> None:
-        self.dimmer = Control(JsonStore(data / "lights" / "dimmer.json", Dimmer))
-        self.layout = Control(JsonStore(data / "lights" / "layout.json", Layout))
+        self.dimmer = StoredValue(JsonStore(data / "lights" / "dimmer.json", Dimmer))
+        self.layout = StoredValue(JsonStore(data / "lights" / "layout.json", LedLayout))
 
     @property
     def trouble(self) -> str | None:

@@ -12,20 +12,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.base.errors import Problem
-from pi_app.lights.controls import Controls, Layout, LedGeometry
+from pi_app.lights.controls import Controls, LedGeometry, LedLayout
 from pi_app.lights.mask import MappingSignal
 from pi_app.lights.safety import PowerSupply
 from pi_app.lights.scene import Frame, Pixels
 from pi_app.lights.show import Show, ShowFrame
 
 if TYPE_CHECKING:
-    from pi_app.lights.survey import Survey
+    from pi_app.lights.survey import LedSurvey
 
 SURVEY_LEVEL = 0.6
 # A camera that loses the map for a moment is given time to find it again.
 MOST_MISSES = 4
 # Red, because it also shows up a wrong colour order.
-POINTER = (1.0, 0.0, 0.0)
+POINTER_COLOUR = (1.0, 0.0, 0.0)
 # If the ref is called away, the show comes back by itself.
 POINTING_SECONDS = 300
 
@@ -40,7 +40,7 @@ class MappingStatus(Struct, frozen=True):
 
 @dataclass
 class _Surveying:
-    survey: Survey
+    survey: LedSurvey
     level: float
     lit_at: float | None = None
     misses: int = 0
@@ -52,7 +52,7 @@ class _Pointing:
     until: float
 
 
-class Mapper:
+class LedMapper:
     """The string's thread calls `step`, and any other may call the rest."""
 
     def __init__(
@@ -61,13 +61,13 @@ class Mapper:
         controls: Controls,
         supply: PowerSupply,
         signal: MappingSignal,
-        look: Callable[[], Pixels | None],
+        capture: Callable[[], Pixels | None],
     ) -> None:
         self._show = show
         self._controls = controls
         self._supply = supply
         self._signal = signal
-        self._look = look
+        self._capture = capture
         self._lock = threading.Lock()
         self._job: _Surveying | _Pointing | None = None
         self._trouble: str | None = None
@@ -83,47 +83,47 @@ class Mapper:
         self._controls.layout.change(lambda layout: replace(layout, length=leds))
 
     def survey(self) -> None:
-        from pi_app.lights.survey import Survey  # OpenCV is loaded only by a table that uses it.
+        from pi_app.lights.survey import LedSurvey  # OpenCV is loaded only by a table that uses it.
 
-        geometry = self._show.moment().geometry
+        geometry = self._show.render().geometry
         leds = self._length(geometry)
         # Every pattern must be equally bright, so the level is one at which all could be lit at once.
-        level = float(self._supply.afford(np.full((leds, 3), SURVEY_LEVEL))[0, 0])
-        self._begin(_Surveying(Survey(leds, geometry), level))
+        level = float(self._supply.limit_current(np.full((leds, 3), SURVEY_LEVEL))[0, 0])
+        self._begin(_Surveying(LedSurvey(leds, geometry), level))
 
     def point_at(self, led: int) -> None:
-        moment = self._show.moment()
-        self._require(led, moment.geometry)
-        self._begin(_Pointing(led, moment.now + POINTING_SECONDS))
+        rendered = self._show.render()
+        self._require(led, rendered.geometry)
+        self._begin(_Pointing(led, rendered.now + POINTING_SECONDS))
 
     def place(self, led: int, at: tuple[float, float] | None) -> None:
         """Give an LED to the spot nearest a tap or, with none, leave it dark."""
-        geometry = self._show.moment().geometry
+        geometry = self._show.render().geometry
         self._require(led, geometry)
         address = geometry.nearest(*at).address if at else None
-        self._controls.layout.change(lambda layout: layout.placing(led, address, geometry))
+        self._controls.layout.change(lambda layout: layout.with_led(led, address, geometry))
 
     def stop(self) -> None:
         with self._lock:
             self._job = self._trouble = None
             self._signal.end()
 
-    def step(self, moment: ShowFrame, send: Callable[[Frame], None]) -> bool:
+    def step(self, rendered: ShowFrame, send: Callable[[Frame], None]) -> bool:
         """Send the string its frame, if mapping has one for it."""
         job = self._job
         if job is None:
             return False
-        if self._controls.dimmer.value.blackout or (isinstance(job, _Pointing) and moment.now > job.until):
+        if self._controls.dimmer.value.blackout or (isinstance(job, _Pointing) and rendered.now > job.until):
             self._end(job)
             return False
-        frame = np.zeros((self._length(moment.geometry), 3))
+        frame = np.zeros((self._length(rendered.geometry), 3))
         if isinstance(job, _Pointing):
-            frame[job.led : job.led + 1] = POINTER
+            frame[job.led : job.led + 1] = POINTER_COLOUR
             send(frame)
-        elif moment.geometry != job.survey.geometry or len(frame) != job.survey.leds:
+        elif rendered.geometry != job.survey.geometry or len(frame) != job.survey.leds:
             self._end(job, "The board changed while the LEDs were being mapped. Map them again.")
         else:
-            self._blink(job, frame, moment.now, send)
+            self._blink(job, frame, rendered.now, send)
         return True
 
     def _blink(self, job: _Surveying, frame: Frame, now: float, send: Callable[[Frame], None]) -> None:
@@ -141,7 +141,7 @@ class Mapper:
             self._photograph(job)
 
     def _photograph(self, job: _Surveying) -> None:
-        photograph = self._look()
+        photograph = self._capture()
         job.misses = job.misses + 1 if photograph is None else 0
         if job.misses > MOST_MISSES:
             self._end(job, "No camera has the map in view. Set one up, or map the LEDs by tapping.")
@@ -150,7 +150,7 @@ class Mapper:
             if job.survey.round is None:
                 self._finish(job, job.survey.layout())
 
-    def _finish(self, job: _Surveying, layout: Layout) -> None:
+    def _finish(self, job: _Surveying, layout: LedLayout) -> None:
         trouble = None
         if not any(layout.leds):
             trouble = "The camera saw no LED on the map, so nothing has changed. Dim the tent and try again."

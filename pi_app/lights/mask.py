@@ -17,7 +17,7 @@ LEASE_SECONDS = 3.0
 FADE_SECONDS = 0.3
 FAINTEST = 0.04
 # A camera that lags badly still sees the blinking of a mapping for a while after it has stopped.
-AFTERGLOW_SECONDS = 3.0
+MAPPING_LAG_SECONDS = 3.0
 
 Places = Sequence[str | None]
 """The place of each LED on the string."""
@@ -34,7 +34,7 @@ class MappingSignal:
         self._until = math.inf
 
     def end(self) -> None:
-        self._until = min(self._until, self._clock() + AFTERGLOW_SECONDS)
+        self._until = min(self._until, self._clock() + MAPPING_LAG_SECONDS)
 
     def active(self) -> bool:
         return self._clock() < self._until
@@ -62,8 +62,8 @@ class LedMask:
         if not (sent := self._sent.copy()):
             return set()
         _, places, brightest = sent[-1]
-        for _, laid, frame in sent:
-            if laid is places:
+        for _, sent_places, frame in sent:
+            if sent_places is places:
                 brightest = brightest.clip(min=frame)
         return set(filter(None, compress(places, (brightest.max(axis=1) > FAINTEST).tolist())))
 
@@ -79,7 +79,7 @@ class LedMask:
                 dimmed[led] *= min(max((now - dark_until[place]) / FADE_SECONDS, 0), 1)
         return dimmed
 
-    def note(self, places: Places, frame: Frame) -> None:
+    def record_sent(self, places: Places, frame: Frame) -> None:
         """This frame has gone to the string. It shows until the next does."""
         now, sent = self._clock(), self._sent
         sent.append((now, places, frame))

@@ -15,13 +15,12 @@ from pi_app.base.errors import Problem
 from pi_app.base.health import Health
 from pi_app.games.interface import Role
 from pi_app.lights.controller import NO_LEDS, LightController
-from pi_app.lights.controls import Brightness, Dimmer, LayoutReport
-from pi_app.lights.settings import MOST_LEDS
+from pi_app.lights.controls import MOST_LEDS, Brightness, Dimmer, LayoutReport
 from pi_app.web.routing import Tool, body, get, json_reply, page, post
 from pi_app.web.streams import HEARTBEAT_SECONDS, Streams, Update, message
 
 if TYPE_CHECKING:
-    from pi_app.lights.mapper import Mapper, MappingStatus
+    from pi_app.lights.mapper import LedMapper, MappingStatus
 
 TOOL = Tool("Lights", "/ref/lights", "Brightness, blackout and calm; which LED is where")
 FRAME_SECONDS = 1 / 15
@@ -106,7 +105,7 @@ class LightRoutes:
         self._mapper().stop()
         return self._changed()
 
-    def _mapper(self) -> Mapper:
+    def _mapper(self) -> LedMapper:
         if self.lights.strip is None:
             raise Problem(NO_LEDS)
         return self.lights.strip.mapper

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from pi_app.base.errors import Problem
+from pi_app.lights.controls import LightSettings
 from pi_app.lights.scene import Frame, Pixels, Values
-from pi_app.lights.settings import LightSettings
 
 # A supply that runs all night in a warm tent is given headroom.
 USABLE_SHARE = 0.8
@@ -34,7 +34,7 @@ class PowerSupply:
                 "Fit a larger one, and state it as supply_amps under [lights] in settings.toml."
             )
 
-    def afford(self, frame: Frame) -> Frame:
+    def limit_current(self, frame: Frame) -> Frame:
         """The frame, dimmed evenly if it would draw too much."""
         spare = max(self.limit_milliamps - len(frame) * DARK_LED_MILLIAMPS, 0)
         wanted = float((frame**self._settings.gamma).sum()) * self._settings.channel_milliamps
@@ -63,26 +63,26 @@ class FlashGuard:
         self.lights = lights
         self._shown = np.zeros((lights, 3))
         # Each measure is rising (1) or falling (-1), and has gone as far that way as its extreme.
-        self._heading = np.full((lights, 4), -1.0)
+        self._direction = np.full((lights, 4), -1.0)
         self._extreme = np.zeros((lights, 4))
         self._last_falls = np.full((MOST_FLASHES, lights, 4), -np.inf)
 
-    def admit(self, frame: Frame, now: float) -> Frame:
+    def limit_flashes(self, frame: Frame, now: float) -> Frame:
         measures = _measures(frame)
         too_soon = (measures > self._extreme + STEP) & (self._last_falls[0] > now - WINDOW_SECONDS)
         if np.count_nonzero(too_soon):
             frame = np.where(too_soon.any(axis=1, keepdims=True), np.minimum(frame, self._shown), frame)
             measures = _measures(frame)
-        self._follow(measures, now)
+        self._update(measures, now)
         self._shown = frame
         return frame
 
-    def _follow(self, measures: Values, now: float) -> None:
-        onward = (measures - self._extreme) * self._heading
+    def _update(self, measures: Values, now: float) -> None:
+        onward = (measures - self._extreme) * self._direction
         turns = onward < -STEP
         np.copyto(self._extreme, measures, where=turns | (onward > 0))
         if np.count_nonzero(turns):
-            falls = turns & (self._heading > 0)
+            falls = turns & (self._direction > 0)
             np.copyto(self._last_falls[:-1], self._last_falls[1:], where=falls)
             self._last_falls[-1][falls] = now
-            self._heading[turns] *= -1
+            self._direction[turns] *= -1

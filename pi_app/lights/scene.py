@@ -22,9 +22,9 @@ Pixels = NDArray[np.uint8]
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-BECKON_SECONDS = 2.5
+PULSING_SECONDS = 2.5
 CALM_PACE = 1 / 3
-STEPS = 512
+CYCLE_STEPS = 512
 
 
 def rgb(colour: str) -> Values:
@@ -48,7 +48,7 @@ def wave(cycles: Values | float) -> Values:
 GLINT = rgb("#fff4d0")
 SPARK = rgb("#ffffff")
 FLAME_TIP = rgb("#ffc020")
-BECKON, DARK = Glow("#b0b0b0"), Glow("#000000")
+PULSING_GLOW, DARK = Glow("#b0b0b0"), Glow("#000000")
 
 
 class Canvas:
@@ -76,20 +76,20 @@ class Canvas:
         return np.zeros((self.size, 3))
 
 
-def _shimmer(colour: Values, through: Values) -> Frame:
-    return blend(np.outer(0.7 + 0.3 * wave(through), colour), GLINT, 0.45 * wave(through) ** 4)
+def _shimmer(colour: Values, progress: Values) -> Frame:
+    return blend(np.outer(0.7 + 0.3 * wave(progress), colour), GLINT, 0.45 * wave(progress) ** 4)
 
 
-def _twinkle(colour: Values, through: Values) -> Frame:
-    return blend(colour, SPARK, wave(through) ** 10)
+def _twinkle(colour: Values, progress: Values) -> Frame:
+    return blend(colour, SPARK, wave(progress) ** 10)
 
 
-def _smoulder(colour: Values, through: Values) -> Frame:
-    return np.outer(0.6 + 0.4 * wave(through), colour)
+def _smoulder(colour: Values, progress: Values) -> Frame:
+    return np.outer(0.6 + 0.4 * wave(progress), colour)
 
 
-def _flame(colour: Values, through: Values) -> Frame:
-    return blend(colour * 0.8, FLAME_TIP, wave(3 * through) * wave(2 * through))
+def _flame(colour: Values, progress: Values) -> Frame:
+    return blend(colour * 0.8, FLAME_TIP, wave(3 * progress) * wave(2 * progress))
 
 
 # The seconds that each rhythm's cycle takes, and its colours on the way through.
@@ -104,8 +104,8 @@ RHYTHMS: dict[Rhythm, tuple[float, Callable[[Values, Values], Frame]]] = {
 @lru_cache(maxsize=64)
 def _cycle(glow: Glow) -> Frame:
     if glow.rhythm is Rhythm.STEADY:
-        return np.tile(rgb(glow.colour), (STEPS, 1))
-    return RHYTHMS[glow.rhythm][1](rgb(glow.colour), np.arange(STEPS) / STEPS)
+        return np.tile(rgb(glow.colour), (CYCLE_STEPS, 1))
+    return RHYTHMS[glow.rhythm][1](rgb(glow.colour), np.arange(CYCLE_STEPS) / CYCLE_STEPS)
 
 
 class Scene:
@@ -116,26 +116,26 @@ class Scene:
 
     def __init__(self, canvas: Canvas, cue: Cue, *, calm: bool = False) -> None:
         alike: dict[Glow, list[str]] = {}
-        for place, glow in (dict.fromkeys(cue.beckoning, BECKON) | cue.glows).items():
+        for place, glow in (dict.fromkeys(cue.pulsing, PULSING_GLOW) | cue.glows).items():
             alike.setdefault(glow, []).append(place)
         self._cycles = np.vstack([_cycle(DARK), *map(_cycle, alike)])
         self._cycle_starts = np.zeros(canvas.size, np.intp)
-        self._first_steps = canvas.phase * STEPS
+        self._first_steps = canvas.phase * CYCLE_STEPS
         self._steps_a_second = np.zeros(canvas.size)
         for number, (glow, places) in enumerate(alike.items(), start=1):
             rows = canvas.rows(places)
-            self._cycle_starts[rows] = number * STEPS
+            self._cycle_starts[rows] = number * CYCLE_STEPS
             if glow.rhythm in RHYTHMS:
-                self._steps_a_second[rows] = STEPS / RHYTHMS[glow.rhythm][0] * (CALM_PACE if calm else 1)
+                self._steps_a_second[rows] = CYCLE_STEPS / RHYTHMS[glow.rhythm][0] * (CALM_PACE if calm else 1)
         self._gauge = _gauge(canvas, cue.gauge) if cue.gauge else None
-        self._beckoning = canvas.rows(cue.beckoning)
-        self.moving = bool(self._steps_a_second.any() or self._beckoning.size)
+        self._pulsing = canvas.rows(cue.pulsing)
+        self.moving = bool(self._steps_a_second.any() or self._pulsing.size)
 
     def paint(self, now: float) -> Frame:
-        steps = (self._first_steps + self._steps_a_second * now).astype(np.int64) % STEPS
+        steps = (self._first_steps + self._steps_a_second * now).astype(np.int64) % CYCLE_STEPS
         frame = self._cycles.take(self._cycle_starts + steps, axis=0)
-        if self._beckoning.size:
-            frame[self._beckoning] *= 0.1 + 0.9 * wave(now / BECKON_SECONDS)
+        if self._pulsing.size:
+            frame[self._pulsing] *= 0.1 + 0.9 * wave(now / PULSING_SECONDS)
         return frame if self._gauge is None else np.maximum(frame, self._gauge)
 
 

@@ -13,8 +13,8 @@ from msgspec import json
 from pi_app.base.threads import ChangeSignal
 from pi_app.games.cue import Cue
 from pi_app.games.ports import RoomPort
+from pi_app.lights.animations import AnimationPlayer
 from pi_app.lights.controls import Controls, Dimmer, LedGeometry
-from pi_app.lights.flourishes import FlourishPlayer
 from pi_app.lights.safety import FlashGuard
 from pi_app.lights.scene import Canvas, Frame, Scene
 
@@ -28,11 +28,11 @@ class ShowFrame(NamedTuple):
     geometry: LedGeometry
     frame: Frame
     moving: bool
-    flourishing: bool = False
+    animating: bool = False
 
 
 class Show:
-    """Any thread may ask for a moment. Flourishes from before table time `since` are not played again."""
+    """Any thread may ask for a moment. Animations from before table time `since` are not played again."""
 
     def __init__(
         self,
@@ -49,53 +49,53 @@ class Show:
         self._controls = controls
         self._since = since
         self._lock = threading.Lock()
-        self._asked: tuple[int, int, Dimmer] | None = None
+        self._cue_key: tuple[int, int, Dimmer] | None = None
         self._canvas = Canvas(geometry())
-        self._staged: tuple[Cue, bool] | None = None
+        self._loaded: tuple[Cue, bool] | None = None
         self._scene = Scene(self._canvas, Cue())
-        self._performance: FlourishPlayer | None = None
+        self._animation: AnimationPlayer | None = None
         self._fading_from = self._canvas.dark()
         self._faded_at = -math.inf
         self._fade_seconds = FADE_SECONDS
 
-    def moment(self) -> ShowFrame:
+    def render(self) -> ShowFrame:
         with self._lock:
             dimmer = self._controls.dimmer.value
-            self._follow(dimmer)
+            self._update(dimmer)
             now = self._room.now()
             if dimmer.blackout:
                 return ShowFrame(now, self._canvas.geometry, self._canvas.dark(), moving=False)
-            frame = self._lasting(now)
-            if self._performance and self._performance.playing(now):
-                frame = self._performance.paint(frame, now)
-                return ShowFrame(now, self._canvas.geometry, frame, moving=True, flourishing=True)
+            frame = self._paint_scene(now)
+            if self._animation and self._animation.playing(now):
+                frame = self._animation.paint(frame, now)
+                return ShowFrame(now, self._canvas.geometry, frame, moving=True, animating=True)
             return ShowFrame(now, self._canvas.geometry, frame, self._scene.moving or now < self._faded_at)
 
-    def _follow(self, dimmer: Dimmer) -> None:
+    def _update(self, dimmer: Dimmer) -> None:
         # A cue may depend on the time, so it is asked for each second even if nothing has happened.
         now = self._room.now()
-        asked = self.changes.count, int(now), dimmer
-        if asked == self._asked:
+        cue_key = self.changes.count, int(now), dimmer
+        if cue_key == self._cue_key:
             return
         cue, geometry = self._room.cue(), self._geometry()
         if geometry != self._canvas.geometry:
-            self._canvas, self._staged, self._faded_at = Canvas(geometry), None, -math.inf
-        if (cue, dimmer.calm) != self._staged:
-            if self._staged:
-                self._fading_from = self._lasting(now)
+            self._canvas, self._loaded, self._faded_at = Canvas(geometry), None, -math.inf
+        if (cue, dimmer.calm) != self._loaded:
+            if self._loaded:
+                self._fading_from = self._paint_scene(now)
                 self._fade_seconds = CALM_FADE_SECONDS if dimmer.calm else FADE_SECONDS
                 self._faded_at = now + self._fade_seconds
-            self._stage_cue(cue, calm=dimmer.calm)
-        self._asked = asked
+            self._load_cue(cue, calm=dimmer.calm)
+        self._cue_key = cue_key
 
-    def _stage_cue(self, cue: Cue, *, calm: bool) -> None:
-        self._staged = cue, calm
+    def _load_cue(self, cue: Cue, *, calm: bool) -> None:
+        self._loaded = cue, calm
         self._scene = Scene(self._canvas, cue, calm=calm)
-        self._performance = None
-        if cue.flourish and cue.flourish.at >= self._since:
-            self._performance = FlourishPlayer(self._canvas, cue.flourish, calm=calm)
+        self._animation = None
+        if cue.animation and cue.animation.at >= self._since:
+            self._animation = AnimationPlayer(self._canvas, cue.animation, calm=calm)
 
-    def _lasting(self, now: float) -> Frame:
+    def _paint_scene(self, now: float) -> Frame:
         frame = self._scene.paint(now)
         if now < self._faded_at:
             frame += (self._fading_from - frame) * min((self._faded_at - now) / self._fade_seconds, 1) ** 2
@@ -120,9 +120,9 @@ class PageFrames:
         self._spots = b""
 
     def next(self) -> PageFrame:
-        moment = self._show.moment()
-        if moment.geometry is not self._geometry:
-            spots = [(round(spot.x, 1), round(spot.y, 1)) for spot in moment.geometry.spots]
-            self._geometry, self._guard, self._spots = moment.geometry, FlashGuard(len(spots)), json.encode(spots)
-        frame = self._guard.admit(moment.frame.clip(0, 1), moment.now)
-        return PageFrame(self._spots, (255 * frame).round().astype(np.uint8).tobytes().hex().encode(), moment.moving)
+        rendered = self._show.render()
+        if rendered.geometry is not self._geometry:
+            spots = [(round(spot.x, 1), round(spot.y, 1)) for spot in rendered.geometry.spots]
+            self._geometry, self._guard, self._spots = rendered.geometry, FlashGuard(len(spots)), json.encode(spots)
+        frame = self._guard.limit_flashes(rendered.frame.clip(0, 1), rendered.now)
+        return PageFrame(self._spots, (255 * frame).round().astype(np.uint8).tobytes().hex().encode(), rendered.moving)

@@ -13,9 +13,9 @@ import numpy as np
 
 from pi_app.base.errors import Problem
 from pi_app.base.health import Health
-from pi_app.lights.controls import Controls, Layout, LedGeometry
+from pi_app.lights.controls import Controls, LedGeometry, LedLayout
 from pi_app.lights.drivers import Driver
-from pi_app.lights.mapper import Mapper
+from pi_app.lights.mapper import LedMapper
 from pi_app.lights.mask import LedMask, MappingSignal, Places
 from pi_app.lights.safety import FlashGuard, PowerSupply
 from pi_app.lights.scene import Frame, Pixels, Rows, clipped
@@ -42,9 +42,9 @@ class LedStrip:
         driver: Driver,
         mask: LedMask,
         mapping: MappingSignal,
-        look: Callable[[], Pixels | None],
+        capture: Callable[[], Pixels | None],
     ) -> None:
-        self.mapper = Mapper(show, controls, supply, mapping, look)
+        self.mapper = LedMapper(show, controls, supply, mapping, capture)
         self.mask = mask
         self.supply = supply
         self.milliamps = 0.0
@@ -52,7 +52,7 @@ class LedStrip:
         self._controls = controls
         self._driver = driver
         self._guard = FlashGuard(0)
-        self._laid: tuple[LedGeometry, Layout, Places, Rows, Frame] | None = None
+        self._layout_cache: tuple[LedGeometry, LedLayout, Places, Rows, Frame] | None = None
         self._trouble: str | None = None
         self._good_frames = 0
 
@@ -81,32 +81,32 @@ class LedStrip:
 
     def step(self) -> float:
         """Send one frame, and return the seconds until the next is due."""
-        moment = self._show.moment()
-        send = partial(self._send, now=moment.now)
+        rendered = self._show.render()
+        send = partial(self._send, now=rendered.now)
         try:
-            if not self.mapper.step(moment, send):
-                places, frame = self._along_string(moment)
-                frame = frame if moment.flourishing else self.mask.apply(places, frame)
+            if not self.mapper.step(rendered, send):
+                places, frame = self._in_led_order(rendered)
+                frame = frame if rendered.animating else self.mask.apply(places, frame)
                 send(frame)
-                self.mask.note(places, frame)
+                self.mask.record_sent(places, frame)
         except Problem as problem:
             self._fail(str(problem))
             return RETRY_SECONDS
         self._good_frames += 1
         if self._good_frames >= FRAMES_TO_RECOVER:
             self._trouble = None
-        return FRAME_SECONDS if moment.moving or self.mask.busy() else STILL_SECONDS
+        return FRAME_SECONDS if rendered.moving or self.mask.busy() else STILL_SECONDS
 
-    def _along_string(self, moment: ShowFrame) -> tuple[Places, Frame]:
-        geometry, layout = moment.geometry, self._controls.layout.value
-        if self._laid is None or self._laid[0] is not geometry or self._laid[1] is not layout:
+    def _in_led_order(self, rendered: ShowFrame) -> tuple[Places, Frame]:
+        geometry, layout = rendered.geometry, self._controls.layout.value
+        if self._layout_cache is None or self._layout_cache[0] is not geometry or self._layout_cache[1] is not layout:
             rows = {spot.address: row for row, spot in enumerate(geometry.spots)}
             leds = layout.on(geometry)
             found = np.array([rows.get(led, -1) if led else -1 for led in leds])
             in_use = (found >= 0)[:, None].astype(float)
-            self._laid = geometry, layout, [led[0] if led else None for led in leds], found, in_use
-        _, _, places, found, in_use = self._laid
-        return places, moment.frame.take(found, axis=0) * (in_use * self._controls.dimmer.value.brightness)
+            self._layout_cache = geometry, layout, [led[0] if led else None for led in leds], found, in_use
+        _, _, places, found, in_use = self._layout_cache
+        return places, rendered.frame.take(found, axis=0) * (in_use * self._controls.dimmer.value.brightness)
 
     def _send(self, frame: Frame, now: float) -> None:
         if len(frame) < self._guard.lights:
@@ -115,7 +115,7 @@ class LedStrip:
         if len(frame) != self._guard.lights:
             self._guard = FlashGuard(len(frame))
         self.supply.require_enough_for(len(frame))
-        pixels = self.supply.pixels(self._guard.admit(self.supply.afford(clipped(frame)), now))
+        pixels = self.supply.pixels(self._guard.limit_flashes(self.supply.limit_current(clipped(frame)), now))
         self._driver.send(pixels)
         self.milliamps = self.supply.milliamps(pixels)
 

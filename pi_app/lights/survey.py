@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_app.lights.controls import Address, Layout, LedGeometry
+from pi_app.lights.controls import Address, LedGeometry, LedLayout
 from pi_app.lights.scene import Pixels
 
 Picture = NDArray[np.float32]
@@ -30,9 +30,9 @@ CLEARLY_NEARER = 0.75
 # Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
 SETTLE_SECONDS = 0.4
 # A camera that missed most of the string may lag behind it, so nothing that it saw is trusted.
-PATIENT_SETTLE_SECONDS = 2.0
+SLOW_SETTLE_SECONDS = 2.0
 # Added to both exposures, so that two nearly black ones are not taken to differ greatly.
-PEDESTAL = 10
+EXPOSURE_OFFSET = 10
 
 
 class LedSighting(NamedTuple):
@@ -50,7 +50,7 @@ def code_of(number: int) -> int:
     return code
 
 
-class Round:
+class BlinkRound:
     """One blinking of some LEDs' codes."""
 
     def __init__(self, leds: Sequence[int], reach: float) -> None:
@@ -58,7 +58,7 @@ class Round:
         self._codes = np.array([code_of(number + 1) for number in range(len(leds))])
         self._shrink = max(1, round(reach / REACH_PIXELS))
         self._reach = reach / self._shrink
-        self._upright: Picture | None = None
+        self._uninverted: Picture | None = None
         self._differences: list[Picture] = []
         self.photographs = 2 * (len(leds).bit_length() + CHECK_BITS)
         self.taken = 0
@@ -73,25 +73,30 @@ class Round:
         small = cv2.resize(photograph, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
         grey: Picture = small.astype(np.float32) @ np.full(3, 1 / 3, np.float32)
         self.taken += 1
-        if self._upright is None:
-            self._upright = grey
+        if self._uninverted is None:
+            self._uninverted = grey
             return
-        exposure = float((np.median(self._upright[::4, ::4]) + PEDESTAL) / (np.median(grey[::4, ::4]) + PEDESTAL))
-        difference = self._upright - grey * exposure
+        exposure = float(
+            (np.median(self._uninverted[::4, ::4]) + EXPOSURE_OFFSET) / (np.median(grey[::4, ::4]) + EXPOSURE_OFFSET)
+        )
+        difference = self._uninverted - grey * exposure
         width = 2 * round(2 * self._reach) + 1
         spill = cv2.blur(difference, (width, width))
         self._differences.append(np.asarray(cv2.blur(difference, (3, 3)) - spill, np.float32))
-        self._upright = None
+        self._uninverted = None
 
-    def glimpses(self) -> Iterator[tuple[int, LedSighting]]:
+    def sightings(self) -> Iterator[tuple[int, LedSighting]]:
         differences = np.array(self._differences)
         sizes = np.abs(differences)
         weakest = sizes.min(axis=0)
         rows, columns = np.nonzero((weakest >= LEAST_STRENGTH) & (weakest >= LEAST_EVENNESS * sizes.max(axis=0)))
-        spelt = (1 << np.arange(len(differences))) @ (differences[:, rows, columns] > 0)
+        decoded = (1 << np.arange(len(differences))) @ (differences[:, rows, columns] > 0)
         for led, code in zip(self._leds, self._codes, strict=True):
-            if (its := spelt == code).any():
-                yield int(led), self._centre(columns[its] + 1j * rows[its], weakest[rows[its], columns[its]])
+            if (matching := decoded == code).any():
+                yield (
+                    int(led),
+                    self._centre(columns[matching] + 1j * rows[matching], weakest[rows[matching], columns[matching]]),
+                )
 
     def _centre(self, points: NDArray[np.complexfloating], strengths: Picture) -> LedSighting:
         near_peak = np.abs(points - points[strengths.argmax()]) <= self._reach
@@ -100,21 +105,21 @@ class Round:
         return LedSighting(x, y, float(strengths.max()))
 
 
-class Survey:
+class LedSurvey:
     """Every LED blinks, and then those that were missed blink again, with no glare from the rest."""
 
     def __init__(self, leds: int, geometry: LedGeometry) -> None:
         self.leds = leds
         self.geometry = geometry
-        self.round: Round | None = Round(range(leds), geometry.reach)
+        self.round: BlinkRound | None = BlinkRound(range(leds), geometry.reach)
         self.settle_seconds = SETTLE_SECONDS
-        self._second_look = False
-        self._glimpses: dict[int, LedSighting] = {}
+        self._second_round = False
+        self._sightings: dict[int, LedSighting] = {}
 
     @property
     def progress(self) -> float:
         current = self.round
-        return 1 if current is None else (self._second_look + current.taken / current.photographs) / 2
+        return 1 if current is None else (self._second_round + current.taken / current.photographs) / 2
 
     def take(self, photograph: Pixels) -> None:
         """A BGR photograph, in the board's pixels, of the round's `lit` LEDs. After the last, `round` is None."""
@@ -122,27 +127,27 @@ class Survey:
         self.round.take(photograph)
         if self.round.taken < self.round.photographs:
             return
-        self._glimpses.update(self.round.glimpses())
-        if self._glimpses:
-            faintest = LEAST_SHARE * np.median([glimpse.strength for glimpse in self._glimpses.values()])
-            self._glimpses = {led: each for led, each in self._glimpses.items() if each.strength >= faintest}
-        if not self._second_look and len(self._glimpses) < self.leds / 2:
-            self._glimpses, self.settle_seconds = {}, PATIENT_SETTLE_SECONDS
-        again = () if self._second_look else self._unseen()
-        self.round = Round(again, self.geometry.reach) if again else None
-        self._second_look = True
+        self._sightings.update(self.round.sightings())
+        if self._sightings:
+            faintest = LEAST_SHARE * np.median([sighting.strength for sighting in self._sightings.values()])
+            self._sightings = {led: each for led, each in self._sightings.items() if each.strength >= faintest}
+        if not self._second_round and len(self._sightings) < self.leds / 2:
+            self._sightings, self.settle_seconds = {}, SLOW_SETTLE_SECONDS
+        again = () if self._second_round else self._unseen()
+        self.round = BlinkRound(again, self.geometry.reach) if again else None
+        self._second_round = True
 
-    def layout(self) -> Layout:
-        leds = tuple(self._address(self._glimpses.get(led)) for led in range(self.leds))
-        return Layout(self.leds, leds, self._unseen())
+    def layout(self) -> LedLayout:
+        leds = tuple(self._address(self._sightings.get(led)) for led in range(self.leds))
+        return LedLayout(self.leds, leds, self._unseen())
 
     def _unseen(self) -> tuple[int, ...]:
-        return tuple(led for led in range(self.leds) if led not in self._glimpses)
+        return tuple(led for led in range(self.leds) if led not in self._sightings)
 
-    def _address(self, glimpse: LedSighting | None) -> Address | None:
-        if glimpse is None:
+    def _address(self, sighting: LedSighting | None) -> Address | None:
+        if sighting is None:
             return None
-        x, y, _ = glimpse
+        x, y, _ = sighting
         spot = self.geometry.nearest(x, y)
         rivals = (CLEARLY_NEARER * other.distance(x, y) for other in self.geometry.spots if other.place != spot.place)
         return spot.address if spot.distance(x, y) <= min([self.geometry.reach, *rivals]) else None

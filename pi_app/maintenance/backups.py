@@ -27,10 +27,10 @@ from pi_app.table.journal import Journal, copy_journal
 
 FORMAT = 1
 MANIFEST = "backup.json"
-SCRATCH = ".half-made-"
+TEMP_PREFIX = ".half-made-"
 LARGEST_UNPACKED = 1024**3
 # The data folder's small files, by their paths within it. Photos and half-traced maps are left out.
-KEPT = re.compile(r"(?!tracing/)([\w-]+/)?[\w-][\w.-]*\.(json|toml|crt|pem)", re.ASCII)
+INCLUDED_FILES = re.compile(r"(?!tracing/)([\w-]+/)?[\w-][\w.-]*\.(json|toml|crt|pem)", re.ASCII)
 
 
 NUMBERED = re.compile(r"(\d{4,})\.zip")
@@ -50,7 +50,7 @@ def write_backup(data: Path, destination: Path) -> Manifest:
         raise Problem(f"There is no game in {data} to back up. Check --data.")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=SCRATCH) as name:
+        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=TEMP_PREFIX) as name:
             scratch = Path(name)
             copy_journal(data / JOURNAL, scratch / JOURNAL)
             with closing(Journal.open(scratch / JOURNAL)) as journal:
@@ -60,7 +60,7 @@ def write_backup(data: Path, destination: Path) -> Manifest:
                 archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
                 archive.write(scratch / JOURNAL, JOURNAL)
                 for path in sorted([*data.glob("*"), *data.glob("*/*")]):
-                    if KEPT.fullmatch(relative := path.relative_to(data).as_posix()):
+                    if INCLUDED_FILES.fullmatch(relative := path.relative_to(data).as_posix()):
                         archive.write(path, relative)
             sync(scratch / "draft")
             move_durably(scratch / "draft", destination)
@@ -76,7 +76,7 @@ def read_manifest(backup: Path) -> Manifest:
 
 def unpack(backup: Path | IO[bytes], folder: Path) -> None:
     with _opened(backup) as (archive, _):
-        for name in {JOURNAL, *filter(KEPT.fullmatch, archive.namelist())} - {MANIFEST}:
+        for name in {JOURNAL, *filter(INCLUDED_FILES.fullmatch, archive.namelist())} - {MANIFEST}:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(name) as packed, (folder / name).open("wb") as file:
                 shutil.copyfileobj(packed, file)
@@ -127,9 +127,9 @@ class BackupFolder:
         for path in self.backups()[count:]:
             path.unlink()
 
-    def sweep(self) -> None:
+    def remove_partial_backups(self) -> None:
         """Remove what a power cut or a pulled stick left of a half-made backup. Call it while none is being made."""
-        for scratch in self.folder.glob(f"{SCRATCH}*"):
+        for scratch in self.folder.glob(f"{TEMP_PREFIX}*"):
             shutil.rmtree(scratch, ignore_errors=True)
 
     def size(self) -> int:

@@ -26,10 +26,10 @@ from pi_app.base.health import Health
 from pi_app.maintenance import backups
 from pi_app.maintenance.settings_file import Values
 
-LEAST_FREE = 500 * 2**20
+LEAST_FREE_BYTES = 500 * 2**20
 """Kept for the game itself: with less, backups on the card stop."""
-HOTTEST = 80
-LOOK_SECONDS = 10
+THROTTLING_CELSIUS = 80
+POLL_SECONDS = 10
 THROTTLED = "sys/devices/platform/soc/soc:firmware/get_throttled"
 TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
 UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
@@ -37,7 +37,7 @@ UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 LINES_KEPT = 300
 # An allow-list, so that a secret added to the settings later cannot slip in.
-SHOWN = {
+BUNDLED_SETTINGS = {
     "table": ("host", "port", "camera", "seats", "lights", "staff_networks"),
     "camera": ("width", "height", "frames_a_second", "rpicam_options"),
     "lights": ("supply_amps", "channel_milliamps", "order", "gamma"),
@@ -45,7 +45,7 @@ SHOWN = {
     "backups": ("sticks", "minutes"),
 }
 # Their words are about the game, not the machine.
-ABOUT_THE_GAME = ("pi_app.service.opening", "GameOps")
+SECRET_SOURCES = ("pi_app.service.opening", "GameOps")
 
 
 class ComputerChecks:
@@ -59,24 +59,24 @@ class ComputerChecks:
         return [partial(self._check, name) for name in self._latest]
 
     def run(self, stopping: threading.Event) -> None:
-        while not stopping.wait(LOOK_SECONDS):
+        while not stopping.wait(POLL_SECONDS):
             self._latest = self._read()
 
     def _check(self, name: str) -> Health:
         return self._latest[name]
 
     def _read(self) -> dict[str, Health]:
-        return {health.name: health for health in (disk(self._data), power(), heat())}
+        return {health.name: health for health in (disk(self._data), power(), temperature())}
 
 
 def disk(data: Path) -> Health:
     free = shutil.disk_usage(data).free
-    if free >= LEAST_FREE:
+    if free >= LEAST_FREE_BYTES:
         return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
-    events, mend = backups.past_events(data), "Download a backup now, and restore it on a larger card."
+    events, fix = backups.past_events(data), "Download a backup now, and restore it on a larger card."
     if taken := events.size() // 2**20:
-        mend += f" Or delete past events, which take {taken} MB in {events.folder}."
-    return Health("Disk", "trouble", f"Only {free // 2**20} MB are free, so backups on the Pi have stopped. {mend}")
+        fix += f" Or delete past events, which take {taken} MB in {events.folder}."
+    return Health("Disk", "trouble", f"Only {free // 2**20} MB are free, so backups on the Pi have stopped. {fix}")
 
 
 def clock(wall: float | None) -> Health:
@@ -86,22 +86,22 @@ def clock(wall: float | None) -> Health:
 
 
 def power(root: Path = Path("/")) -> Health:
-    flags, mend = _throttle_flags(root), "Use the Pi's own supply, and give the boxes a powered hub."
+    flags, fix = _throttle_flags(root), "Use the Pi's own supply, and give the boxes a powered hub."
     if flags is None:
         return Health("Power", "absent", "This computer does not report its supply.")
     if flags & UNDERVOLTAGE_NOW:
-        return Health("Power", "trouble", f"The voltage is too low. {mend}")
+        return Health("Power", "trouble", f"The voltage is too low. {fix}")
     if flags & UNDERVOLTAGE_SINCE_BOOT:
-        return Health("Power", "trouble", f"The voltage has dipped since the Pi started. {mend}")
+        return Health("Power", "trouble", f"The voltage has dipped since the Pi started. {fix}")
     return Health("Power", "ok", "The voltage has held since the Pi started.")
 
 
-def heat(root: Path = Path("/")) -> Health:
+def temperature(root: Path = Path("/")) -> Health:
     try:
         degrees = int((root / TEMPERATURE).read_text()) / 1000
     except (OSError, ValueError):
         return Health("Heat", "absent", "This computer does not report its temperature.")
-    if degrees >= HOTTEST:
+    if degrees >= THROTTLING_CELSIUS:
         return Health("Heat", "trouble", f"At {degrees:.0f} °C the Pi slows down. Give it air and shade, or a fan.")
     return Health("Heat", "ok", f"{degrees:.0f} °C.")
 
@@ -110,8 +110,10 @@ def _throttle_flags(root: Path) -> int | None:
     with suppress(OSError, ValueError):
         return int((root / THROTTLED).read_text(), 16)
     with suppress(OSError, ValueError, subprocess.SubprocessError):
-        said = subprocess.run([root / "usr/bin/vcgencmd", "get_throttled"], capture_output=True, timeout=2, check=True)
-        return int(said.stdout.partition(b"=")[2], 16)
+        reported = subprocess.run(
+            [root / "usr/bin/vcgencmd", "get_throttled"], capture_output=True, timeout=2, check=True
+        )
+        return int(reported.stdout.partition(b"=")[2], 16)
     return None
 
 
@@ -120,7 +122,7 @@ class RecentLog(logging.Handler):
         super().__init__(logging.WARNING)
         self.lines: deque[str] = deque(maxlen=LINES_KEPT)
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-        self.addFilter(lambda record: record.name not in ABOUT_THE_GAME)
+        self.addFilter(lambda record: record.name not in SECRET_SOURCES)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.lines.append(self.format(record)[-4000:])
@@ -130,8 +132,12 @@ def bundle(checks: Sequence[Health], settings: Values, log: Iterable[str], secre
     report = {
         "system": [platform.platform(), f"Python {platform.python_version()}"],
         "packages": sorted(f"{each.name} {each.version}" for each in metadata.distributions()),
-        "checks": [check for check in checks if check.name not in ABOUT_THE_GAME],
-        "settings": {name: {key: settings[name][key] for key in SHOWN[name]} for name in SHOWN if name in settings},
+        "checks": [check for check in checks if check.name not in SECRET_SOURCES],
+        "settings": {
+            name: {key: settings[name][key] for key in BUNDLED_SETTINGS[name]}
+            for name in BUNDLED_SETTINGS
+            if name in settings
+        },
     }
     texts = {"report.json": msgspec.json.format(msgspec.json.encode(report)).decode(), "log.txt": "\n".join(log)}
     hidden = sorted(filter(None, secrets), key=len, reverse=True)

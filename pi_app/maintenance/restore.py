@@ -21,7 +21,7 @@ from pi_app.web.keys import FILE as KEYS
 from pi_app.web.keys import take_seat_keys
 
 # These belong to this Pi, so a backup's are used only where there are none.
-THIS_TABLES_OWN = (KEYS, settings_file.FILE)
+LOCAL_FILES = (KEYS, settings_file.FILE)
 
 
 @contextmanager
@@ -50,12 +50,12 @@ def stage_backup(data: Path, backup: Path | IO[bytes]) -> Path:
 def swap_in(data: Path, staged: Path) -> None:
     """Call it with the data folder locked and its journal closed."""
     try:
-        _put_away(data)
+        _archive_current_game(data)
         # Seat cards are printed, so on a replacement Pi they keep the keys that they had.
         take_seat_keys(data, staged)
         for path in sorted(path for path in staged.rglob("*") if path.is_file()):
             destination = data / path.relative_to(staged)
-            if not (path.name in THIS_TABLES_OWN and destination.exists()):
+            if not (path.name in LOCAL_FILES and destination.exists()):
                 destination.parent.mkdir(exist_ok=True)
                 sync(path)
                 move_durably(path, destination)
@@ -75,9 +75,9 @@ def recover_keys(data: Path) -> None:
         shutil.rmtree(folder)
 
 
-def _put_away(data: Path) -> None:
+def _archive_current_game(data: Path) -> None:
     events, files = backups.past_events(data), sorted(data.glob(f"{JOURNAL}*"), reverse=True)
-    if _is_sound(data / JOURNAL):
+    if _opens(data / JOURNAL):
         write_backup(data, events.next_path())
         # The journal goes first and its log after it, so that no journal is ever left with another's log or none.
         for suffix in ("", "-wal", "-shm"):
@@ -89,7 +89,7 @@ def _put_away(data: Path) -> None:
             move_durably(path, aside / path.name)
 
 
-def _is_sound(journal: Path) -> bool:
+def _opens(journal: Path) -> bool:
     if not journal.exists():
         return False
     try:

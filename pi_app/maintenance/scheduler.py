@@ -16,7 +16,7 @@ from pi_app.maintenance.backups import BackupFolder, write_backup
 from pi_app.table.table import Table
 
 NAME = "Backups"
-LOOK_SECONDS = 5
+POLL_SECONDS = 5
 KEPT_ON_A_STICK = 50
 KEPT_ON_THE_CARD = 3
 NO_STICK = Health(NAME, "absent", "Plug in a USB stick, and the game is copied to it every few minutes.")
@@ -51,7 +51,7 @@ class BackupScheduler:
         return max(self._reports.values(), key=lambda report: report.status == "trouble", default=NO_STICK)
 
     def run(self, stopping: threading.Event) -> None:
-        while not stopping.wait(LOOK_SECONDS):
+        while not stopping.wait(POLL_SECONDS):
             self.step()
 
     def step(self) -> None:
@@ -60,11 +60,11 @@ class BackupScheduler:
         reports = {folder: report for folder, report in self._reports.items() if folder in present}
         for folder in filter(self._due, present):
             reports.pop(folder, None)
-            if report := self._serve_card() if folder == self._card else self._serve_stick(folder):
+            if report := self._back_up_to_card() if folder == self._card else self._back_up_to_stick(folder):
                 reports[folder] = report
         self._reports = reports
 
-    def _serve_stick(self, stick: BackupFolder) -> Health:
+    def _back_up_to_stick(self, stick: BackupFolder) -> Health:
         try:
             commands = self._back_up(stick, KEPT_ON_A_STICK)
             self._copy_past_events(stick)
@@ -72,7 +72,7 @@ class BackupScheduler:
             return Health(NAME, "trouble", f"The USB stick failed: {error} Make room on it, or try another.")
         return Health(NAME, "ok", f"The USB stick has the game up to command {commands}.")
 
-    def _serve_card(self) -> Health | None:
+    def _back_up_to_card(self) -> Health | None:
         """Only a failure is reported: a backup beside the game is no reason to go without a stick."""
         try:
             if diagnostics.disk(self._data).status == "ok":
@@ -89,7 +89,7 @@ class BackupScheduler:
         """Gives the count of commands in it."""
         # Noted first, so that a failure is tried again at the usual pace and not at once.
         self._latest[folder] = now, _ = self._table.clock.now(), -1
-        folder.sweep()
+        folder.remove_partial_backups()
         commands = write_backup(self._data, folder.next_path()).commands
         self._latest[folder] = now, commands
         folder.keep_only(kept)

@@ -36,7 +36,7 @@ class SettingsFile:
         """Every setting, defaults included. Raises `Problem` if any is wrong."""
         return self._check(self.text())
 
-    def legible(self, name: str) -> dict[str, Any]:
+    def salvage_section(self, name: str) -> dict[str, Any]:
         """A section's keys, from a file that may not parse: each line that is wrong in itself is passed over."""
         kept = ""
         with suppress(Problem):

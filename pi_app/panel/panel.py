@@ -5,22 +5,30 @@ The whole tent hears the buzzer, so it says only whether a press was taken: neve
 
 from __future__ import annotations
 
+import logging
+import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Any
 
-from gpiozero import LED, Button, Buzzer
-
 from pi_app.base.errors import NotStored, Problem
+from pi_app.base.health import Health
+from pi_app.base.threads import ChangeSignal
 from pi_app.games.interface import Refusal
 from pi_app.games.ports import RefPort
 from pi_app.panel import pins
+from pi_app.panel.pins import PanelSettings
 
 HOLD_SECONDS = {"confirm": 0.0, "undo": 1.5, "shutdown": 4.0}
 BOUNCE_SECONDS = 0.02
 BEEP_SECONDS = 0.07
 TAKEN_BEEPS, REFUSED_BEEPS = 1, 3
+POLL_SECONDS = 0.03
+HEALTH_CHECK_SECONDS = 1.0
+RETRY_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
 
 
 class HoldButton:
@@ -60,6 +68,8 @@ class Panel:
         buzzer: bool = True,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        from gpiozero import LED, Button, Buzzer  # It is loaded only by a table that has a panel.
+
         self.trouble: str | None = None
         self._desk = desk
         self._clock = clock
@@ -81,7 +91,7 @@ class Panel:
                 self._holds[name] = HoldButton(button, HOLD_SECONDS[name], clock)
             self.close = opened.pop_all().close
 
-    def obey_buttons(self) -> None:
+    def poll_buttons(self) -> None:
         for name, hold in self._holds.items():
             if hold.due():
                 self._act(self._actions[name])
@@ -107,3 +117,80 @@ class Panel:
             self.trouble = str(problem)
         if self._buzzer:
             self._buzzer.beep(BEEP_SECONDS, BEEP_SECONDS, beeps)
+
+
+class PanelWorker:
+    """It uses the Pi's own pins and power, unless it is given a gpiozero `pin_factory` in their place."""
+
+    def __init__(
+        self,
+        settings: PanelSettings,
+        desk: RefPort,
+        changes: ChangeSignal,
+        healthy: Callable[[], bool],
+        pin_factory: Any = None,
+        power_off: Callable[[], None] | None = None,
+    ) -> None:
+        self._settings = settings
+        self._desk = desk
+        self._changes = changes
+        self._healthy = healthy
+        self._pin_factory = pin_factory
+        self._power_off = power_off or _log_power_off
+        self._present = settings.enabled and (pin_factory is not None or pins.is_pi())
+        self._trouble: str | None = None
+
+    def health(self) -> Health:
+        if not self._present:
+            why = (
+                "This computer has no GPIO header." if self._settings.enabled else "It is turned off in settings.toml."
+            )
+            return Health("Panel", "absent", why)
+        if self._trouble:
+            return Health("Panel", "trouble", self._trouble)
+        return Health("Panel", "ok", "Listening on the GPIO pins.")
+
+    def run(self, stopping: threading.Event) -> None:
+        while self._present and not stopping.is_set():
+            with ExitStack() as opened:
+                if panel := self._try_to_open(opened):
+                    self._serve(panel, stopping)
+            stopping.wait(RETRY_SECONDS)
+
+    def _try_to_open(self, opened: ExitStack) -> Panel | None:
+        try:
+            return self._open(opened)
+        except Problem as problem:
+            self._fail(str(problem))
+        except Exception as error:  # Each pin library raises errors of its own.
+            self._fail(f"The GPIO pins failed ({error}). Free them, or set enabled = false under [panel].")
+        return None
+
+    def _open(self, opened: ExitStack) -> Panel:
+        factory, power_off = self._pin_factory, self._power_off
+        # Only the Pi's own pins may ever reach the Pi's own power.
+        if factory is None:
+            factory, power_off = opened.enter_context(closing(pins.header_pins())), pins.power_off
+        return opened.enter_context(closing(Panel(factory, self._desk, power_off, buzzer=self._settings.buzzer)))
+
+    def _serve(self, panel: Panel, stopping: threading.Event) -> None:
+        shown, healthy, checked_at = None, True, -HEALTH_CHECK_SECONDS
+        while not stopping.is_set():
+            panel.poll_buttons()
+            self._trouble = panel.trouble
+            if shown != (count := self._changes.count):
+                shown = count
+                panel.show_desk()
+            if time.monotonic() - checked_at >= HEALTH_CHECK_SECONDS:
+                healthy, checked_at = self._healthy(), time.monotonic()
+            panel.show_health(healthy=healthy)
+            self._changes.wait(count, POLL_SECONDS)
+
+    def _fail(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            log.warning("%s", trouble)
+        self._trouble = trouble
+
+
+def _log_power_off() -> None:
+    log.info("A real panel would now shut the Pi down.")

@@ -12,7 +12,7 @@ from pi_app.base.errors import NotStored
 from pi_app.games.interface import SEATS, Refusal
 from pi_app.games.ports import SeatPort, ShownScreen
 from pi_app.seats.display import STALE, BoxDisplay
-from pi_app.seats.link import HEARTBEAT_SECONDS, Connected, Link, Overflowed
+from pi_app.seats.link import HEARTBEAT_SECONDS, BoxLink, Connected, Overflowed
 from pi_app.seats.protocol import LEGENDS, Control, Input
 
 # A test that a ref walks away from must not keep a player out.
@@ -30,7 +30,7 @@ class ButtonTest:
         self.ends = now + IDLE_SECONDS
         self.counts = dict.fromkeys(CHECKS, 0)
 
-    def note(self, given: Input, now: float) -> None:
+    def count(self, given: Input, now: float) -> None:
         self.ends = now + IDLE_SECONDS
         if given.control == Control.TURN:
             self.counts[RIGHT if given.detents > 0 else LEFT] += abs(given.detents)
@@ -39,38 +39,38 @@ class ButtonTest:
 
     def shown(self) -> ShownScreen:
         untried = [check for check, count in self.counts.items() if not count]
-        news = f"Try: {' '.join(untried)}" if untried else "They all work."
-        return ShownScreen(0, False, ("Testing the controls", news), (), lamp=True)
+        prompt = f"Try: {' '.join(untried)}" if untried else "They all work."
+        return ShownScreen(0, False, ("Testing the controls", prompt), (), lamp=True)
 
 
-class Registry(Protocol):
+class RegistryPort(Protocol):
     """What a box must know of the others."""
 
     port: Callable[[int], SeatPort]
-    announce: Callable[[], None]
+    notify: Callable[[], None]
 
-    def shares_its_seat(self, box: Box) -> bool: ...
+    def shares_its_seat(self, box: SeatBox) -> bool: ...
 
     def seat_on_offer(self) -> int | None: ...
 
-    def take_offered_seat(self, box: Box) -> None: ...
+    def take_offered_seat(self, box: SeatBox) -> None: ...
 
 
-class Box:
+class SeatBox:
     """Only the port's own thread calls `step`. Other threads read, and leave orders for it."""
 
-    def __init__(self, path: str, registry: Registry) -> None:
+    def __init__(self, path: str, registry: RegistryPort) -> None:
         self.path = path
-        self.link = Link()
+        self.link = BoxLink()
         self.trouble: str | None = None
         self.test: ButtonTest | None = None
         self.presses = 0
         self._registry = registry
         self._display = BoxDisplay()
         self._refused_before = 0
-        self._orders: deque[Callable[[], None]] = deque()
+        self._pending_calls: deque[Callable[[], None]] = deque()
         self._outdated = threading.Event()
-        self._looked_at = -math.inf
+        self._refreshed_at = -math.inf
 
     @property
     def seat(self) -> int | None:
@@ -81,51 +81,51 @@ class Box:
     def refused(self) -> int:
         return self._refused_before + self._display.refused
 
-    def look_again(self) -> None:
+    def mark_outdated(self) -> None:
         self._outdated.set()
 
     def give_seat(self, seat: int) -> None:
-        self._orders.append(lambda: self.link.assign(seat))
+        self._pending_calls.append(lambda: self.link.assign(seat))
 
     def step(self, data: bytes, now: float) -> bytes:
         """Take what has arrived, which may be nothing, and return what to send."""
         if not self.link.alive(now):
             # By now the box may have told its player that presses do not count.
-            self._display.begin_afresh()
-        for news in self.link.receive(data, now):
-            if isinstance(news, Connected):
-                self._meet(news, now)
-            elif isinstance(news, Overflowed):
+            self._display.invalidate_inputs()
+        for event in self.link.receive(data, now):
+            if isinstance(event, Connected):
+                self._on_connected(event, now)
+            elif isinstance(event, Overflowed):
                 self._display.refuse(TOO_FAST)
             else:
-                self._take(news, now)
-        while self._orders:
-            self._orders.popleft()()
-        if self.link.alive(now) and (self._outdated.is_set() or now - self._looked_at >= HEARTBEAT_SECONDS):
-            self._look(now)
+                self._on_input(event, now)
+        while self._pending_calls:
+            self._pending_calls.popleft()()
+        if self.link.alive(now) and (self._outdated.is_set() or now - self._refreshed_at >= HEARTBEAT_SECONDS):
+            self._refresh(now)
         status = self.link.status
-        return self.link.send(self._display.picture(status.revision, now), now) if status else b""
+        return self.link.send(self._display.screen(status.revision, now), now) if status else b""
 
-    def _meet(self, met: Connected, now: float) -> None:
+    def _on_connected(self, connected: Connected, now: float) -> None:
         self._refused_before, self._display, self.test = self.refused, BoxDisplay(), None
-        self._look(now)
-        self._registry.announce()
-        if met.unexpected:
-            self._display.tell(RECONNECTED)
+        self._refresh(now)
+        self._registry.notify()
+        if connected.unexpected:
+            self._display.show_popup(RECONNECTED)
 
-    def _take(self, given: Input, now: float) -> None:
+    def _on_input(self, given: Input, now: float) -> None:
         pressed = given.control != Control.TURN
         self.presses += pressed
         if test := self.test:
-            test.note(given, now)
-            self._registry.announce()
+            test.count(given, now)
+            self._registry.notify()
         elif port := self._port():
             self._play(port, given, now)
         elif pressed and self._registry.seat_on_offer():
             self._registry.take_offered_seat(self)
         elif pressed:
             self._display.refuse("That did not count. Ask a ref.")
-        self._look(now)
+        self._refresh(now)
 
     def _play(self, port: SeatPort, given: Input, now: float) -> None:
         option = self._display.take(given)
@@ -134,7 +134,7 @@ class Box:
         try:
             self._display.show(port.press(self._display.shown.revision, option.id))
         except Refusal as refusal:
-            self._look(now)
+            self._refresh(now)
             if refusal.code == "stale_screen":
                 self._display.refuse(STALE)
             else:
@@ -146,9 +146,9 @@ class Box:
         seat = self.seat
         return None if seat is None or self._registry.shares_its_seat(self) else self._registry.port(seat)
 
-    def _look(self, now: float) -> None:
+    def _refresh(self, now: float) -> None:
         self._outdated.clear()
-        self._looked_at = now
+        self._refreshed_at = now
         if self.test and now >= self.test.ends:
             self.test = None
         if test := self.test:

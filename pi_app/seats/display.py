@@ -7,12 +7,12 @@ import secrets
 from dataclasses import dataclass
 
 from pi_app.games.ports import ShownOption, ShownScreen
-from pi_app.seats.layout import Stop, lay_out, to_cells
+from pi_app.seats.layout import DialStop, lay_out, to_cells
 from pi_app.seats.link import BoxScreen
 from pi_app.seats.protocol import Control, Input
 
 STALE = "The screen changed. Look again."
-BRIEF_SECONDS = 2.0
+POPUP_SECONDS = 2.0
 STEPS = {Control.UP: -1, Control.DOWN: 1}
 
 
@@ -20,11 +20,11 @@ STEPS = {Control.UP: -1, Control.DOWN: 1}
 class Cursor:
     """Stops, and the dial's place among them."""
 
-    stops: list[Stop]
+    stops: list[DialStop]
     place: int = 0
 
     @property
-    def stop(self) -> Stop:
+    def stop(self) -> DialStop:
         return self.stops[self.place]
 
     def move(self, steps: int) -> bool:
@@ -33,7 +33,7 @@ class Cursor:
 
 
 @dataclass
-class Overlay:
+class Popup:
     """Words that cover the menu. Once `brief`, they go by themselves, but only after the box has shown them."""
 
     cursor: Cursor
@@ -48,16 +48,16 @@ class BoxDisplay:
         self.shown = ShownScreen(0, False, (), (), False)
         self.refused = 0
         self._menu = Cursor(lay_out((), ()))
-        self._notice: Overlay | None = None
+        self._popup: Popup | None = None
         self._chose = False
         # A random start, so that a press meant for another box or an earlier connection is stale.
         self._revision = self._first_revision = 1 + secrets.randbelow(2**31)
 
-    def picture(self, on_box: int, now: float) -> BoxScreen:
+    def screen(self, on_box: int, now: float) -> BoxScreen:
         """What the box should show, given the revision that it has."""
-        if (notice := self._notice) and on_box == self._revision:
-            notice.arrived_at = min(notice.arrived_at, now)
-            if notice.brief and now - notice.arrived_at >= BRIEF_SECONDS:
+        if (popup := self._popup) and on_box == self._revision:
+            popup.arrived_at = min(popup.arrived_at, now)
+            if popup.brief and now - popup.arrived_at >= POPUP_SECONDS:
                 self._dismiss()
         return BoxScreen(self._revision, self.shown.lamp, to_cells(self._cursor.stop.rows))
 
@@ -70,20 +70,20 @@ class BoxDisplay:
             same = (place for place, stop in enumerate(menu.stops) if stop.choice == self._menu.stop.choice)
             menu.place = next((place for place in same if menu.stops[place].whole), 0)
         self.shown, self._menu, self._chose = shown, menu, False
-        if self._notice:
-            self._notice.brief = True
+        if self._popup:
+            self._popup.brief = True
         else:
-            self.begin_afresh()
+            self.invalidate_inputs()
 
-    def tell(self, words: str, *, brief: bool = True) -> None:
+    def show_popup(self, words: str, *, brief: bool = True) -> None:
         """Words that are not `brief` stay until the player or the table moves on."""
-        self._notice = Overlay(Cursor(lay_out([words], ["OK"])), brief)
-        self.begin_afresh()
+        self._popup = Popup(Cursor(lay_out([words], ["OK"])), brief)
+        self.invalidate_inputs()
 
     def refuse(self, words: str, *, brief: bool = True) -> None:
         self.refused += 1
         self._chose = False
-        self.tell(words, brief=brief)
+        self.show_popup(words, brief=brief)
 
     def take(self, given: Input) -> ShownOption | None:
         """Act on an input, and return the option that it picks, if any."""
@@ -96,27 +96,27 @@ class BoxDisplay:
                 self.refuse(STALE)
         elif steps is not None:
             self._move(steps)
-        elif self._notice:
+        elif self._popup:
             self._dismiss()
         else:
-            option = self._way_back() if control is Control.BACK else self._under_cursor()
+            option = self._back_option() if control is Control.BACK else self._under_cursor()
             self._chose = option is not None
             return option
         return None
 
-    def begin_afresh(self) -> None:
+    def invalidate_inputs(self) -> None:
         """Make every input that is still on its way stale."""
         self._revision += 1
         self._first_revision = self._revision
 
     @property
     def _cursor(self) -> Cursor:
-        return self._notice.cursor if self._notice else self._menu
+        return self._popup.cursor if self._popup else self._menu
 
     def _move(self, steps: int) -> None:
         if self._cursor.move(steps):
             self._revision += 1
-        elif self._notice and (steps < 0 or len(self._cursor.stops) == 1):
+        elif self._popup and (steps < 0 or len(self._cursor.stops) == 1):
             self._dismiss()
 
     def _under_cursor(self) -> ShownOption | None:
@@ -126,13 +126,13 @@ class BoxDisplay:
             return None
         return self.shown.options[choice]
 
-    def _way_back(self) -> ShownOption | None:
-        ways = (option for option in self.shown.options if option.id == "back" or option.label == "Back")
-        way = next((option for option in ways if option.meta), None)
-        if way is None:
+    def _back_option(self) -> ShownOption | None:
+        backs = (option for option in self.shown.options if option.id == "back" or option.label == "Back")
+        back = next((option for option in backs if option.meta), None)
+        if back is None:
             self._move(-self._menu.place)
-        return way
+        return back
 
     def _dismiss(self) -> None:
-        self._notice = None
-        self.begin_afresh()
+        self._popup = None
+        self.invalidate_inputs()

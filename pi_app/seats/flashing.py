@@ -15,7 +15,7 @@ from pi_app.seats.serial_ports import explain
 BUILT_FIRMWARE = Path(__file__).parents[2] / "firmware" / "build" / "seatbox.hex"
 # Nothing on a Nano says which it has, so each is tried.
 BOOTLOADERS = {"Optiboot": 115200, "the old bootloader": 57600}
-LONGEST_SECONDS = 90
+TIMEOUT_SECONDS = 90
 
 
 def flash(port: str, firmware: Path) -> str:
@@ -24,20 +24,20 @@ def flash(port: str, firmware: Path) -> str:
         raise Problem(f"There is no {firmware}. Build it with `make firmware`, or name another file with --hex.")
     if not shutil.which("avrdude"):
         raise Problem("avrdude is needed: sudo apt-get install avrdude")
-    complaints = []
-    with _reserved(port):
+    errors = []
+    with _locked_port(port):
         for bootloader, baud in BOOTLOADERS.items():
-            complaint = _avrdude(port, baud, firmware)
-            if complaint is None:
+            error = _avrdude(port, baud, firmware)
+            if error is None:
                 return bootloader
-            complaints.append(f"As {bootloader}: {complaint}")
+            errors.append(f"As {bootloader}: {error}")
     raise Problem(
         f"{port} was not flashed. Check that it is an ATmega328P Nano, on a data cable, and try again.\n"
-        + "\n".join(complaints)
+        + "\n".join(errors)
     )
 
 
-def _reserved(port: str) -> serial.Serial:
+def _locked_port(port: str) -> serial.Serial:
     """avrdude takes no lock, so ours keeps a running table off the port."""
     try:
         return serial.Serial(port, exclusive=True)
@@ -54,8 +54,8 @@ def _avrdude(port: str, baud: int, firmware: Path) -> str | None:
             ["avrdude", *arguments, "-P", port, "-b", str(baud)],
             input=firmware.read_bytes(),
             capture_output=True,
-            timeout=LONGEST_SECONDS,
+            timeout=TIMEOUT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        return f"avrdude had not finished after {LONGEST_SECONDS} seconds."
+        return f"avrdude had not finished after {TIMEOUT_SECONDS} seconds."
     return " ".join(done.stderr.decode(errors="replace").split()) if done.returncode else None

@@ -29,7 +29,7 @@ CHOICE_COLUMNS = COLUMNS - 1
 
 def displayable(text: str) -> str:
     """Accents are dropped and other letters spelled in Latin ones, so "Zoë Ørsted" reads "Zoe Orsted"."""
-    return " ".join("".join(map(_spell, text)).split())
+    return " ".join("".join(map(_transliterate, text)).split())
 
 
 def to_cells(rows: Iterable[str]) -> bytes:
@@ -40,13 +40,13 @@ def from_cells(cells: bytes) -> str:
     return cells.decode("ascii", "replace").translate(_SHAPES)
 
 
-def _spell(character: str) -> str:
+def _transliterate(character: str) -> str:
     if character in GLYPHS:
         return character
     return anyascii(character) if character.isprintable() else " " * character.isspace()
 
 
-class Stop(NamedTuple):
+class DialStop(NamedTuple):
     """`choice` is the index of what a press picks. A `whole` stop shows all of the menu's text."""
 
     rows: tuple[str, ...]
@@ -54,16 +54,16 @@ class Stop(NamedTuple):
     whole: bool = False
 
 
-def lay_out(lines: Sequence[str], labels: Sequence[str]) -> list[Stop]:
+def lay_out(lines: Sequence[str], labels: Sequence[str]) -> list[DialStop]:
     text = _text_rows([displayable(line) for line in lines], PAGE if labels else ROWS)
     if not labels and len(text) <= ROWS:
-        return [Stop(_filled(text), None, whole=True)]
+        return [DialStop(_filled(text), None, whole=True)]
     pages = [text[start : start + PAGE] for start in range(0, len(text), PAGE)] or [[]]
     choices = [choice_rows(label) for label in labels]
     heading_is_seen = bool(choices) and len(pages[-1]) + len(choices[0]) <= ROWS
-    stops = [_reading(pages, number, choices) for number in range(len(pages) - heading_is_seen) if text]
+    stops = [_text_stop(pages, number, choices) for number in range(len(pages) - heading_is_seen) if text]
     for index in range(len(choices)):
-        stops += _choosing(pages[-1], choices, index, only_page=len(pages) == 1)
+        stops += _choice_stops(pages[-1], choices, index, only_page=len(pages) == 1)
     return stops
 
 
@@ -81,21 +81,21 @@ def _text_rows(lines: list[str], room: int) -> list[str]:
     return [row for line in rows for row in line]
 
 
-def _reading(pages: list[list[str]], number: int, choices: list[list[str]]) -> Stop:
+def _text_stop(pages: list[list[str]], number: int, choices: list[list[str]]) -> DialStop:
     goes_on = bool(choices) or number + 1 < len(pages)
     place = (f" {number + 1}/{len(pages)}" if len(pages) > 1 else "") + (BELOW if goes_on else ABOVE)
     room = COLUMNS - len(place)
     foot = _one_row(choices[0], room) if choices else ""
     rows = (*_filled(pages[number])[:PAGE], foot.ljust(room) + place)
-    return Stop(rows, 0 if choices else None, whole=len(pages) == 1)
+    return DialStop(rows, 0 if choices else None, whole=len(pages) == 1)
 
 
-def _choosing(heading: list[str], choices: list[list[str]], index: int, *, only_page: bool) -> Iterator[Stop]:
+def _choice_stops(heading: list[str], choices: list[list[str]], index: int, *, only_page: bool) -> Iterator[DialStop]:
     chosen, last = choices[index], len(choices) - 1
     if len(chosen) > ROWS:
         for start in range(0, len(chosen), ROWS):
             part = chosen[start : start + ROWS]
-            yield Stop(_filled(_with_arrows(part, True, start + ROWS < len(chosen) or index < last)), index)
+            yield DialStop(_filled(_with_arrows(part, True, start + ROWS < len(chosen) or index < last)), index)
         return
     kept = heading[: ROWS - len(chosen)]
     spare = ROWS - len(kept) - len(chosen)
@@ -105,7 +105,7 @@ def _choosing(heading: list[str], choices: list[list[str]], index: int, *, only_
     for other in listed:
         rows += chosen if other == index else [" " + _one_row(choices[other], CHOICE_COLUMNS)[1:]]
     rows = _with_arrows(rows, first > 0 or not only_page, listed[-1] < last)
-    yield Stop(_filled(kept + rows), index, whole=only_page and kept == heading)
+    yield DialStop(_filled(kept + rows), index, whole=only_page and kept == heading)
 
 
 def _one_row(choice: list[str], room: int) -> str:

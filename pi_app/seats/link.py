@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from pi_app.seats import protocol
-from pi_app.seats.protocol import SEQUENCES, Assign, Control, Deframer, Input, Paint, Status, frame
+from pi_app.seats.protocol import SEQUENCES, Assign, BoxStatus, Control, Deframer, Input, Paint, frame
 
 RESEND_SECONDS = 0.1
 HEARTBEAT_SECONDS = 1.0
@@ -29,11 +29,11 @@ class Overflowed(NamedTuple):
     """The box had no room to keep a press."""
 
 
-class Link:
+class BoxLink:
     """It says nothing until a box has spoken, so any other device on the port is never sent a byte."""
 
     def __init__(self) -> None:
-        self.status: Status | None = None
+        self.status: BoxStatus | None = None
         self.other_version: int | None = None
         self.heard_at = -math.inf
         self.resent = 0
@@ -51,7 +51,7 @@ class Link:
     def alive(self, now: float) -> bool:
         return now - self.heard_at < SILENT_SECONDS
 
-    def hang_up(self) -> None:
+    def mark_closed(self) -> None:
         """The port has closed. The box is remembered, so that a press that it repeats later is known again."""
         self.heard_at = -math.inf
 
@@ -60,25 +60,25 @@ class Link:
             self._new_seat = seat
 
     def receive(self, data: bytes, now: float) -> list[Connected | Overflowed | Input]:
-        news: list[Connected | Overflowed | Input] = []
+        events: list[Connected | Overflowed | Input] = []
         for payload in self._deframer.feed(data):
             message = protocol.decode(payload)
             if payload[0] != protocol.VERSION:
                 self.status, self.other_version, self.heard_at = None, payload[0], now
-            elif isinstance(message, Status):
+            elif isinstance(message, BoxStatus):
                 self.other_version, self.heard_at = None, now
-                news += self._note(message)
+                events += self._on_status(message)
             elif isinstance(message, Input) and self._is_from_our_box(message) and message.control <= Control.TURN:
                 self.heard_at = now
-                news += self._accept(message)
-        return news
+                events += self._accept(message)
+        return events
 
-    def send(self, picture: BoxScreen, now: float) -> bytes:
+    def send(self, screen: BoxScreen, now: float) -> bytes:
         """Whatever is due. Call it after acting on the inputs, since it acknowledges them."""
         if self.status is None or not self.alive(now):
             return b""
         seat, boot = self.status.seat, self.status.boot
-        message: Paint | Assign = Paint(seat, boot, self._acknowledged, *picture)
+        message: Paint | Assign = Paint(seat, boot, self._acknowledged, *screen)
         if self._new_seat is not None:
             message = Assign(seat, boot, self._new_seat)
         if message == self._sent:
@@ -89,10 +89,10 @@ class Link:
         self._sent, self._sent_at = message, now
         return frame(protocol.encode(message))
 
-    def _is_from_our_box(self, message: Status | Input) -> bool:
+    def _is_from_our_box(self, message: BoxStatus | Input) -> bool:
         return self.status is not None and (message.seat, message.boot) == (self.status.seat, self.status.boot)
 
-    def _note(self, status: Status) -> list[Connected | Overflowed]:
+    def _on_status(self, status: BoxStatus) -> list[Connected | Overflowed]:
         before, known = self.status, self._is_from_our_box(status)
         self.status = status
         if before and known:

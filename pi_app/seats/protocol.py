@@ -38,7 +38,7 @@ class Control(IntEnum):
 LEGENDS = {Control.BACK: "Back", Control.UP: "▲", Control.DOWN: "▼", Control.CHOOSE: "Choose", Control.DIAL: "Push"}
 
 
-class Status(NamedTuple):
+class BoxStatus(NamedTuple):
     """The box's greeting and heartbeat. `revision` acknowledges a screen. Its counts run from its boot."""
 
     seat: int
@@ -79,10 +79,10 @@ class Assign(NamedTuple):
     new_seat: int
 
 
-Message = Status | Input | Paint | Assign
+Message = BoxStatus | Input | Paint | Assign
 
 _LAYOUTS: dict[type[Message], tuple[int, struct.Struct]] = {
-    Status: (1, struct.Struct("<BII??HHH")),
+    BoxStatus: (1, struct.Struct("<BII??HHH")),
     Input: (2, struct.Struct("<BIHIBh")),
     Paint: (3, struct.Struct(f"<BIHI?{COLUMNS * ROWS}s")),
     Assign: (4, struct.Struct("<BIB")),

@@ -13,9 +13,9 @@ from pi_app.base.health import Health
 from pi_app.base.threads import ChangeSignal, Workers
 from pi_app.games.interface import SEATS, Refusal
 from pi_app.games.ports import SeatPort
-from pi_app.seats.box import Box, ButtonTest
+from pi_app.seats.box import ButtonTest, SeatBox
 from pi_app.seats.protocol import NO_SEAT, VERSION
-from pi_app.seats.serial_ports import Candidate, PortLister, SerialWorker, candidates, system_ports
+from pi_app.seats.serial_ports import CandidatePort, PortLister, SerialWorker, candidates, system_ports
 
 SEARCH_USB = "auto"
 SEARCH_SECONDS = 1.0
@@ -59,13 +59,13 @@ class BoxesReport(Struct, frozen=True):
 class BoxRegistry:
     """Serves the `ports` that are named and, if "auto" is among them, any others on which a box turns up.
 
-    `announce` notifies the table's change signal, which both the boxes and the ref's pages wait on.
+    `notify` notifies the table's change signal, which both the boxes and the ref's pages wait on.
     """
 
     def __init__(
         self,
         port: Callable[[int], SeatPort],
-        announce: Callable[[], None],
+        notify: Callable[[], None],
         ports: Collection[str] = (),
         list_ports: PortLister | None = None,
         clock: Callable[[], float] = time.monotonic,
@@ -73,17 +73,17 @@ class BoxRegistry:
         self.clock = clock
         self.searching = SEARCH_USB in ports
         self.port = port
-        self.announce = announce
+        self.notify = notify
         self._list_ports = list_ports or system_ports
         self._named_paths = [path for path in dict.fromkeys(ports) if path != SEARCH_USB]
         self._named: list[SerialWorker] = []
-        self._found: dict[Candidate, SerialWorker] = {}
+        self._found: dict[CandidatePort, SerialWorker] = {}
         self._seats_seen: frozenset[int] = frozenset()
         self._offer: tuple[int, float] | None = None
         self._offer_lock = threading.Lock()
 
     def run(self, changes: ChangeSignal, workers: Workers, stopping: threading.Event) -> None:
-        self._named = [SerialWorker(Box(path, self), workers, self.clock) for path in self._named_paths]
+        self._named = [SerialWorker(SeatBox(path, self), workers, self.clock) for path in self._named_paths]
         seen, next_search = changes.count, self.clock()
         try:
             while not stopping.is_set():
@@ -99,20 +99,20 @@ class BoxRegistry:
             for worker in stopped:
                 worker.close()
 
-    def known(self) -> list[Box]:
+    def known(self) -> list[SeatBox]:
         """The box on each named port, answering or not, and on each other port where one has answered."""
-        return [worker.box for worker in self._workers() if not worker.on_trial]
+        return [worker.box for worker in self._workers() if not worker.probing]
 
-    def passed_over(self) -> list[Box]:
+    def passed_over(self) -> list[SeatBox]:
         """Likely ports that would not open, or that gave no greeting."""
-        return [worker.box for worker in self._workers() if worker.on_trial and worker.box.trouble]
+        return [worker.box for worker in self._workers() if worker.probing and worker.box.trouble]
 
     def missing_seats(self) -> list[int]:
         """Seats that had a box, which has been unplugged since."""
         present = {box.seat for box in self.known() if box.seat}
         return sorted(self._seats_seen - present)
 
-    def shares_its_seat(self, box: Box) -> bool:
+    def shares_its_seat(self, box: SeatBox) -> bool:
         return box.seat is not None and any(other is not box for other in self._answering_as(box.seat))
 
     def offer(self, seat: int | None) -> None:
@@ -120,13 +120,13 @@ class BoxRegistry:
         if seat is not None and seat not in SEATS:
             raise Refusal("no_such_seat", f"The seats are numbered {SEATS[0]} to {SEATS[-1]}.")
         self._offer = None if seat is None else (seat, self.clock() + OFFER_SECONDS)
-        self.announce()
+        self.notify()
 
     def seat_on_offer(self) -> int | None:
         offer = self._offer
         return offer[0] if offer and self.clock() < offer[1] else None
 
-    def take_offered_seat(self, box: Box) -> None:
+    def take_offered_seat(self, box: SeatBox) -> None:
         with self._offer_lock:
             seat, self._offer = self.seat_on_offer(), None
         if seat is not None:
@@ -135,21 +135,21 @@ class BoxRegistry:
                 if other is not box:
                     other.give_seat(NO_SEAT)
             box.give_seat(seat)
-            self.announce()
+            self.notify()
 
     def release(self, seat: int) -> None:
         """Take a seat from its box, or stop missing a box that has gone."""
         for box in self._answering_as(seat):
             box.give_seat(NO_SEAT)
         self._seats_seen -= {seat}
-        self.announce()
+        self.notify()
 
     def test(self, path: str, *, on: bool) -> None:
         box = next((box for box in self.known() if box.path == path and box.link.alive(self.clock())), None)
         if box is None:
             raise Refusal("no_such_box", "No box is answering on that port.")
         box.test = ButtonTest(self.clock()) if on else None
-        self.announce()
+        self.notify()
 
     def report(self) -> BoxesReport:
         listed = [_describe(box, self) for box in self.known()]
@@ -173,7 +173,7 @@ class BoxRegistry:
             )
         return Health(NAME, "ok", "Seated: " + ", ".join(str(box.seat) for box in listed))
 
-    def _answering_as(self, seat: int) -> list[Box]:
+    def _answering_as(self, seat: int) -> list[SeatBox]:
         return [box for box in self.known() if box.seat == seat and box.link.alive(self.clock())]
 
     def _workers(self) -> list[SerialWorker]:
@@ -191,12 +191,12 @@ class BoxRegistry:
                 self._seats_seen |= {seat}
         # Replaced whole, since other threads read it without a lock.
         self._found = {
-            each: before.get(each) or SerialWorker(Box(each.path, self), workers, self.clock, on_trial=True)
+            each: before.get(each) or SerialWorker(SeatBox(each.path, self), workers, self.clock, probing=True)
             for each in sorted(present)
         }
 
 
-def _describe(box: Box, boxes: BoxRegistry) -> BoxReport:
+def _describe(box: SeatBox, boxes: BoxRegistry) -> BoxReport:
     link, uses = box.link, dict(test.counts) if (test := box.test) else None
     status, answering = link.status, link.alive(boxes.clock())
     counts = status and BoxCounts(
@@ -210,7 +210,7 @@ def _describe(box: Box, boxes: BoxRegistry) -> BoxReport:
     return BoxReport(box.seat, box.path, trouble, answering and status is not None, counts, uses)
 
 
-def _fault(box: Box, boxes: BoxRegistry) -> str | None:
+def _fault(box: SeatBox, boxes: BoxRegistry) -> str | None:
     status = box.link.status
     if status is None:
         return f"Its firmware speaks protocol {box.link.other_version}, not {VERSION}. Flash it again."

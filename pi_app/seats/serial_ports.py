@@ -12,16 +12,16 @@ from typing import NamedTuple, Protocol
 import serial
 
 from pi_app.base.threads import Workers
-from pi_app.seats.box import Box
+from pi_app.seats.box import SeatBox
 from pi_app.seats.link import RESEND_SECONDS
 from pi_app.seats.protocol import BAUD
 
 # The USB bridges on Nanos: FTDI's FT232R on Arduino's own, and WCH's CH340 on most copies.
-BRIDGES = {(0x0403, 0x6001), (0x1A86, 0x7523)}
+USB_SERIAL_IDS = {(0x0403, 0x6001), (0x1A86, 0x7523)}
 
 
 # Opening the port resets a Nano, and the old bootloader takes a second and a half.
-GREETING_SECONDS = 6.0
+SILENCE_TIMEOUT_SECONDS = 6.0
 REOPEN_SECONDS = 0.5
 STOP_SECONDS = 2.0
 
@@ -35,11 +35,11 @@ class ListedPort(Protocol):
 PortLister = Callable[[], Iterable[ListedPort]]
 
 
-class Candidate(NamedTuple):
-    """`plugging` differs each time that a device is plugged in, even if it gets the same path."""
+class CandidatePort(NamedTuple):
+    """`inode` differs each time that a device is plugged in, even if it gets the same path."""
 
     path: str
-    plugging: int
+    inode: int
 
 
 def system_ports() -> Iterable[ListedPort]:
@@ -48,12 +48,12 @@ def system_ports() -> Iterable[ListedPort]:
     return comports()
 
 
-def candidates(list_ports: PortLister) -> set[Candidate]:
+def candidates(list_ports: PortLister) -> set[CandidatePort]:
     found = set()
     for port in list_ports():
-        if (port.vid, port.pid) in BRIDGES:
+        if (port.vid, port.pid) in USB_SERIAL_IDS:
             try:
-                found.add(Candidate(port.device, Path(port.device).stat().st_ino))
+                found.add(CandidatePort(port.device, Path(port.device).stat().st_ino))
             except FileNotFoundError:
                 continue
     return found
@@ -62,24 +62,24 @@ def candidates(list_ports: PortLister) -> set[Candidate]:
 class SerialWorker:
     """Serves a box on a thread of its own, so that a dead or slow one holds up no other.
 
-    A port that goes quiet is opened again, which resets a hung Nano. But if it is `on_trial` and
+    A port that goes quiet is opened again, which resets a hung Nano. But if it is `probing` and
     has never spoken, it is some other device's, and is closed for good.
     """
 
-    def __init__(self, box: Box, workers: Workers, clock: Callable[[], float], *, on_trial: bool = False) -> None:
+    def __init__(self, box: SeatBox, workers: Workers, clock: Callable[[], float], *, probing: bool = False) -> None:
         self.box = box
-        self.on_trial = on_trial
+        self.probing = probing
         self._clock = clock
         self._port: serial.Serial | None = None
         self._port_lock = threading.Lock()
         self._thread = workers.start(f"seat box on {box.path}", self._keep_open)
 
     @property
-    def given_up(self) -> bool:
+    def stopped(self) -> bool:
         return not self._thread.is_alive()
 
     def wake(self) -> None:
-        self.box.look_again()
+        self.box.mark_outdated()
         with self._port_lock:
             if self._port:
                 self._port.cancel_read()
@@ -94,32 +94,32 @@ class SerialWorker:
             try:
                 self._serve(stopping)
                 self.box.trouble = "No seat box answers. Check its cable, or flash it with `wondertable seats flash`."
-                if self.on_trial:
+                if self.probing:
                     return
             except (OSError, termios.error, ValueError) as error:
                 self.box.trouble = explain(error)
             finally:
-                self.box.link.hang_up()
+                self.box.link.mark_closed()
             stopping.wait(REOPEN_SECONDS)
 
     def _serve(self, stopping: threading.Event) -> None:
         """Returns when the box has been silent for too long."""
         path, link, opened_at = self.box.path, self.box.link, self._clock()
         with serial.Serial(path, BAUD, timeout=RESEND_SECONDS / 2, write_timeout=1, exclusive=True) as port:
-            self._hold(port)
+            self._set_port(port)
             try:
-                while not stopping.is_set() and self._clock() - max(opened_at, link.heard_at) < GREETING_SECONDS:
+                while not stopping.is_set() and self._clock() - max(opened_at, link.heard_at) < SILENCE_TIMEOUT_SECONDS:
                     data = port.read(1)
                     data += port.read(port.in_waiting)
                     answer = self.box.step(data, self._clock())
                     if link.heard_at >= opened_at:
-                        self.on_trial, self.box.trouble = False, None
+                        self.probing, self.box.trouble = False, None
                     if answer:
                         port.write(answer)
             finally:
-                self._hold(None)
+                self._set_port(None)
 
-    def _hold(self, port: serial.Serial | None) -> None:
+    def _set_port(self, port: serial.Serial | None) -> None:
         with self._port_lock:
             self._port = port
 

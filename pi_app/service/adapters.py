@@ -76,7 +76,7 @@ class RoomForLights:
     def cue(self) -> Cue:
         game, view = self._room.view()
         chores = self._desk.agenda().chores if game is GAME else []
-        return replace(game.cue(view), beckoning=frozenset(city_place(chore.city) for chore in chores))
+        return replace(game.cue(view), pulsing=frozenset(city_place(chore.city) for chore in chores))
 
     def geometry(self) -> LedGeometry:
         board = self._table.snapshot.state(GAME).printed

@@ -18,19 +18,19 @@ from pi_app.gameops import routes as gameops_routes
 from pi_app.gameops.alerts import Alerts
 from pi_app.gameops.broker import Broker, BrokerSettings
 from pi_app.gameops.monitor import LocalMonitor
-from pi_app.gameops.push import GameOpsSettings, Push
+from pi_app.gameops.push import GameOpsSettings, PushNotifier
 from pi_app.gameops.uplink import Uplink
 from pi_app.games.story.kit import StoryGame
 from pi_app.lights import routes as light_routes
 from pi_app.lights.controller import CameraLink, LightController
+from pi_app.lights.controls import LightSettings
 from pi_app.lights.mask import LedMask, MappingSignal
-from pi_app.lights.settings import LightSettings
 from pi_app.maintenance import diagnostics
 from pi_app.maintenance import routes as maintenance_routes
 from pi_app.maintenance.operations import Maintenance, Supervision
 from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
+from pi_app.panel.panel import PanelWorker
 from pi_app.panel.pins import PanelSettings
-from pi_app.panel.worker import PanelWorker
 from pi_app.pdf.maker import PdfMaker
 from pi_app.players.routes import DisplayRoutes, KeepsakeRoutes, SeatRoutes
 from pi_app.printing import routes as printing_routes
@@ -197,7 +197,9 @@ def _wire(
     # GameOps.
     broker, alerts = settings.section("broker", BrokerSettings), Alerts(table, data)
     monitor = LocalMonitor(broker.user or "Wonder Table", table, alerts, checks)
-    push = Push(monitor, settings.alerts, data, everything=settings.section("gameops", GameOpsSettings).push == "all")
+    push = PushNotifier(
+        monitor, settings.alerts, data, everything=settings.section("gameops", GameOpsSettings).push == "all"
+    )
     register(app, gameops_routes.MonitorRoutes(monitor, streams))
     register(app, gameops_routes.PushRoutes(push))
     register(app, gameops_routes.HintRoutes(table, maps))

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from pi_app.gameops.broker import BrokerSettings
 from pi_app.gameops.push import GameOpsSettings
-from pi_app.lights.settings import LightSettings
+from pi_app.lights.controls import LightSettings
 from pi_app.maintenance.scheduler import BackupSettings
 from pi_app.maintenance.settings_file import SettingsFile
 from pi_app.panel.pins import PanelSettings

@@ -121,7 +121,7 @@ class Supervisor:
 def _salvage(file: SettingsFile) -> TableSettings:
     """Where to listen, and for whom, from as much of the settings as can be read."""
     salvaged: dict[str, Any] = {}
-    for key, value in file.legible("table").items():
+    for key, value in file.salvage_section("table").items():
         with suppress(ValueError, TypeError):
             salvaged[key] = getattr(convert({key: value}, TableSettings), key)
     return TableSettings(**salvaged)

@@ -7,7 +7,7 @@ from collections import deque
 
 from pi_app.seats import protocol
 from pi_app.seats.layout import from_cells
-from pi_app.seats.protocol import COLUMNS, ROWS, SEQUENCES, Assign, Control, Deframer, Input, Paint, Status, frame
+from pi_app.seats.protocol import COLUMNS, ROWS, SEQUENCES, Assign, BoxStatus, Control, Deframer, Input, Paint, frame
 
 RESEND_SECONDS = 0.15
 GREETING_SECONDS = 0.25
@@ -92,4 +92,4 @@ class Firmware:
             return b""
         self._status_at = now
         counts = (count % 2**16 for count in (self._deframer.damaged, self._resent, self._overflowed))
-        return frame(protocol.encode(Status(self.seat, self.boot, self.revision, True, False, *counts)))
+        return frame(protocol.encode(BoxStatus(self.seat, self.boot, self.revision, True, False, *counts)))

@@ -55,10 +55,10 @@ WATCHER = """() => {
 def open_one(folder, streak):
     table = open_table(Journal.open(folder / "journal.sqlite"), None)
     command(table, "correct", streak=streak)
-    own = LocalMonitor(folder.name, table, Alerts(table, folder), HealthChecks())
-    uplink = Uplink(own, Broker(Settings(folder).section("broker", BrokerSettings), folder), folder.name)
+    monitor = LocalMonitor(folder.name, table, Alerts(table, folder), HealthChecks())
+    uplink = Uplink(monitor, Broker(Settings(folder).section("broker", BrokerSettings), folder), folder.name)
     threading.Thread(target=uplink.run, args=[threading.Event()], daemon=True).start()
-    return own
+    return monitor
 
 
 def play(folders, go, results):
@@ -69,13 +69,13 @@ def play(folders, go, results):
     failures, end = [], time.time() + SECONDS
     while time.time() < end:
         time.sleep(random.expovariate(MOVES_A_SECOND / PROCESSES))
-        tables.append(own := tables.pop(random.randrange(len(tables) // 2)))
-        give = partial(command, own.table)
-        if own.summary().streak >= LONGEST_STREAK:
+        tables.append(monitor := tables.pop(random.randrange(len(tables) // 2)))
+        give = partial(command, monitor.table)
+        if monitor.summary().streak >= LONGEST_STREAK:
             give("correct", streak=0)
         else:
             began = time.time()
-            failures.append((own.name, fail(give)["streak"], began))
+            failures.append((monitor.name, fail(give)["streak"], began))
     results.put(failures)
     threading.Event().wait()
 

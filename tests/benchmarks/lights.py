@@ -45,7 +45,7 @@ def first_frames(data):
     served = Served(data, Hardware(spi=strip.spi), lights="spi")
     served.post("/ref/lights/length", {"leds": 250})
     concept, table = crowd(served.table)["Rome"], served.table
-    strand = served.service.lights.strip
+    led_strip = served.service.lights.strip
     append = table.journal.append
 
     def timed_append(entry):
@@ -54,14 +54,14 @@ def first_frames(data):
 
     def timed_step():
         rung = table.changes.count
-        pause = LedStrip.step(strand)
+        pause = LedStrip.step(led_strip)
         if rung >= awaited and not written.is_set():
             delays.append(1000 * (time.perf_counter() - commits[-1]))
             written.set()
         return pause
 
     awaited = float("inf")
-    table.journal.append, strand.step = timed_append, timed_step
+    table.journal.append, led_strip.step = timed_append, timed_step
     for move in range(MOVES):
         awaited = table.changes.count + 1
         written.clear()
@@ -78,8 +78,8 @@ def load(data, target, hardware=None):
     served = Served(data, hardware, lights=target)
     served.post("/ref/lights/length", {"leds": 250})
     crowd(served.table)
-    strand, frames = served.service.lights.strip, []
-    strand.step = lambda: frames.append(None) or LedStrip.step(strand)
+    led_strip, frames = served.service.lights.strip, []
+    led_strip.step = lambda: frames.append(None) or LedStrip.step(led_strip)
     served.command("start_wheel")
     frames.clear()
     began = time.process_time()
@@ -92,7 +92,7 @@ def load(data, target, hardware=None):
 def mapping(data, seed, conditions):
     strip, truth = threaded_at_random(250, dead=5, seed=seed)
     rig = Rig(data, strip)
-    rig.look = Camera(strip, rig.time, seed=seed, **conditions)
+    rig.capture = Camera(strip, rig.time, seed=seed, **conditions)
     rig.mapper.set_length(250)
     seconds = rig.survey()
     found = [(led, address) for led, address in enumerate(rig.controls.layout.value.leds) if address]

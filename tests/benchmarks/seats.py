@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import click
 
-from pi_app.seats.protocol import BAUD, Input, Paint, Status, encode, frame
+from pi_app.seats.protocol import BAUD, BoxStatus, Input, Paint, encode, frame
 from tests.firmware.nano import Nano
 from tests.firmware.ordeal import FAULTS, Odds, all_at_once, is_menu, run_ordeal
 from tests.firmware.patchbay import PatchBay
@@ -35,7 +35,7 @@ def round_trip(tap, start):
 
     press = first(Input, lambda _: True)
     screen = first(Paint, lambda paint: paint.acknowledged == press.message.sequence)
-    return press, screen, first(Status, lambda status: status.revision >= screen.message.revision)
+    return press, screen, first(BoxStatus, lambda status: status.revision >= screen.message.revision)
 
 
 class Timing(NamedTuple):

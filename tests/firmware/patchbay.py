@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import serial
 
-from pi_app.seats.protocol import BAUD, END, Deframer, Input, Message, Paint, Status, decode
+from pi_app.seats.protocol import BAUD, END, BoxStatus, Deframer, Input, Message, Paint, decode
 
 
 class Passage(NamedTuple):
@@ -40,7 +40,7 @@ class Tap:
         same_boot = message[:2] == self.unanswered[:2]
         if isinstance(message, Paint):
             return same_boot and message.acknowledged == self.unanswered.sequence
-        return isinstance(message, Status) and not (same_boot and message.revision)
+        return isinstance(message, BoxStatus) and not (same_boot and message.revision)
 
 
 class PatchBay:

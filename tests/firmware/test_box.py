@@ -7,7 +7,7 @@ import pytest
 import serial
 
 from pi_app.seats.layout import GLYPHS, to_cells
-from pi_app.seats.protocol import BAUD, Assign, Control, Deframer, Input, Paint, Status, decode, encode, frame
+from pi_app.seats.protocol import BAUD, Assign, BoxStatus, Control, Deframer, Input, Paint, decode, encode, frame
 from pi_app.simulator.seatbox_firmware import Firmware
 from tests.firmware.nano import CLOSED, OLD_BOOTLOADER, OPEN, PINS, ROOT, Nano
 from tests.support.tables import eventually
@@ -20,7 +20,7 @@ class Pi:
         self._port, self._deframer = port, Deframer()
         self.heard = []
         self.acknowledged = 0
-        self.greeting = self.hear(Status)
+        self.greeting = self.hear(BoxStatus)
 
     def hear(self, kind, fits=lambda _: True):
         """The next such message."""
@@ -73,7 +73,7 @@ def test_every_cell_and_glyph_and_the_lamp_are_shown(plug_in):
     pi.paint(7, text, lamp=True)
 
     assert nano.until(lambda: "".join(nano.lines or ()) == text and nano.lamp)
-    assert pi.hear(Status, lambda status: status.revision == 7).display_ok
+    assert pi.hear(BoxStatus, lambda status: status.revision == 7).display_ok
     source = (ROOT / "firmware/core/glyphs.c").read_text()
     assert nano.glyphs.hex() == "".join(re.findall(r"0x(\w\w)", source)).lower()
     assert "".join(re.findall(r"\}, /\* (.) \*/", source)) == GLYPHS
@@ -120,7 +120,7 @@ def test_a_press_is_sent_again_until_it_is_acknowledged(at_a_menu):
     pi.paint(8, "Next")
     second = pi.next_input()
     assert (second.control, second.revision) == (Control.BACK, 7)
-    assert pi.hear(Status).resent >= 1
+    assert pi.hear(BoxStatus).resent >= 1
 
 
 def test_a_press_during_a_redraw_names_the_old_screen(at_a_menu):
@@ -150,7 +150,7 @@ def test_presses_beyond_its_memory_are_owned_up_to(at_a_menu):
 
     nano.order(*(order for _ in range(10) for order in nano.pressing("choose")))
 
-    assert pi.hear(Status, lambda status: status.overflowed == 2)
+    assert pi.hear(BoxStatus, lambda status: status.overflowed == 2)
 
 
 def test_a_screen_for_another_seat_or_boot_is_ignored(at_a_menu):
@@ -160,19 +160,19 @@ def test_a_screen_for_another_seat_or_boot_is_ignored(at_a_menu):
     pi.paint(9, "Wrong boot", boot=pi.greeting.boot + 1)
     pi.paint(10, "Right")
 
-    assert pi.hear(Status, lambda status: status.revision > 7).revision == 10
+    assert pi.hear(BoxStatus, lambda status: status.revision > 7).revision == 10
     nano.shows("Right")
 
 
 def test_an_old_screen_repeated_is_ignored_but_a_new_table_s_is_not(plug_in):
     nano, pi = plug_in()
     pi.paint(5000, "Current")
-    pi.hear(Status, lambda status: status.revision == 5000)
+    pi.hear(BoxStatus, lambda status: status.revision == 5000)
 
     pi.paint(4999, "Old")
     pi.paint(9, "New table")
 
-    assert pi.hear(Status, lambda status: status.revision != 5000).revision == 9
+    assert pi.hear(BoxStatus, lambda status: status.revision != 5000).revision == 9
     nano.shows("New table")
 
 
@@ -219,14 +219,14 @@ def test_the_watchdog_ends_a_hang_without_waking_the_old_bootloader(plug_in):
 
     nano.order("0 hang")
 
-    assert pi.hear(Status, lambda status: status.hung).boot > pi.greeting.boot
+    assert pi.hear(BoxStatus, lambda status: status.hung).boot > pi.greeting.boot
     assert (pi.greeting.hung, nano.resets) == (False, resets)
 
 
 def test_without_a_display_it_blinks_and_talks_and_takes_one_later(plug_in):
     nano, pi = plug_in(display=0)
     pi.paint(7, "A menu")
-    pi.hear(Status, lambda status: status.revision == 7)
+    pi.hear(BoxStatus, lambda status: status.revision == 7)
     nano.press("choose")
 
     assert not pi.greeting.display_ok
@@ -242,7 +242,7 @@ def test_a_jammed_bus_does_not_hang_it(at_a_menu):
     nano, pi = at_a_menu
 
     nano.order("0 jam 1")
-    assert not pi.hear(Status, lambda status: not status.display_ok).hung
+    assert not pi.hear(BoxStatus, lambda status: not status.display_ok).hung
 
     nano.order("0 jam 0")
     pi.paint(8, "Mended")

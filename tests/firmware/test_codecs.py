@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from pi_app.seats import protocol
-from pi_app.seats.protocol import LONGEST_PAYLOAD, Assign, Deframer, Input, Paint, Status, decode, encode, frame
+from pi_app.seats.protocol import LONGEST_PAYLOAD, Assign, BoxStatus, Deframer, Input, Paint, decode, encode, frame
 from tests.firmware.nano import ROOT, compile_c
 
 HERE = Path(__file__).parent
@@ -97,5 +97,5 @@ def test_the_whole_box_survives_random_bytes_and_says_only_sound_things(run_c):
 
     (said,) = run_c("box", rubbish(rng, for_this_box, 10_000))
 
-    assert {type(decode(payload)) for payload in deframer.feed(bytes.fromhex(said))} == {Status, Input}
+    assert {type(decode(payload)) for payload in deframer.feed(bytes.fromhex(said))} == {BoxStatus, Input}
     assert deframer.damaged == 0

@@ -42,7 +42,7 @@ def give(table):
 
 
 @pytest.fixture
-def own(table, tmp_path):
+def monitor(table, tmp_path):
     return LocalMonitor("north", table, Alerts(table, tmp_path), HealthChecks())
 
 

@@ -83,22 +83,22 @@ class ServedConsole:
 
     def start(self):
         running = running_console(Settings(self._data, port=self.port), self._wall)
-        self.watch, keys, self.port = self._stack.enter_context(running)
+        self.monitor, keys, self.port = self._stack.enter_context(running)
         self.token, self.pin = keys.tokens["gameops"], keys.pins["gameops"]
         self.url = f"http://127.0.0.1:{self.port}/signin?key={self.token}"
 
     def stop(self):
         self._stack.close()
 
-    def tile(self, name):
-        return next((tile for tile in self.watch.overview().tables if tile.name == name), None)
+    def status(self, name):
+        return next((status for status in self.monitor.overview().tables if status.name == name), None)
 
     def summary(self, name):
-        return self.watch.detail(name).summary if self.tile(name) else None
+        return self.monitor.detail(name).summary if self.status(name) else None
 
     def heard(self, name):
         """The table's tile, once it is live."""
-        return eventually(lambda: (tile := self.tile(name)) and not tile.lost and tile)
+        return eventually(lambda: (status := self.status(name)) and not status.lost and status)
 
     def post(self, path, body):
         return fetch(self.port, "POST", path, body, self.token)

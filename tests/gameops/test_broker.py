@@ -12,24 +12,24 @@ from click.testing import CliRunner
 from pi_app.base.errors import Problem
 from pi_app.cli import main
 from pi_app.gameops.broker import Broker, BrokerSettings
-from pi_app.gameops.uplink import PULSE_SECONDS
+from pi_app.gameops.uplink import HEARTBEAT_SECONDS
 from pi_app.service.settings import Settings
 from tests.gameops.rig import DEPLOY, Mosquitto, fail
 from tests.support.tables import PATIENCE, eventually, fetch
 
 
 @pytest.fixture
-def dial(mosquitto):
-    """`dial(user, topics)` connects with that user's settings, and returns the connection and its inbox."""
+def connect_as(mosquitto):
+    """`connect_as(user, topics)` connects, and returns the client, its inbox and a function to disconnect."""
     with ExitStack() as stack:
 
         def connect(user, topics):
             folder, inbox = mosquitto.folder_of(user), queue.Queue()
             broker = Broker(Settings(folder).section("broker", BrokerSettings), folder)
-            broker.start(topics, inbox.put, lambda: None)
-            stack.callback(broker.stop)
+            connection = stack.enter_context(ExitStack())
+            connection.enter_context(broker.connected(topics, inbox.put, lambda: None))
             eventually(lambda: broker.trouble is None)
-            return broker, inbox
+            return broker, inbox, connection.close
 
         yield connect
 
@@ -48,48 +48,48 @@ def test_one_console_watches_two_tables_and_answers_the_right_one(mosquitto, con
 
     eventually(lambda: south.service.alerts.on_cards()[5].note == "Seen")
     assert north.service.alerts.on_cards()[5].stage == "sent"
-    eventually(lambda: console.watch.bulletin("north") and console.watch.bulletin("north").totals.failures == 5)
+    eventually(lambda: (stats := console.monitor.detail("north").play_stats) and stats.totals.failures == 5)
     south.stop()
-    eventually(lambda: console.tile("south").lost)
+    eventually(lambda: console.status("south").lost)
     metrics = fetch(console.port, "GET", "/metrics", token=console.token).body.decode()
     assert 'wondertable_up{table="south"} 0.0' in metrics
     assert 'wondertable_streak{table="north"} 5.0' in metrics
     assert fetch(console.port, "GET", "/metrics").status == 401
 
 
-def test_a_console_that_starts_after_a_table_has_gone_finds_its_alert(mosquitto, console, serve, dial):
+def test_a_console_that_starts_after_a_table_has_gone_finds_its_alert(mosquitto, console, serve, connect_as):
     console.stop()
     north = serve(mosquitto.folder_of("north"))
     fail(north.command, 7)
-    listener, inbox = dial("gameops", ["north/pulse"])
+    _, inbox, disconnect = connect_as("gameops", ["north/pulse"])
     while b"7 failures" not in inbox.get(timeout=PATIENCE).payload:
         pass
-    listener.stop()
+    disconnect()
     north.stop()
 
     console.start()
 
-    tile = eventually(lambda: console.summary("north") and console.tile("north"))
-    assert (tile.lost, tile.alerts[0].call) == (True, True)
+    status = eventually(lambda: console.summary("north") and console.status("north"))
+    assert (status.lost, status.alerts[0].call) == (True, True)
 
 
-def test_a_table_where_nothing_happens_sends_its_open_alert_again(mosquitto, serve, dial, time):
-    _, inbox = dial("gameops", ["north/pulse"])
+def test_a_table_where_nothing_happens_sends_its_open_alert_again(mosquitto, serve, connect_as, time):
+    _, inbox, _ = connect_as("gameops", ["north/pulse"])
     north = serve(mosquitto.folder_of("north"), clock=time.clock())
     north.command("claim", city="Assur", by="Geo")
     while not (first := json.loads(inbox.get(timeout=PATIENCE).payload))["vitals"]["alerts"]:
         pass
 
-    time.advance(PULSE_SECONDS)
+    time.advance(HEARTBEAT_SECONDS)
 
     while (later := json.loads(inbox.get(timeout=PATIENCE).payload))["now"] == first["now"]:
         pass
     assert later["vitals"]["alerts"] == first["vitals"]["alerts"]
 
 
-def test_a_table_can_neither_speak_for_another_nor_hear_it(dial):
-    console, console_inbox = dial("gameops", ["+/pulse"])
-    north, north_inbox = dial("north", ["+/pulse", "+/answers"])
+def test_a_table_can_neither_speak_for_another_nor_hear_it(connect_as):
+    console, console_inbox, _ = connect_as("gameops", ["+/pulse"])
+    north, north_inbox, _ = connect_as("north", ["+/pulse", "+/answers"])
 
     north.publish("south", "pulse", b"not mine")
     north.publish("north", "answers", b"not mine")

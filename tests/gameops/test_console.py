@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from pi_app.base.errors import NotStored
-from pi_app.gameops.broker import Delivery
+from pi_app.gameops.broker import BrokerMessage
 from pi_app.gameops.console import LOST_SECONDS, Console
-from pi_app.gameops.uplink import Answers, Pulse
+from pi_app.gameops.uplink import Heartbeat, PendingAnswers
 from pi_app.games.interface import Refusal
 from tests.gameops.rig import fail
 from tests.support.tables import FakeTime
@@ -21,7 +21,7 @@ class FakeBroker:
         self.answers = []
 
     def publish(self, table, subject, payload):
-        self.answers.append(msgspec.json.decode(payload, type=Answers).acknowledged)
+        self.answers.append(msgspec.json.decode(payload, type=PendingAnswers).acknowledged)
 
 
 @pytest.fixture
@@ -45,109 +45,111 @@ def start(broker, wall, tmp_path):
 
 
 @pytest.fixture
-def pulse(own):
-    def next_pulse(retained=False, wall=None):
-        payload = msgspec.json.encode(Pulse("origin", own.table.clock.now(), wall, own.summary()))
-        return Delivery("north", "pulse", payload, retained)
+def heartbeat(monitor):
+    def next_heartbeat(retained=False, wall=None):
+        payload = msgspec.json.encode(Heartbeat("origin", monitor.table.clock.now(), wall, monitor.summary()))
+        return BrokerMessage("north", "pulse", payload, retained)
 
-    return next_pulse
+    return next_heartbeat
 
 
 def detail(console):
-    return console.detail(tile(console).name)
+    return console.detail(status(console).name)
 
 
-def tile(console):
+def status(console):
     (only,) = console.overview().tables
     return only
 
 
-def test_a_table_that_falls_silent_is_lost_with_its_last_streak_and_when_it_was_heard(start, pulse, give, wall):
+def test_a_table_that_falls_silent_is_lost_with_its_last_streak_and_when_it_was_heard(start, heartbeat, give, wall):
     console = start()
     fail(give, 4)
     wall.advance(100)
-    console.hear(pulse())
+    console.on_message(heartbeat())
 
     wall.advance(LOST_SECONDS - 1)
-    assert not tile(console).lost
+    assert not status(console).lost
     wall.advance(1)
-    assert (tile(console).lost, detail(console).summary.streak, tile(console).heard) == (True, 4, 100)
+    assert (status(console).lost, detail(console).summary.streak, status(console).heard) == (True, 4, 100)
 
 
 @pytest.mark.parametrize("dated", [40, None])
-def test_a_retained_pulse_never_passes_for_a_live_table(start, pulse, wall, dated):
+def test_a_retained_heartbeat_never_passes_for_a_live_table(start, heartbeat, wall, dated):
     wall.advance(45)
     console = start()
 
-    console.hear(pulse(retained=True, wall=dated))
+    console.on_message(heartbeat(retained=True, wall=dated))
 
-    assert (tile(console).lost, tile(console).heard) == (True, dated)
+    assert (status(console).lost, status(console).heard) == (True, dated)
 
 
-def test_an_older_pulse_that_the_broker_brings_back_does_not_wipe_out_an_alert(start, pulse, give):
-    console, calm = start(), pulse(retained=True)
+def test_an_older_heartbeat_that_the_broker_brings_back_does_not_wipe_out_an_alert(start, heartbeat, give):
+    console, calm = start(), heartbeat(retained=True)
     fail(give, 5)
-    console.hear(pulse())
+    console.on_message(heartbeat())
 
-    console.hear(calm)
+    console.on_message(calm)
 
     assert [alert.open for alert in detail(console).summary.alerts] == [True]
 
 
-def test_a_restarted_console_still_shows_a_lost_table_and_its_alert(start, pulse, give, wall):
+def test_a_restarted_console_still_shows_a_lost_table_and_its_alert(start, heartbeat, give, wall):
     console = start()
     fail(give, 5)
-    console.hear(pulse())
-    console.remember()
+    console.on_message(heartbeat())
+    console.save()
 
     wall.advance(3)
 
-    assert (tile(start()).lost, tile(start()).heard, detail(start()).summary.alerts[0].open) == (True, 0, True)
+    assert (status(start()).lost, status(start()).heard, detail(start()).summary.alerts[0].open) == (True, 0, True)
 
 
-def test_an_answer_outlasts_a_crash_and_is_repeated_until_the_table_confirms_it(start, pulse, give, own, broker):
+def test_an_answer_outlasts_a_crash_and_is_repeated_until_the_table_confirms_it(
+    start, heartbeat, give, monitor, broker
+):
     console = start()
     fail(give, 5)
-    console.hear(pulse())
-    notes = {own.alerts.all()[0].key: "Coming"}
+    console.on_message(heartbeat())
+    notes = {monitor.alerts.all()[0].key: "Coming"}
     console.acknowledge("north", notes)
 
     console = start()
-    console.hear(pulse())
+    console.on_message(heartbeat())
     assert (detail(console).summary.alerts[0].stage, detail(console).returning) == ("acknowledged", tuple(notes))
     assert broker.answers == [notes, notes]
 
-    own.alerts.acknowledge(notes)
-    console.hear(pulse())
+    monitor.alerts.acknowledge(notes)
+    console.on_message(heartbeat())
     assert (detail(console).returning, len(broker.answers)) == ((), 2)
 
 
-def test_an_answer_that_cannot_be_saved_does_not_silence_the_alert(start, pulse, give, own, full_disk):
+def test_an_answer_that_cannot_be_saved_does_not_silence_the_alert(start, heartbeat, give, monitor, full_disk):
     console = start()
     fail(give, 5)
-    console.hear(pulse())
+    console.on_message(heartbeat())
     full_disk()
 
     with pytest.raises(NotStored):
-        console.acknowledge("north", {own.alerts.all()[0].key: ""})
+        console.acknowledge("north", {monitor.alerts.all()[0].key: ""})
 
     assert detail(console).summary.alerts[0].open
 
 
-def test_only_a_lost_and_answered_table_can_be_removed_and_it_returns_when_heard(start, pulse, give, own, wall):
+def test_only_a_lost_and_answered_table_can_be_removed_and_it_returns_when_heard(start, heartbeat, give, monitor, wall):
     console = start()
     fail(give, 5)
-    console.hear(pulse())
+    console.on_message(heartbeat())
     wall.advance(LOST_SECONDS)
     with pytest.raises(Refusal, match="all answered"):
         console.forget("north")
 
-    console.acknowledge("north", {own.alerts.all()[0].key: ""})
+    console.acknowledge("north", {monitor.alerts.all()[0].key: ""})
     console.forget("north")
-    console.hear(pulse(retained=True))
+    console.on_message(heartbeat(retained=True))
     assert console.overview().tables == ()
 
-    console.hear(pulse())
+    console.on_message(heartbeat())
     with pytest.raises(Refusal, match="Only a lost table"):
         console.forget("north")
 
@@ -156,7 +158,7 @@ def test_only_a_lost_and_answered_table_can_be_removed_and_it_returns_when_heard
 def test_a_table_that_cannot_be_understood_is_lost_and_says_why(start, payload, words):
     console = start()
 
-    console.hear(Delivery("north", "pulse", payload, retained=False))
+    console.on_message(BrokerMessage("north", "pulse", payload, retained=False))
 
-    assert tile(console).lost
-    assert words in tile(console).trouble
+    assert status(console).lost
+    assert words in status(console).trouble

@@ -9,13 +9,16 @@ from random import Random
 import pytest
 
 from pi_app.gameops import exports
-from pi_app.gameops.bulletin import MOST_BARS, bulletin
 from pi_app.gameops.ledger import Ledger
+from pi_app.gameops.play_stats import MOST_BARS, play_stats
 from pi_app.gameops.report import event_report, longest_run
 from pi_app.games.attunement import hints
 from pi_app.games.attunement.game import GAME
 from tests.gameops.rig import FAILURE, complete_rome, fail
 from tests.support.tables import command, table_in_memory
+
+# What makes a spreadsheet read a cell as a formula, in ASCII and at full width.
+FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 def rows_of(play, sheet, delimiter=","):
@@ -53,11 +56,11 @@ def test_through_any_play_and_undoing_the_ledger_agrees_with_the_outcomes_in_for
     assert Ledger(table).snapshot() == play
 
 
-def test_the_bulletin_has_the_latest_moves_first_with_their_faults(own, give):
+def test_the_play_stats_have_the_latest_moves_first_with_their_faults(monitor, give):
     give("attune", city="Rome", concept="Devotion")
     fail(give)
 
-    latest = own.bulletin("north")
+    latest = monitor.play_stats()
 
     assert [(move.what, move.faults) for move in latest.recent] == [
         ("Thugga to Devotion", ("disconnected",)),
@@ -67,19 +70,19 @@ def test_the_bulletin_has_the_latest_moves_first_with_their_faults(own, give):
     assert len(latest.golden_arcs) == 5
 
 
-def test_a_weekends_chart_stays_small_and_keeps_a_brief_peak(own, give, time):
+def test_a_weekends_chart_stays_small_and_keeps_a_brief_peak(monitor, give, time):
     for move in range(300):
         time.advance(600)
         fail(give, 7 if move == 100 else 1)
         give("correct", streak=0)
 
-    bars = bulletin(own.ledger.snapshot()).chart.bars
+    bars = play_stats(monitor.ledger.snapshot()).chart.bars
 
     assert len(bars) <= MOST_BARS
     assert Counter(bar.peak for bar in bars) == {7: 1, 1: len(bars) - 1}
 
 
-def test_the_longest_streak_is_the_first_to_reach_that_height_and_may_span_paper(own, give):
+def test_the_longest_streak_is_the_first_to_reach_that_height_and_may_span_paper(monitor, give):
     fail(give, 2)
     give("attune", city="Rome", concept="Devotion")
     fail(give)
@@ -87,26 +90,26 @@ def test_the_longest_streak_is_the_first_to_reach_that_height_and_may_span_paper
     give("correct", streak=0)
     fail(give, 3)
 
-    run = longest_run(own.ledger.snapshot())
+    run = longest_run(monitor.ledger.snapshot())
 
     assert [(played.move.seq, played.streak) for played in run] == [(4, 1), (5, 2), (5, 3)]
 
 
-def test_a_streak_that_a_ref_set_is_reported_as_such(own, give):
+def test_a_streak_that_a_ref_set_is_reported_as_such(monitor, give):
     give("correct", streak=9)
 
-    told = event_report(own.ledger.snapshot())
+    told = event_report(monitor.ledger.snapshot())
 
     assert ("longest streak", "9") in told.figures
     assert told.sections[-1].passages == [("", "It was set by a ref's correction.")]
 
 
-def test_the_account_names_survivors_payouts_and_claims(own, give, table):
+def test_the_account_names_survivors_payouts_and_claims(monitor, give, table):
     paid = complete_rome(give, table)
     give("claim", city="Assur", by="Geo")
     give("start_wheel")
 
-    sections = {section.title: section for section in event_report(own.ledger.snapshot()).sections}
+    sections = {section.title: section for section in event_report(monitor.ledger.snapshot()).sections}
 
     assert "Rome (Devotion)" in sections["Cities that survive"].passages[0][1]
     assert sum(amount for _, amount in sections["Payouts by element"].rows) == paid
@@ -115,22 +118,22 @@ def test_the_account_names_survivors_payouts_and_claims(own, give, table):
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "Geo;=1+1", 'Geo,"=1+1', "\uff1d1+1"])
 @pytest.mark.parametrize("delimiter", ",;")
-def test_no_name_becomes_a_formula_in_a_spreadsheet(own, give, name, delimiter):
+def test_no_name_becomes_a_formula_in_a_spreadsheet(monitor, give, name, delimiter):
     give("grant", character=name, skills=["Devotion"])
     give("attune", city="Rome", concept="Devotion", by=name)
     give("claim", city="Assur", by=name)
-    play = own.ledger.snapshot()
+    play = monitor.ledger.snapshot()
 
     cells = [cell for sheet in exports.SHEETS for row in rows_of(play, sheet, delimiter) for cell in row]
 
-    assert [cell for cell in cells if cell.startswith(exports.FORMULA_SIGNS)] == []
+    assert [cell for cell in cells if cell.startswith(FORMULA_SIGNS)] == []
     assert exports.record(play).moves[0].character.endswith(name[-1])
 
 
-def test_an_ordinary_name_is_exported_as_it_was_typed(own, give):
+def test_an_ordinary_name_is_exported_as_it_was_typed(monitor, give):
     give("grant", character='Zoë "Red", of Kos', skills=["Devotion"])
     give("attune", city="Rome", concept="Devotion", by='Zoë "Red", of Kos')
 
-    heading, row = rows_of(own.ledger.snapshot(), "moves")
+    heading, row = rows_of(monitor.ledger.snapshot(), "moves")
 
     assert dict(zip(heading, row, strict=True)).items() >= {"character": 'Zoë "Red", of Kos', "drachma": "1"}.items()

@@ -10,7 +10,7 @@ from tests.support.browser import LAPTOP, PHONE
 from tests.support.tables import eventually
 
 # Whatever the page plays from now on also goes through an analyser.
-MICROPHONE = """() => {
+AUDIO_PROBE = """() => {
     const connect = AudioNode.prototype.connect;
     AudioNode.prototype.connect = function (destination) {
         connect.call(this, (window.analyser ??= new AnalyserNode(this.context, { fftSize: 32768 })));
@@ -38,11 +38,11 @@ def spawn():
         yield start
 
 
-def attend(page):
+def enable_sound(page):
     """Touch the page, as GameOps must before a browser will make a sound."""
     page.get_by_role("heading", name="GameOps", exact=True).click()
     expect(page.locator(".sound")).to_have_text("Test sound")
-    page.evaluate(MICROPHONE)
+    page.evaluate(AUDIO_PROBE)
     return page
 
 
@@ -59,7 +59,7 @@ def test_a_seventh_failure_sounds_on_the_console_until_its_answer_reaches_the_re
     gameops = visit(f"http://127.0.0.1:{console.port}/", LAPTOP)
     gameops.get_by_label("PIN").fill(console.pin)
     gameops.get_by_role("button", name="Sign in").click()
-    attend(gameops)
+    enable_sound(gameops)
     ref = visit(north.url("/ref", "ref"), PHONE)
     expect(gameops.locator(".streak .next")).to_contain_text("GameOps is called")
     assert gameops.evaluate(LOUDNESS) == 0
@@ -98,7 +98,7 @@ def test_with_the_broker_stopped_and_the_table_killed_the_call_still_arrives_and
     expect(gameops.locator(".alert")).to_contain_text(["7 failures in a row"])
 
     # Its will marks it lost. When it is back it lists the alert again, and collects the answer left for it.
-    eventually(lambda: console.tile("north").alerts[0].stage == "received")
+    eventually(lambda: console.status("north").alerts[0].stage == "received")
     north.kill()
     expect(streak).to_contain_text("Lost.")
     expect(gameops.locator(".alert")).to_have_count(1)
@@ -113,7 +113,7 @@ def test_with_the_broker_stopped_and_the_table_killed_the_call_still_arrives_and
 def test_one_table_needs_no_broker_and_an_undo_silences_its_alert(serve, visit):
     with PushService() as phone:
         served = serve(alerts=(phone.url,))
-        gameops = attend(visit(served.url("/gameops", "gameops"), PHONE))
+        gameops = enable_sound(visit(served.url("/gameops", "gameops"), PHONE))
         gameops.get_by_role("button", name="Test push").click()
         expect(gameops.locator("footer")).to_contain_text("The last push was delivered.")
         assert phone.pushes == ["Wonder Table: test | Alerts from this table reach you here."]

@@ -1,7 +1,7 @@
 import pytest
 
 from pi_app.base.errors import Problem
-from pi_app.gameops.push import FILE, PATIENCE_SECONDS, RETRY_SECONDS, Push
+from pi_app.gameops.push import FILE, RETRY_SECONDS, TIMEOUT_SECONDS, PushNotifier
 from tests.gameops.rig import PushService, fail
 from tests.support.tables import eventually
 
@@ -15,11 +15,11 @@ def phone():
 
 
 @pytest.fixture
-def start(own, phone, tmp_path):
+def start(monitor, phone, tmp_path):
     """Start pushing, as after a restart. It returns a function that makes one try."""
 
     def start_push(everything=False):
-        push = Push(own, [phone.url], tmp_path, everything=everything)
+        push = PushNotifier(monitor, [phone.url], tmp_path, everything=everything)
         return lambda: push.deliver(push.targets[0])
 
     return start_push
@@ -77,9 +77,9 @@ def test_a_call_undone_during_an_outage_does_not_summon_anyone(start, give, phon
     assert [push.split(" | ")[0] for push in phone.pushes] == ["north: alert retracted"]
 
 
-def test_a_target_added_halfway_hears_only_what_is_unanswered(start, own, give, phone):
+def test_a_target_added_halfway_hears_only_what_is_unanswered(start, monitor, give, phone):
     fail(give, 8)
-    own.alerts.acknowledge({own.alerts.all()[-1].key: ""})
+    monitor.alerts.acknowledge({monitor.alerts.all()[-1].key: ""})
 
     start()()
 
@@ -98,7 +98,7 @@ def test_a_full_disk_neither_stops_a_push_nor_repeats_it(start, give, phone, ful
 
 
 def test_a_service_retries_by_itself_and_a_dead_target_holds_up_no_other(serve, phone, monkeypatch, caplog):
-    assert PATIENCE_SECONDS + RETRY_SECONDS <= 15
+    assert TIMEOUT_SECONDS + RETRY_SECONDS <= 15
     monkeypatch.setattr("pi_app.gameops.push.RETRY_SECONDS", 0.05)
     with PushService() as other:
         phone.down = True

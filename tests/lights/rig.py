@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from pi_app.boards import drawing
 from pi_app.boards.folder import SHIPPED, read_board
 from pi_app.games.attunement.game import GAME
-from pi_app.lights.controls import Controls
+from pi_app.lights.controls import Controls, LightSettings
 from pi_app.lights.drivers import SpiDriver
 from pi_app.lights.mask import LedMask, MappingSignal
 from pi_app.lights.safety import PowerSupply
-from pi_app.lights.settings import LightSettings
 from pi_app.lights.show import Show
 from pi_app.lights.strip import LedStrip
 from pi_app.refs.desk import RefDesk
@@ -27,7 +26,7 @@ FOLDER = read_board(SHIPPED)
 BOARD = FOLDER.board
 PLACES = drawing.places(BOARD)
 ADDRESSES = [(place, point) for place, points in PLACES.items() for point in range(len(points))]
-# Longer than any flourish.
+# Longer than any animation.
 AT_REST = 30
 
 
@@ -40,12 +39,12 @@ class Rig:
         self.controls = Controls(data)
         self.show = Show(self.room, self.table.changes, self.room.geometry, self.controls, since=0)
         self.strip = strip or SimulatedStrip(BOARD)
-        self.look = lambda: None
+        self.capture = lambda: None
         supply = PowerSupply(LightSettings(**settings))
         self.mapping = MappingSignal(self.room.now)
-        camera = LedMask(self.room.now), self.mapping, lambda: self.look()
-        self.strand = LedStrip(self.show, self.controls, supply, SpiDriver("GRB", self.strip.spi), *camera)
-        self.mapper = self.strand.mapper
+        camera = LedMask(self.room.now), self.mapping, lambda: self.capture()
+        self.led_strip = LedStrip(self.show, self.controls, supply, SpiDriver("GRB", self.strip.spi), *camera)
+        self.mapper = self.led_strip.mapper
 
     @property
     def state(self):
@@ -65,10 +64,10 @@ class Rig:
 
     def frame(self):
         """What each LED gives out now."""
-        self.strand.step()
+        self.led_strip.step()
         return self.strip.pixels().astype(int)
 
-    def film(self, seconds, rate=30):
+    def record_frames(self, seconds, rate=30):
         frames = []
         for _ in range(round(seconds * rate)):
             frames.append(self.frame())
@@ -85,7 +84,7 @@ class Rig:
         began = self.time()
         self.mapper.survey()
         while self.mapper.mapping().progress is not None:
-            self.time.advance(self.strand.step())
+            self.time.advance(self.led_strip.step())
         return self.time() - began
 
 

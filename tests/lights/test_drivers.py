@@ -9,8 +9,8 @@ import pytest
 from pi_app.base.errors import Problem
 from pi_app.lights.drivers import DdpDriver, SpiDriver, address_of
 from pi_app.simulator.leds import SimulatedStrip
+from tests.lights.decoders import bytes_on_the_line, next_ddp_frame
 from tests.lights.rig import BOARD
-from tests.lights.wire import bytes_on_the_line, next_ddp_frame
 
 
 def any_pixels(count):
@@ -57,17 +57,17 @@ def test_the_colour_order_is_the_builders_and_a_white_led_takes_the_white(strip,
 
 
 @pytest.mark.parametrize(
-    ("number", "mend"), [(errno.ENOENT, "dtparam=spi=on"), (errno.EACCES, "group spi"), (errno.EBUSY, "nothing else")]
+    ("number", "fix"), [(errno.ENOENT, "dtparam=spi=on"), (errno.EACCES, "group spi"), (errno.EBUSY, "nothing else")]
 )
-def test_a_bus_that_will_not_open_is_named_with_its_mend(number, mend):
+def test_a_bus_that_will_not_open_is_named_with_its_fix(number, fix):
     def refuse(bus, device):
         raise OSError(number, "no")
 
-    with pytest.raises(Problem, match=mend):
+    with pytest.raises(Problem, match=fix):
         SpiDriver("GRB", lambda: SimpleNamespace(open=refuse)).send(any_pixels(1))
 
 
-def test_a_missing_spidev_is_named_with_its_mend(monkeypatch):
+def test_a_missing_spidev_is_named_with_its_fix(monkeypatch):
     monkeypatch.setitem(sys.modules, "spidev", None)
 
     with pytest.raises(Problem, match="python3-spidev"):

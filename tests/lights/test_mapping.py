@@ -7,7 +7,7 @@ from pi_app.base.errors import Problem
 from pi_app.games.cue import arc_place, city_place, dial_place
 from pi_app.lights.controls import Controls, LedGeometry
 from pi_app.lights.mapper import POINTING_SECONDS
-from pi_app.lights.survey import Survey, code_of
+from pi_app.lights.survey import LedSurvey, code_of
 from pi_app.simulator.leds import SimulatedStrip
 from tests.lights.rig import BOARD, PLACES, Camera, Rig, threaded_at_random
 
@@ -17,7 +17,7 @@ TWO_CITIES = LedGeometry.of({"city:West": [(50, 50)], "city:East": [(110, 50)]},
 
 def surveyed(positions, photograph=lambda picture, lit: picture):
     """A survey of a small, grey map."""
-    survey, strip = Survey(len(positions), TWO_CITIES), SimulatedStrip(BOARD, positions)
+    survey, strip = LedSurvey(len(positions), TWO_CITIES), SimulatedStrip(BOARD, positions)
     while survey.round:
         lit = survey.round.lit
         strip.lights = lambda lit=lit: [(*positions[led], "#c0c0c0") for led in lit if positions[led]]
@@ -28,7 +28,7 @@ def surveyed(positions, photograph=lambda picture, lit: picture):
 def test_250_shuffled_leds_with_5_dead_are_mapped_in_under_a_minute(tmp_path):
     strip, truth = threaded_at_random(250, dead=5, seed=1)
     rig = Rig(tmp_path, strip)
-    rig.look = Camera(strip, rig.time, hand_over=(9, 10))
+    rig.capture = Camera(strip, rig.time, hand_over=(9, 10))
     rig.mapper.set_length(250)
 
     seconds = rig.survey()
@@ -90,8 +90,8 @@ def test_with_no_camera_the_survey_says_so_and_the_show_goes_on(rig):
 
 def test_a_camera_that_loses_the_map_for_a_moment_does_not_spoil_a_survey(tmp_path):
     top_left = PLACES[dial_place("Aries")][0]
-    rig, looks = Rig(tmp_path, SimulatedStrip(BOARD, [top_left])), count()
-    rig.look = lambda: None if next(looks) in (3, 4) else rig.strip.shine(np.full((200, 200, 3), 60, np.uint8))
+    rig, captures = Rig(tmp_path, SimulatedStrip(BOARD, [top_left])), count()
+    rig.capture = lambda: None if next(captures) in (3, 4) else rig.strip.shine(np.full((200, 200, 3), 60, np.uint8))
     rig.mapper.set_length(1)
 
     rig.survey()
@@ -106,15 +106,15 @@ def test_a_camera_that_lags_is_waited_for_and_misplaces_nothing(tmp_path, lag):
     past = SimulatedStrip(BOARD, rig.strip.positions)
     history = [(-lag, b"")]
 
-    def look():
+    def capture():
         past.hertz, past.sent = rig.strip.hertz, [sent for at, sent in history if at <= rig.time() - lag][-1]
         return past.shine(np.full((160, 800, 3), 60, np.uint8))
 
-    rig.look = look
+    rig.capture = capture
     rig.mapper.set_length(10)
     rig.mapper.survey()
     while rig.mapper.mapping().progress is not None:
-        pause = rig.strand.step()
+        pause = rig.led_strip.step()
         history.append((rig.time(), rig.strip.sent))
         rig.time.advance(pause)
 
@@ -124,7 +124,7 @@ def test_a_camera_that_lags_is_waited_for_and_misplaces_nothing(tmp_path, lag):
 def test_a_survey_that_sees_nothing_keeps_what_was_known(rig):
     rig.mapper.place(0, ROME)
     rng = np.random.default_rng(0)
-    rig.look = lambda: rng.integers(0, 256, (120, 160, 3), dtype=np.uint8)
+    rig.capture = lambda: rng.integers(0, 256, (120, 160, 3), dtype=np.uint8)
 
     rig.survey()
 

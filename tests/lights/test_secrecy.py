@@ -37,12 +37,12 @@ def menus(rig, seat, path=(), depth=2):
     return screen, [menus(rig, seat, goto, depth - 1) for goto in deeper]
 
 
-def witnessed(rig):
+def visible_to_players(rig):
     """The bytes to the LEDs, the frames for pages, and the menus of a player's seat and of an empty one."""
     frames = []
     for _ in range(4):
-        rig.strand.step()
-        frames.append((rig.strip.sent, rig.show.moment().frame.tobytes()))
+        rig.led_strip.step()
+        frames.append((rig.strip.sent, rig.show.render().frame.tobytes()))
         rig.time.advance(0.7)
     return frames, menus(rig, 1), menus(rig, 2)
 
@@ -54,10 +54,10 @@ def play(data, secrets, moves):
     rig.do("correct", streak=secrets["streak"], times_paid=secrets["times_paid"])
     rig.do("boost", level=2, city=secrets["boosted"])
     rig.do("house_rules", large_reward=secrets["large_reward"])
-    seen = [witnessed(rig)]
+    seen = [visible_to_players(rig)]
     for city, concept in moves:
         rig.do("attune", city=city, concept=concept, by="Geo")
-        seen.append(witnessed(rig))
+        seen.append(visible_to_players(rig))
     return seen
 
 
@@ -78,13 +78,13 @@ def test_a_failure_looks_the_same_whatever_its_faults(tmp_path):
         rig = seated(tmp_path)
         rig.do("allow", magisterium="Carthage", concepts=allowed)
         faults.append(rig.do("attune", city="Thugga", concept="Devotion", by="Geo")["faults"])
-        films.append(witnessed(rig))
+        films.append(visible_to_players(rig))
 
     assert faults == [["disconnected"], ["disconnected", "forbidden"]]
     assert films[0] == films[1]
 
 
-def test_a_clash_has_the_same_flourish_as_a_forbidden_concept(tmp_path):
+def test_a_clash_has_the_same_animation_as_a_forbidden_concept(tmp_path):
     """What a clash clears is plain to see. All else, frame for frame, is the same."""
     target, films, faults = NEAR_ROME[1], [], []
     for concept in ("Ingenuity", "Savagery"):
@@ -92,7 +92,7 @@ def test_a_clash_has_the_same_flourish_as_a_forbidden_concept(tmp_path):
         rig.do("attune", city="Rome", concept="Ingenuity")
         rig.at_rest()
         faults.append(rig.do("attune", city=target, concept=concept)["faults"])
-        films.append(np.delete(rig.film(3, rate=10), list(BOARD.cities).index("Rome"), axis=1))
+        films.append(np.delete(rig.record_frames(3, rate=10), list(BOARD.cities).index("Rome"), axis=1))
 
     assert faults == [["clash"], ["forbidden"]]
     assert (films[0] == films[1]).all()

@@ -9,8 +9,8 @@ from pi_app.base.errors import Problem
 from pi_app.games.cue import city_place
 from pi_app.service.hardware import Hardware
 from pi_app.simulator.leds import SimulatedStrip
+from tests.lights.decoders import next_ddp_frame
 from tests.lights.rig import ADDRESSES, BOARD, led_at
-from tests.lights.wire import next_ddp_frame
 from tests.support.tables import FakeTime, eventually
 
 ROME = led_at(city_place("Rome"))
@@ -77,7 +77,7 @@ def test_a_hung_bus_delays_no_move_and_shows_the_latest_once_it_is_free(serve, s
     eventually(lambda: strip.pixels()[ROME].any())
 
 
-def test_the_string_goes_dark_at_a_stop_and_comes_back_with_no_old_flourish(serve, strip):
+def test_the_string_goes_dark_at_a_stop_and_comes_back_with_no_old_animation(serve, strip):
     served = serve(hardware=Hardware(spi=strip.spi), lights="spi")
     served.command("attune", city="Rome", concept="Ingenuity")
     eventually(lambda: strip.pixels()[ROME].any())
@@ -119,7 +119,7 @@ def test_a_light_that_is_being_mapped_is_not_taken_for_a_sticker(serve, strip):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [('{"format": 2, "leds": "new"}', "newer"), ('{"format": 1, "le', "cannot be read")]
+    ("text", "cause"), [('{"format": 2, "leds": "new"}', "newer"), ('{"format": 1, "le', "is damaged")]
 )
 def test_a_layout_that_cannot_be_used_is_reported_and_left_untouched(serve, strip, tmp_path, text, cause):
     path = write(tmp_path, "lights/layout.json", text)
@@ -171,6 +171,6 @@ def test_bad_requests_are_refused_and_change_nothing(serve, strip, tmp_path):
 
 
 def test_with_no_leds_the_pages_still_get_frames_and_mapping_says_why_not(served):
-    assert served.get("/public/lights", holder=None).body.startswith(b"event: spots\n")
+    assert b"\nevent: spots\n" in served.get("/public/lights", holder=None).body
     assert "--lights" in served.post("/ref/lights/survey").json["error"]
     assert health(served).status == "absent"

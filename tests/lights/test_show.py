@@ -6,9 +6,9 @@ import pytest
 
 from pi_app.games.attunement.cues import light_of
 from pi_app.games.attunement.player_view import Look, looks
-from pi_app.games.cue import Cue, Flourish, FlourishKind, Gauge, Glow, arc_place, city_place, dial_place
+from pi_app.games.cue import Animation, AnimationKind, Cue, Gauge, Glow, arc_place, city_place, dial_place
+from pi_app.lights.animations import AnimationPlayer
 from pi_app.lights.controls import LedGeometry
-from pi_app.lights.flourishes import FlourishPlayer
 from pi_app.lights.scene import Canvas, Scene
 from tests.lights.rig import ADDRESSES, BOARD, PLACES, Rig, led_at
 
@@ -57,8 +57,8 @@ def test_all_fourteen_concepts_can_be_told_apart():
     seen = {}
     for concept, look in looks(BOARD).items():
         scene = Scene(CANVAS, Cue({city_place("Rome"): light_of(look)}))
-        film = np.array([[scene.paint(tenth / 10)[ROME] for tenth in range(100)]], np.float32)
-        lab = cv2.cvtColor(film, cv2.COLOR_RGB2Lab)[0]
+        frames = np.array([[scene.paint(tenth / 10)[ROME] for tenth in range(100)]], np.float32)
+        lab = cv2.cvtColor(frames, cv2.COLOR_RGB2Lab)[0]
         seen[concept] = np.median(lab, axis=0), np.ptp(lab[:, 0]) > 12
 
     assert len(seen) == 14
@@ -85,7 +85,7 @@ def test_a_dial_shows_the_status_of_its_wonder(rig):
 def test_a_new_link_between_neighbouring_signs_gilds_their_arc(rig):
     rig.do("link", change="create", **{"from": "Giza", "to": "Pompeii"})
 
-    during = rig.film(4)
+    during = rig.record_frames(4)
     arc = rig.at_rest()[led_at(arc_place("Leo"), 4)]
 
     assert during[:, led_at(city_place("Giza"))].any(axis=1).all()
@@ -97,7 +97,7 @@ def test_a_ref_lights_all_the_links_of_one_wonder(rig):
 
     rig.do("show_links", wonder="Rome")
 
-    assert lit_places(rig.film(2)[-1], "city:") == {BOARD.wonders[name].city for name in linked} - {None}
+    assert lit_places(rig.record_frames(2)[-1], "city:") == {BOARD.wonders[name].city for name in linked} - {None}
     assert not rig.at_rest()[:CITIES].any()
 
 
@@ -112,7 +112,7 @@ def test_the_first_frame_after_a_move_already_shows_it(rig):
 def test_a_failure_glows_red_and_leaves_the_city_dark(rig):
     assert rig.do("attune", city="Thugga", concept="Devotion")["result"] == "failure"
 
-    red, green, blue = rig.film(1)[-1, led_at(city_place("Thugga"))]
+    red, green, blue = rig.record_frames(1)[-1, led_at(city_place("Thugga"))]
 
     assert red > 50
     assert green == blue == 0
@@ -125,7 +125,7 @@ def test_a_payout_reaches_much_further_than_a_plain_success(rig):
     for city, concept in zip(["Rome", *sorted(BOARD.neighbours["Rome"])], BOARD.concepts, strict=False):
         rig.at_rest()
         paid = bool(rig.do("attune", city=city, concept=concept)["payouts"])
-        reached.append((paid, rig.film(3.2, rate=10)[:, :CITIES].any(axis=(0, 2)).sum()))
+        reached.append((paid, rig.record_frames(3.2, rate=10)[:, :CITIES].any(axis=(0, 2)).sum()))
 
     assert min(count for paid, count in reached if paid) > 1.5 * max(count for paid, count in reached if not paid)
 
@@ -138,7 +138,7 @@ def test_an_oscillation_runs_along_its_chain_in_order(rig):
 
     rig.do("oscillate", cities=chain[::-1])
 
-    whiteness = rig.film(3.5).min(axis=2)
+    whiteness = rig.record_frames(3.5).min(axis=2)
     peaks = [whiteness[:, led_at(city_place(city))].argmax() for city in chain[::-1]]
     assert peaks == sorted(set(peaks))
 
@@ -149,7 +149,7 @@ def test_the_wheel_of_fire_burns_over_the_map_and_spares_the_attuned(rig):
 
     rig.do("start_wheel")
 
-    assert rig.film(24, rate=4).any(axis=(0, 2)).all()
+    assert rig.record_frames(24, rate=4).any(axis=(0, 2)).all()
     after = rig.at_rest()
     assert lit_places(after, "city:") == {"Rome"}
     assert strongest(after[ROME]) == "B"
@@ -161,19 +161,19 @@ def test_stickers_to_be_placed_or_peeled_pulse_until_it_is_done(rig):
     rig.desk.see({"Rome": None, "Giza": "Passion"})
     rig.at_rest()
 
-    red = rig.film(5)[:, [ROME, giza], 0]
+    red = rig.record_frames(5)[:, [ROME, giza], 0]
     assert (red.min(axis=0) <= 1).all()
     assert (red.max(axis=0) > 40).all()
 
     rig.desk.see({"Rome": "Ingenuity", "Giza": None})
     rig.at_rest()
-    assert not np.ptp(rig.film(2)[:, [ROME, giza]], axis=0).any()
+    assert not np.ptp(rig.record_frames(2)[:, [ROME, giza]], axis=0).any()
 
 
 def test_moves_entered_from_paper_make_no_show(rig):
     rig.do("batch", moves=[{"do": "attune", "city": "Thugga", "concept": "Devotion"}])
 
-    assert not rig.film(1)[:, :CITIES].any()
+    assert not rig.record_frames(1)[:, :CITIES].any()
 
 
 def test_brightness_and_gamma_shape_the_level(tmp_path):
@@ -187,7 +187,7 @@ def test_brightness_and_gamma_shape_the_level(tmp_path):
 
 def test_a_blackout_takes_the_very_next_frame(rig):
     rig.do("start_wheel")
-    assert rig.film(1)[-1].any()
+    assert rig.record_frames(1)[-1].any()
 
     rig.dim(blackout=True)
 
@@ -200,9 +200,9 @@ def test_when_calm_a_move_lights_only_its_own_city_and_gently(rig):
 
     rig.do("attune", city="Rome", concept="Ingenuity")
 
-    film = rig.film(3)
-    assert lit_places(film.max(axis=0), "city:") == {"Rome"}
-    assert np.abs(np.diff(film, axis=0)).max() <= 12
+    frames = rig.record_frames(3)
+    assert lit_places(frames.max(axis=0), "city:") == {"Rome"}
+    assert np.abs(np.diff(frames, axis=0)).max() <= 12
 
 
 def test_a_gauge_fills_the_ring_clockwise_from_the_top():
@@ -213,12 +213,12 @@ def test_a_gauge_fills_the_ring_clockwise_from_the_top():
 
 
 @pytest.mark.parametrize("calm", [False, True])
-@pytest.mark.parametrize("kind", FlourishKind)
-def test_a_flourish_with_no_place_is_seen_and_then_is_gone(kind, calm):
-    performance = FlourishPlayer(CANVAS, Flourish(kind, at=100), calm=calm)
+@pytest.mark.parametrize("kind", AnimationKind)
+def test_an_animation_with_no_place_is_seen_and_then_is_gone(kind, calm):
+    player = AnimationPlayer(CANVAS, Animation(kind, at=100), calm=calm)
 
-    film = np.array([performance.paint(CANVAS.dark(), 100 + tenth / 10) for tenth in range(-1, 250)])
+    frames = np.array([player.paint(CANVAS.dark(), 100 + tenth / 10) for tenth in range(-1, 250)])
 
-    assert (film.max(axis=(0, 2)) > 0.15).sum() >= 10
-    assert 0 <= film.min() <= film.max() <= 1 + 1e-9
-    assert not film[[0, -1]].any()
+    assert (frames.max(axis=(0, 2)) > 0.15).sum() >= 10
+    assert 0 <= frames.min() <= frames.max() <= 1 + 1e-9
+    assert not frames[[0, -1]].any()

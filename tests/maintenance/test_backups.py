@@ -14,7 +14,7 @@ from pi_app.base.errors import Problem
 from pi_app.base.files import write_durably
 from pi_app.cli import main
 from pi_app.maintenance import diagnostics, scheduler
-from pi_app.maintenance.backups import SCRATCH, read_manifest, write_backup
+from pi_app.maintenance.backups import TEMP_PREFIX, read_manifest, write_backup
 from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
 from tests.support.tables import FakeTime, eventually, fetch
 
@@ -141,7 +141,7 @@ def plug_in(tmp_path, monkeypatch):
     return plug
 
 
-def test_a_stick_gets_a_backup_at_once_and_then_whenever_there_is_news(serve, tmp_path, plug_in, monkeypatch):
+def test_a_stick_gets_a_backup_at_once_and_then_whenever_the_game_changes(serve, tmp_path, plug_in, monkeypatch):
     monkeypatch.setattr(scheduler, "KEPT_ON_A_STICK", 2)
     time = FakeTime()
     served = serve(tmp_path / "data", clock=time.clock())
@@ -190,8 +190,8 @@ def test_a_good_stick_does_not_hide_a_failing_one(served, tmp_path, plug_in):
 
 def test_what_a_pulled_stick_left_half_made_is_swept_up(served, tmp_path, plug_in):
     stick = plug_in()
-    (stick / f"{SCRATCH}x").mkdir(parents=True)
-    (stick / f"{SCRATCH}x/draft").write_text("half")
+    (stick / f"{TEMP_PREFIX}x").mkdir(parents=True)
+    (stick / f"{TEMP_PREFIX}x/draft").write_text("half")
     (stick / ".mine").mkdir()
 
     BackupScheduler(served.table, served.service.settings.data, BackupSettings(sticks=str(tmp_path / "media"))).step()
@@ -212,7 +212,7 @@ def test_backups_on_the_card_never_stop_in_silence(serve, tmp_path, monkeypatch)
     (data / "backups").unlink()
     (data / "events").mkdir()
     (data / "events/0001.zip").write_bytes(bytes(3 * 2**20))
-    monkeypatch.setattr(diagnostics, "LEAST_FREE", 2**60)
+    monkeypatch.setattr(diagnostics, "LEAST_FREE_BYTES", 2**60)
     time.advance(300)
     backups.step()
     assert not (data / "backups").exists()

@@ -22,18 +22,18 @@ def pi_with(root, name, text):
     return root
 
 
-@pytest.mark.parametrize(("flags", "said"), [("0", "has held"), ("50000", "has dipped"), ("50005", "too low")])
-def test_the_power_flags_are_put_in_words(tmp_path, flags, said):
+@pytest.mark.parametrize(("flags", "reported"), [("0", "has held"), ("50000", "has dipped"), ("50005", "too low")])
+def test_the_power_flags_are_put_in_words(tmp_path, flags, reported):
     pi4 = pi_with(tmp_path / "4", diagnostics.THROTTLED, f"{flags}\n")
     pi5 = pi_with(tmp_path / "5", "usr/bin/vcgencmd", f"#!/bin/sh\necho throttled=0x{flags}\n")
 
     assert diagnostics.power(pi4) == diagnostics.power(pi5)
-    assert said in diagnostics.power(pi4).detail
+    assert reported in diagnostics.power(pi4).detail
 
 
 @pytest.mark.parametrize(("millidegrees", "status"), [("51200", "ok"), ("83000", "trouble"), ("", "absent")])
 def test_heat_is_checked(tmp_path, millidegrees, status):
-    assert diagnostics.heat(pi_with(tmp_path, diagnostics.TEMPERATURE, millidegrees)).status == status
+    assert diagnostics.temperature(pi_with(tmp_path, diagnostics.TEMPERATURE, millidegrees)).status == status
 
 
 def test_the_doctor_tries_a_stopped_tables_devices_and_begins_no_game(tmp_path):
@@ -48,7 +48,7 @@ def test_the_doctor_tries_a_stopped_tables_devices_and_begins_no_game(tmp_path):
 
 
 def test_the_doctor_asks_a_running_table_and_its_bundle_has_no_secrets(supervise, tmp_path, monkeypatch):
-    monkeypatch.setattr(diagnostics, "LEAST_FREE", 2**60)
+    monkeypatch.setattr(diagnostics, "LEAST_FREE_BYTES", 2**60)
     alert = "json://user:hunter2@127.0.0.1:9/secret-topic"
     table = supervise(alerts=(alert,))
     table.attune("Giza")

@@ -62,7 +62,7 @@ def test_a_ref_changes_a_setting_on_the_page_and_the_files_comments_stay(supervi
     assert table.attuned == ["Giza"]
 
 
-def test_settings_that_stop_the_table_are_mended_from_the_page(supervise, tmp_path):
+def test_settings_that_stop_the_table_are_fixed_from_the_page(supervise, tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/settings.toml").write_text("[table]\ncamera picam\n")
     table = supervise()

@@ -15,7 +15,7 @@ from pi_app.simulator.panel import SimulatedPanel
 from tests.support.tables import FakeTime, command, eventually, table_in_memory
 
 
-class Bench:
+class PanelRig:
     """A real table and panel on a fake clock."""
 
     def __init__(self, power_off=None, **options):
@@ -34,9 +34,9 @@ class Bench:
         self.wires.push(button)
         for _ in range(round(seconds * 10)):
             self.time.advance(0.1)
-            self.panel.obey_buttons()
+            self.panel.poll_buttons()
         self.wires.release(button)
-        self.panel.obey_buttons()
+        self.panel.poll_buttons()
         self.panel.show_desk()
 
     def beeps(self):
@@ -46,73 +46,73 @@ class Bench:
 
 
 @pytest.fixture
-def bench():
-    with closing(Bench()) as bench:
-        yield bench
+def rig():
+    with closing(PanelRig()) as rig:
+        yield rig
 
 
 def health(served):
     return served.service.checks.named("Panel")
 
 
-def test_the_quickest_tap_confirms_the_waiting_proposal(bench):
-    bench.desk.see({"Rome": "Ingenuity"})
-    bench.panel.show_desk()
-    assert bench.wires.ready_lamp
+def test_the_quickest_tap_confirms_the_waiting_proposal(rig):
+    rig.desk.see({"Rome": "Ingenuity"})
+    rig.panel.show_desk()
+    assert rig.wires.ready_lamp
 
-    bench.hold("confirm", 0)
+    rig.hold("confirm", 0)
 
-    assert bench.state.attunements == {"Rome": "Ingenuity"}
-    assert not bench.wires.ready_lamp
+    assert rig.state.attunements == {"Rome": "Ingenuity"}
+    assert not rig.wires.ready_lamp
 
 
-def test_a_button_cannot_choose_between_two_proposals(bench):
-    bench.desk.see({"Rome": "Ingenuity", "Thugga": "Devotion"})
+def test_a_button_cannot_choose_between_two_proposals(rig):
+    rig.desk.see({"Rome": "Ingenuity", "Thugga": "Devotion"})
 
-    bench.hold("confirm", 0)
+    rig.hold("confirm", 0)
 
-    assert bench.table.snapshot.seq == 0
-    assert bench.beeps() == 3
+    assert rig.table.snapshot.seq == 0
+    assert rig.beeps() == 3
 
 
 @pytest.mark.parametrize(("city", "streak"), [("Rome", 0), ("Thugga", 0), ("Thugga", 6)])
-def test_the_buzzer_sounds_alike_for_a_success_a_failure_and_a_seventh_failure(bench, city, streak):
-    command(bench.table, "correct", streak=streak)
-    bench.desk.see({city: "Devotion"})
+def test_the_buzzer_sounds_alike_for_a_success_a_failure_and_a_seventh_failure(rig, city, streak):
+    command(rig.table, "correct", streak=streak)
+    rig.desk.see({city: "Devotion"})
 
-    bench.hold("confirm", 0)
+    rig.hold("confirm", 0)
 
-    assert bench.state.streak == (streak + 1 if city == "Thugga" else 0)
-    assert bench.beeps() == 1
+    assert rig.state.streak == (streak + 1 if city == "Thugga" else 0)
+    assert rig.beeps() == 1
 
 
-def test_undo_needs_a_hold_and_one_hold_undoes_one_move(bench):
+def test_undo_needs_a_hold_and_one_hold_undoes_one_move(rig):
     for _ in range(3):
-        command(bench.table, "attune", city="Thugga", concept="Devotion")
+        command(rig.table, "attune", city="Thugga", concept="Devotion")
 
-    bench.hold("undo", 1)
-    bench.hold("undo", 1)
-    assert bench.state.streak == 3
+    rig.hold("undo", 1)
+    rig.hold("undo", 1)
+    assert rig.state.streak == 3
 
-    bench.hold("undo", 10)
-    assert bench.state.streak == 2
+    rig.hold("undo", 10)
+    assert rig.state.streak == 2
 
 
 @pytest.mark.parametrize(("streak", "lit"), [(0, 0), (3, 3), (7, 7), (12, 7)])
-def test_the_streak_lamps_count_failures(bench, streak, lit):
-    command(bench.table, "correct", streak=streak)
+def test_the_streak_lamps_count_failures(rig, streak, lit):
+    command(rig.table, "correct", streak=streak)
 
-    bench.panel.show_desk()
+    rig.panel.show_desk()
 
-    assert bench.wires.streak_lamps == [True] * lit + [False] * (7 - lit)
+    assert rig.wires.streak_lamps == [True] * lit + [False] * (7 - lit)
 
 
-def test_shutting_down_needs_a_long_hold(bench):
-    bench.hold("shutdown", 3)
-    assert not bench.wires.powered_off
+def test_shutting_down_needs_a_long_hold(rig):
+    rig.hold("shutdown", 3)
+    assert not rig.wires.powered_off
 
-    bench.hold("shutdown", 4.5)
-    assert bench.wires.powered_off
+    rig.hold("shutdown", 4.5)
+    assert rig.wires.powered_off
 
 
 def test_a_shut_down_that_the_system_refuses_is_named(monkeypatch):
@@ -120,20 +120,20 @@ def test_a_shut_down_that_the_system_refuses_is_named(monkeypatch):
         raise subprocess.CalledProcessError(1, arguments, stderr="Access denied\n")
 
     monkeypatch.setattr(subprocess, "run", refuse)
-    with closing(Bench(pins.power_off, buzzer=False)) as bench:
-        bench.hold("shutdown", 5)
+    with closing(PanelRig(pins.power_off, buzzer=False)) as rig:
+        rig.hold("shutdown", 5)
 
-    assert "(Access denied)" in bench.panel.trouble
-    assert bench.wires.beeps == 0
+    assert "(Access denied)" in rig.panel.trouble
+    assert rig.wires.beeps == 0
 
 
-def test_the_health_lamp_is_steady_or_blinks(bench):
+def test_the_health_lamp_is_steady_or_blinks(rig):
     seen = {True: [], False: []}
     for _ in range(4):
         for healthy, states in seen.items():
-            bench.panel.show_health(healthy=healthy)
-            states.append(bench.wires.health_lamp)
-        bench.time.advance(0.5)
+            rig.panel.show_health(healthy=healthy)
+            states.append(rig.wires.health_lamp)
+        rig.time.advance(0.5)
 
     assert seen == {True: [True] * 4, False: [True, False, True, False]}
 
@@ -224,6 +224,6 @@ def test_the_headers_chip_is_found_by_its_label_whatever_its_number(tmp_path, la
     assert not lgpio.opened
 
 
-def test_chips_that_cannot_be_opened_are_named_with_their_mend(tmp_path):
+def test_chips_that_cannot_be_opened_are_named_with_their_fix(tmp_path):
     with pytest.raises(Problem, match="group gpio"):
         pins.header_chip(lgpio_with(tmp_path, {0: None}), tmp_path)

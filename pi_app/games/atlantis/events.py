@@ -8,7 +8,7 @@ from pi_app.games.atlantis.conflict import Conflict, Stance, Use, Verdict
 from pi_app.games.atlantis.island import Island, Page, Placed
 from pi_app.games.atlantis.sheet import Cornerstone, Quarter, Sheet, Tick, Trait
 from pi_app.games.atlantis.voyage import Stage, Vote, Voyage
-from pi_app.games.cue import Flourish, FlourishKind
+from pi_app.games.cue import Animation, AnimationKind
 from pi_app.games.story.shelf import PlayEvent
 
 
@@ -170,8 +170,8 @@ class Resolved(Told, frozen=True, tag="resolved"):
     at: float
 
     def change(self, voyage: Voyage) -> Voyage:
-        kind = FlourishKind.SUCCESS if any(group.wins for group in self.verdict.groups) else FlourishKind.FAILURE
-        return replace(voyage, verdict=self.verdict, verdict_turn=voyage.turn, flourish=Flourish(kind, self.at))
+        kind = AnimationKind.SUCCESS if any(group.wins for group in self.verdict.groups) else AnimationKind.FAILURE
+        return replace(voyage, verdict=self.verdict, verdict_turn=voyage.turn, flourish=Animation(kind, self.at))
 
 
 class SouvenirTaken(Told, frozen=True, tag="souvenir_taken"):
@@ -210,7 +210,7 @@ class Unlocked(Told, frozen=True, tag="unlocked"):
             seat: replace(sheet, corners={at: replace(each, transformed=False) for at, each in sheet.corners.items()})
             for seat, sheet in voyage.sheets.items()
         }
-        return replace(voyage, sheets=sheets, unlocks=self.count, flourish=Flourish(FlourishKind.PAYOUT, self.at))
+        return replace(voyage, sheets=sheets, unlocks=self.count, flourish=Animation(AnimationKind.PAYOUT, self.at))
 
 
 class IslandLeft(Told, frozen=True, tag="island_left"):
@@ -242,7 +242,7 @@ class VoyageEnded(Told, frozen=True, tag="voyage_ended"):
     at: float
 
     def change(self, voyage: Voyage) -> Voyage:
-        return replace(voyage, flourish=Flourish(FlourishKind.FINALE, self.at)) if self.arrived else voyage
+        return replace(voyage, flourish=Animation(AnimationKind.FINALE, self.at)) if self.arrived else voyage
 
 
 class EpilogueTold(Told, frozen=True, tag="epilogue_told"):

@@ -85,7 +85,9 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
 
     def lights(self, view: TaleView[VoyageView]) -> Cue:
         play = view.play
-        return Cue(gauge=Gauge(play.progress, GOLD if play.atlantis_open else SEA_GREEN), flourish=play.voyage.flourish)
+        return Cue(
+            gauge=Gauge(play.progress, GOLD if play.atlantis_open else SEA_GREEN), animation=play.voyage.flourish
+        )
 
     def keepsake(self, tale: Tale[Voyage]) -> Keepsake:
         return chronicle(tale)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pi_app.games.atlantis.conflict import Conflict, Group, Verdict
 from pi_app.games.atlantis.island import Island, Placed
 from pi_app.games.atlantis.sheet import CORNERS, POINTS_PER_QUARTER, QUARTERS, Sheet, Trait
-from pi_app.games.cue import Flourish
+from pi_app.games.cue import Animation
 from pi_app.games.interface import Event
 
 # After this many turns with no point spent and no Cornerstone newly transformed, the table asks whether to go on.
@@ -67,7 +67,7 @@ class Voyage(Struct, frozen=True):
     unlocks: int = 0
     arrived: tuple[int, ...] = ()
     calm_since: int = 0
-    flourish: Flourish | None = None
+    flourish: Animation | None = None
     history: tuple[Event, ...] = ()
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pi_app.games.attunement.board import Status
 from pi_app.games.attunement.player_view import Dial, Look, PlayerView, SeenMove
 from pi_app.games.attunement.state import WonderEffect
-from pi_app.games.cue import Cue, Flourish, FlourishKind, Glow, Rhythm, arc_place, city_place, dial_place
+from pi_app.games.cue import Animation, AnimationKind, Cue, Glow, Rhythm, arc_place, city_place, dial_place
 from pi_app.games.interface import Result
 
 # Ink and light differ: a sticker's own colour looks washed out on an LED, which has no gold, silver or brown at all.
@@ -45,7 +45,7 @@ def cue(view: PlayerView) -> Cue:
     glows |= {dial_place(dial.sign): ALIGNED for dial in view.dials.values() if dial.sign}
     glows |= {arc_place(sign): BURNING if view.wheel_started else GOLDEN_STRING for sign in view.golden_arcs}
     shows = filter(None, (_for_marvel(view.marvel, view.dials), _for_move(view.last_move)))
-    return Cue(glows, flourish=max(shows, key=lambda show: show.at, default=None))
+    return Cue(glows, animation=max(shows, key=lambda show: show.at, default=None))
 
 
 def light_of(look: Look) -> Glow:
@@ -56,28 +56,28 @@ def light_of(look: Look) -> Glow:
     return Glow("#" + bytes(255 * channel // max(channels) for channel in channels).hex())
 
 
-def _for_move(move: SeenMove | None) -> Flourish | None:
+def _for_move(move: SeenMove | None) -> Animation | None:
     if move is None:
         return None
     if move.result is Result.FAILURE:
-        kind = FlourishKind.FAILURE
+        kind = AnimationKind.FAILURE
     elif move.kind == "oscillate":
-        kind = FlourishKind.RIPPLE
+        kind = AnimationKind.RIPPLE
     else:
-        kind = FlourishKind.PAYOUT if move.reward else FlourishKind.SUCCESS
-    return Flourish(kind, move.at, tuple(map(city_place, move.cities)))
+        kind = AnimationKind.PAYOUT if move.reward else AnimationKind.SUCCESS
+    return Animation(kind, move.at, tuple(map(city_place, move.cities)))
 
 
-def _for_marvel(marvel: WonderEffect | None, dials: dict[str, Dial]) -> Flourish | None:
+def _for_marvel(marvel: WonderEffect | None, dials: dict[str, Dial]) -> Animation | None:
     if marvel is None:
         return None
     if marvel.kind == "wheel":
-        return Flourish(FlourishKind.FINALE, marvel.at)
+        return Animation(AnimationKind.FINALE, marvel.at)
     places = [_places_of(dials[wonder]) for wonder in marvel.wonders if wonder in dials]
     if marvel.kind == "link" and len(places) == 2:
-        return Flourish(FlourishKind.LINK, marvel.at, places[0][::-1] + places[1])
+        return Animation(AnimationKind.LINK, marvel.at, places[0][::-1] + places[1])
     lit = tuple(place for each in places for place in each)
-    return Flourish(FlourishKind.SPOTLIGHT, marvel.at, lit) if lit else None
+    return Animation(AnimationKind.SPOTLIGHT, marvel.at, lit) if lit else None
 
 
 def _places_of(dial: Dial) -> tuple[str, ...]:

@@ -1,8 +1,8 @@
-"""The lights: the Supplies running down round the ring, and a flourish as each turn is decided."""
+"""The lights: the Supplies running down round the ring, and an animation as each turn is decided."""
 
 from __future__ import annotations
 
-from pi_app.games.cue import Cue, Flourish, FlourishKind, Gauge
+from pi_app.games.cue import Animation, AnimationKind, Cue, Gauge
 from pi_app.games.horizon.state import Step
 from pi_app.games.horizon.view import ExpeditionView
 
@@ -15,15 +15,15 @@ def cue(view: ExpeditionView) -> Cue:
         return Cue(gauge=Gauge(1, PLENTY))
     left = 0 if view.step is Step.OVER else len(view.supplies)
     gauge = Gauge(left / view.stocked, RUNNING_OUT if view.could_be_last or not left else PLENTY)
-    return Cue(gauge=gauge, flourish=_flourish(view))
+    return Cue(gauge=gauge, animation=_animation(view))
 
 
-def _flourish(view: ExpeditionView) -> Flourish | None:
+def _animation(view: ExpeditionView) -> Animation | None:
     turn = view.turn
     if turn is None or turn.succeeded is None:
         return None
     if view.step is Step.OVER:
-        return Flourish(FlourishKind.FINALE, turn.resolved_at)
+        return Animation(AnimationKind.FINALE, turn.resolved_at)
     if any(deed.turn == turn.number for deed in view.prospects.deeds):
-        return Flourish(FlourishKind.PAYOUT, turn.resolved_at)
-    return Flourish(FlourishKind.SUCCESS if turn.succeeded else FlourishKind.FAILURE, turn.resolved_at)
+        return Animation(AnimationKind.PAYOUT, turn.resolved_at)
+    return Animation(AnimationKind.SUCCESS if turn.succeeded else AnimationKind.FAILURE, turn.resolved_at)

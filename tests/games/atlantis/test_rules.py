@@ -216,14 +216,14 @@ class TestTheResult:
     def test_several_groups_can_win_and_ties_go_clockwise_from_the_captain(self, ship):
         contest(ship, [DECLARE] * 3, 4, 5, 5)
         assert (ship.winners(), ship.voyage.verdict.moderator, ship.voyage.verdict.taker) == ([TIM, AMANDA], TIM, TIM)
-        assert cue(ship).flourish.kind == "success"
+        assert cue(ship).animation.kind == "success"
 
     def test_opponents_who_tie_both_lose(self, ship):
         contest(ship, [DECLARE, SIT_OUT, {"do": "declare", "opposes": TIM}], 5, 5, 0)
 
         assert (ship.winners(), ship.voyage.verdict.moderator) == ([], YOU)
         assert "Lost: 5 reaches difficulty 5 but only ties the opposing 5" in ship.screen(AMANDA, "stakes").lines
-        assert cue(ship).flourish.kind == "failure"
+        assert cue(ship).animation.kind == "failure"
 
     def test_opposing_a_supporter_opposes_the_group(self, ship):
         contest(ship, [DECLARE, {"do": "support", "player": TIM}, {"do": "declare", "opposes": AMANDA}], 5, 3, 3)
@@ -264,7 +264,7 @@ class TestTheVoyage:
         ship.given_rows(TIM, (5, 5, 5, 5, 0))
         contest(ship, [DECLARE, SIT_OUT, SIT_OUT], 0, 5, 0)
         ship.do(TIM, "take", page="E", player=YOU, corner=TALENTS)
-        assert cue(ship).flourish.kind == "payout"
+        assert cue(ship).animation.kind == "payout"
         assert ship.refusal(TIM, "take", page="D") == "not_now"
         for seat in (AMANDA, YOU, TIM):
             ship.do(seat, "label_quarter")
@@ -283,7 +283,7 @@ class TestTheVoyage:
 
         ship.do(TIM, "name_arrivals", arrive=[AMANDA])
 
-        assert (ship.voyage.arrived, cue(ship).flourish.kind) == ((AMANDA,), "finale")
+        assert (ship.voyage.arrived, cue(ship).animation.kind) == ((AMANDA,), "finale")
 
     def test_stakes_name_arrivals_only_once_atlantis_is_open_and_then_must(self, ship):
         ship.do(YOU, "call_conflict")
@@ -312,7 +312,7 @@ class TestTheVoyage:
         for seat in ship.voyage.queue:
             assert not ship.screen(YOU).over
             ship.do(seat, "epilogue")
-        assert (ship.screen(YOU).over, cue(ship).flourish) == (True, None)
+        assert (ship.screen(YOU).over, cue(ship).animation) == (True, None)
 
     def test_drifting_takes_everyone_and_keeps_the_difficulty(self, ship):
         ship.do(TIM, "propose", way="drift")

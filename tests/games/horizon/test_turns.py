@@ -1,6 +1,6 @@
 import pytest
 
-from pi_app.games.cue import FlourishKind
+from pi_app.games.cue import AnimationKind
 from pi_app.games.horizon.game import GAME
 from pi_app.games.horizon.state import Step
 from pi_app.games.interface import Refusal
@@ -235,5 +235,5 @@ def test_the_lights_show_the_supplies_running_down():
 
     assert [cue.gauge.share for cue in cues] == [1, 0.75, 0.5, 0.25, 0]
     assert cues[0].gauge.colour == cues[1].gauge.colour != cues[2].gauge.colour
-    assert (cues[1].flourish.kind, cues[4].flourish.kind) == (FlourishKind.SUCCESS, FlourishKind.FINALE)
-    assert cues[4].flourish.at - cues[1].flourish.at == 30
+    assert (cues[1].animation.kind, cues[4].animation.kind) == (AnimationKind.SUCCESS, AnimationKind.FINALE)
+    assert cues[4].animation.at - cues[1].animation.at == 30

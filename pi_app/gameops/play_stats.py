@@ -8,19 +8,25 @@ from itertools import islice
 
 from msgspec import Struct
 
-from pi_app.gameops.formats import Versioned
 from pi_app.gameops.ledger import LedgerLine, LedgerSnapshot, Totals
 from pi_app.games.attunement.board import Wonder
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import Move, State
 from pi_app.games.attunement.zodiac import golden_arcs
 
+FORMAT = 1
 RECENT_MOVES = 12
 MOST_BARS = 120
-NO_MAGISTERIUM = "No Magisterium"
+NO_MAGISTERIUM, NO_MAGISTERIUM_COLOUR = "No Magisterium", "#a9aebb"
 
 
-class Bar(Struct, frozen=True, array_like=True):
+class Versioned(Struct, frozen=True, kw_only=True):
+    """A message or an export, which a program of another release may read."""
+
+    format: int = FORMAT
+
+
+class StreakBar(Struct, frozen=True, array_like=True):
     """A stretch of table time from `at`: the highest that the streak was set to, and where it was left."""
 
     at: float
@@ -30,7 +36,7 @@ class Bar(Struct, frozen=True, array_like=True):
 
 class StreakChart(Struct, frozen=True):
     seconds_per_bar: int
-    bars: tuple[Bar, ...]
+    bars: tuple[StreakBar, ...]
 
 
 class RecentMove(Struct, frozen=True):
@@ -43,7 +49,7 @@ class RecentMove(Struct, frozen=True):
     paid: int
 
 
-class Share(Struct, frozen=True):
+class MagisteriumShare(Struct, frozen=True):
     """How much of a Magisterium is attuned."""
 
     name: str
@@ -52,20 +58,20 @@ class Share(Struct, frozen=True):
     cities: int
 
 
-class Bulletin(Versioned, frozen=True):
+class PlayStats(Versioned, frozen=True):
     chart: StreakChart
     recent: tuple[RecentMove, ...]
     totals: Totals
-    magisteria: tuple[Share, ...]
+    magisteria: tuple[MagisteriumShare, ...]
     wonders: dict[str, Wonder]
     golden_arcs: tuple[str, ...]
     wheel_started: bool
 
 
-def bulletin(play: LedgerSnapshot) -> Bulletin:
+def play_stats(play: LedgerSnapshot) -> PlayStats:
     state = play.snapshot.state(GAME)
     newest_first = (played for line in reversed(play.lines) for played in reversed(line.played))
-    return Bulletin(
+    return PlayStats(
         chart=streak_chart(play.lines),
         recent=tuple(
             RecentMove(
@@ -104,21 +110,21 @@ def streak_chart(lines: Sequence[LedgerLine]) -> StreakChart:
     width = 1
     while lines and lines[-1].at - lines[0].at >= width * MOST_BARS:
         width *= 2
-    bars: dict[int, Bar] = {}
+    bars: dict[int, StreakBar] = {}
     for line in lines:
         slot = int((line.at - lines[0].at) // width)
         peak = max(bars[slot].peak if slot in bars else 0, *line.streaks)
-        bars[slot] = Bar(round(lines[0].at + slot * width, 1), peak, line.streaks[-1])
+        bars[slot] = StreakBar(round(lines[0].at + slot * width, 1), peak, line.streaks[-1])
     return StreakChart(width, tuple(bars.values()))
 
 
-def shares(state: State) -> tuple[Share, ...]:
+def shares(state: State) -> tuple[MagisteriumShare, ...]:
     board = state.board
     cities = Counter(city.magisterium for city in board.cities.values())
     attuned = Counter(board.cities[city].magisterium for city in state.attunements)
     colours: dict[str | None, str] = {name: each.colour for name, each in board.magisteria.items()}
     return tuple(
-        Share(name or NO_MAGISTERIUM, colour, attuned[name], cities[name])
-        for name, colour in (colours | {None: "#a9aebb"}).items()
+        MagisteriumShare(name or NO_MAGISTERIUM, colour, attuned[name], cities[name])
+        for name, colour in (colours | {None: NO_MAGISTERIUM_COLOUR}).items()
         if cities[name]
     )

@@ -115,7 +115,7 @@ def test_a_device_with_another_bridge_is_never_opened(served, usb):
 
 
 def test_a_stranger_with_a_nano_s_bridge_is_sent_nothing_and_let_go(served, usb, monkeypatch):
-    monkeypatch.setattr(serial_ports, "GREETING_SECONDS", 0.5)
+    monkeypatch.setattr(serial_ports, "SILENCE_TIMEOUT_SECONDS", 0.5)
     printer = usb.other_device(CH340)
     os.write(printer.near, b"start\necho: ready\n")
 
