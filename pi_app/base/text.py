@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # A spreadsheet runs a cell that starts with one of these signs or its full-width form, unless an apostrophe comes
@@ -19,6 +20,11 @@ Cell = str | float | bool | None
 
 def encoding_of(data: bytes) -> str | None:
     """The codec that reads `data` and drops its BOM, or None if it is not text in UTF-8, UTF-16 or Windows-1252."""
+    # Valid UTF-8 is not left to a guess, which takes short or unusual text for another encoding. A NUL means UTF-16.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "utf_8_sig"
     # It takes a tenth of a second to load, and a table that is resuming a game may read no text file.
     from charset_normalizer import from_bytes
 

@@ -50,6 +50,14 @@ def test_text_reads_the_same_in_each_encoding_that_people_save(encoding):
     assert data.decode(encoding_of(data)) == text
 
 
+@pytest.mark.parametrize("text", ['name = "zZé"', "name,concepts\r\nZZé長,Devotion\r\n", "é", ""])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_valid_utf8_is_never_taken_for_another_encoding(text, encoding):
+    data = text.encode(encoding)
+
+    assert data.decode(encoding_of(data)) == text
+
+
 @pytest.mark.parametrize("text", ["=1+1", " @cmd", "a;-2", "'=x", '"+1', "\uff1d1", "plain; text", "O'Neill"])
 def test_no_cell_runs_as_a_formula_and_each_reads_back(text):
     _, [cell] = csv.reader(io.StringIO(csv_bytes(["name"], [[text]]).decode("utf-8-sig")))
