@@ -10,7 +10,7 @@ from pi_app.boards.folder import read_board
 from pi_app.lights.controls import Controls, Dimmer
 from pi_app.maintenance.restore import stage_backup, swap_in
 from pi_app.service.supervisor import Supervisor
-from pi_app.vision.lessons import Lessons
+from pi_app.vision.examples import ExampleStore
 
 FORMAT_1 = Path(__file__).with_name("fixtures") / "format-1"
 
@@ -47,7 +47,7 @@ def test_the_board_folder_is_the_board_that_the_journal_began_with(serve, data):
 
 def test_the_calibration_settings_and_keys_open(serve, data):
     served, controls, settings = serve(data), Controls(data), Supervisor(data, {}).settings()
-    lessons = Lessons(data / "camera", served.state.printed.artwork)
+    lessons = ExampleStore(data / "camera", served.state.printed.artwork)
 
     assert (lessons.trouble, lessons.counts()) == (None, {"Devotion": 1, "Passion": 1, "Euphoria": 1})
     assert (controls.trouble, controls.dimmer.value) == (None, Dimmer(0.4, blackout=False, calm=True))

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from PIL import Image, ImageOps
 
 from pi_app.base.files import digest_of
-from pi_app.boards.sheet import Flaw, FlawedFiles, read_bytes, read_text
+from pi_app.boards.sheet import FileError, InvalidFiles, read_bytes, read_text
 from pi_app.games.attunement.board import Artwork, City, Route
 
 SCENERY_FORMAT = 1
@@ -23,8 +23,8 @@ LARGEST_SCENERY = 1024 * 1024
 
 Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Point = tuple[Coordinate, Coordinate]
-Line = Annotated[tuple[Point, ...], Meta(min_length=3)]
-Words = Annotated[str, Meta(max_length=80)]
+Polyline = Annotated[tuple[Point, ...], Meta(min_length=3)]
+ShortText = Annotated[str, Meta(max_length=80)]
 
 
 SETTINGS = "board.toml"
@@ -41,25 +41,28 @@ T = TypeVar("T")
 class Caption(Struct, frozen=True):
     """The name of a sea or a land, turned clockwise by `turn` degrees."""
 
-    text: Words
+    text: ShortText
     at: Point
     size: Annotated[float, Meta(gt=0, le=1000)]
     turn: Annotated[float, Meta(ge=-180, le=180)] = 0
 
 
 class Scenery(Struct, frozen=True):
-    """Land is whatever an odd number of `shores` surround. A route passes through its point in `bends`."""
+    """The decoration of a drawn map.
+
+    Land is whatever an odd number of `shores` surround. A route passes through its point in `bends`.
+    """
 
     format: Annotated[int, Meta(le=SCENERY_FORMAT)]
-    shores: tuple[Line, ...] = ()
-    rivers: tuple[Line, ...] = ()
+    shores: tuple[Polyline, ...] = ()
+    rivers: tuple[Polyline, ...] = ()
     peaks: Annotated[tuple[Point, ...], Meta(max_length=2000)] = ()
     captions: Annotated[tuple[Caption, ...], Meta(max_length=100)] = ()
     bends: tuple[tuple[Route, Point], ...] = ()
-    lone_wonders: dict[Words, Point] = {}
+    lone_wonders: dict[ShortText, Point] = {}
     legend: Point | None = None
     compass: Point | None = None
-    note: Words = ""
+    note: ShortText = ""
 
 
 def decode_scenery(data: bytes) -> Scenery:
@@ -68,6 +71,8 @@ def decode_scenery(data: bytes) -> Scenery:
 
 
 class BoardSettings(Struct, frozen=True, omit_defaults=True):
+    """The contents of board.toml."""
+
     name: Annotated[str, Meta(min_length=1, max_length=200)]
     picture: FileName | None = None
     sticker_diameter: Annotated[float, Meta(gt=0, le=10_000)] | None = None
@@ -78,7 +83,7 @@ class BoardSettings(Struct, frozen=True, omit_defaults=True):
 
 
 def file_in(folder: Path, name: str) -> Path:
-    """Boards are made on Windows and macOS, where the case of a file's name does not count."""
+    """The path of a file in the folder, ignoring case, as boards are made on Windows and macOS."""
     if os.path.lexists(folder / name):
         return folder / name
     return next((path for path in sorted(folder.glob("*")) if path.name.lower() == name.lower()), folder / name)
@@ -88,13 +93,15 @@ def read_toml(path: Path, kind: type[T]) -> T:
     try:
         return msgspec.convert(tomllib.loads(re.sub("\r\n?", "\n", read_text(path))), kind, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise FlawedFiles([Flaw(path.name, None, f"{error}.")]) from error
+        raise InvalidFiles([FileError(path.name, None, f"{error}.")]) from error
 
 
 def read_settings(folder: Path) -> BoardSettings:
     settings = read_toml(file_in(folder, SETTINGS), BoardSettings)
     if settings.format > FORMAT:
-        raise FlawedFiles([Flaw(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")])
+        raise InvalidFiles(
+            [FileError(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")]
+        )
     return settings
 
 
@@ -106,7 +113,7 @@ def read_artwork(folder: Path, settings: BoardSettings, cities: Mapping[str, Cit
         if name is None:
             return None
         if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise FlawedFiles([Flaw(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
+            raise InvalidFiles([FileError(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
         data = read_bytes(file_in(folder, name), LARGEST_PICTURE)
         files[digest := digest_of(data)] = data
         return digest
@@ -117,28 +124,30 @@ def read_artwork(folder: Path, settings: BoardSettings, cities: Mapping[str, Cit
     if settings.picture and picture:
         width, height = _picture_size(settings.picture, files[picture])
     else:
-        width = settings.width or _span([city.x for city in cities.values()])
-        height = settings.height or _span([city.y for city in cities.values()])
+        width = settings.width or _default_size([city.x for city in cities.values()])
+        height = settings.height or _default_size([city.y for city in cities.values()])
         if width * height > MOST_PIXELS:
             cause = f"The map would have over {MOST_PIXELS // 10**6} million pixels. Use smaller positions and sizes."
-            raise FlawedFiles([Flaw(SETTINGS, None, cause)])
+            raise InvalidFiles([FileError(SETTINGS, None, cause)])
     diameter = settings.sticker_diameter or max(width, height) / STICKERS_ACROSS
     return Artwork(width, height, diameter, picture, scenery), files
 
 
 def _check_scenery(name: str, data: bytes) -> None:
     if len(data) > LARGEST_SCENERY:
-        raise FlawedFiles([Flaw(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")])
+        raise InvalidFiles(
+            [FileError(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")]
+        )
     try:
         decode_scenery(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise FlawedFiles(
-            [Flaw(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]
+        raise InvalidFiles(
+            [FileError(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]
         ) from error
 
 
-def _span(coordinates: list[float]) -> int:
-    """With no picture, leave as much margin beyond the last city as before the first."""
+def _default_size(coordinates: list[float]) -> int:
+    """The width or height of a map with no picture: the margin after the last city equals that before the first."""
     return round(max(coordinates, default=0) + max(min(coordinates, default=0), 50))
 
 
@@ -152,4 +161,4 @@ def _picture_size(name: str, data: bytes) -> tuple[int, int]:
         cause = f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one."
     except (OSError, SyntaxError, ValueError):
         cause = "This is not a whole JPEG, PNG or WebP picture. Save it again as one."
-    raise FlawedFiles([Flaw(name, None, cause)])
+    raise InvalidFiles([FileError(name, None, cause)])

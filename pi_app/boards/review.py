@@ -15,16 +15,17 @@ class SearchTooLong(Exception):
 
 
 def warnings(board: Board) -> list[str]:
+    """The reasons why this board cannot be wholly attuned, if there are any."""
     found = []
     first = next(iter(board.cities))
     if cut_off := board.cities.keys() - laws.joined_to([first], board, within=board.cities):
-        found.append(f"The board is disconnected: no routes lead from {first} to {some(cut_off)}.")
+        found.append(f"The board is disconnected: no routes lead from {first} to {short_list(cut_off)}.")
 
     open_cities = {city: "" for city in board.cities if board.allowed(city)}
     if closed := board.cities.keys() - open_cities.keys():
-        found.append(f"No concept is allowed in {some(closed)}, so the board cannot be wholly attuned.")
+        found.append(f"No concept is allowed in {short_list(closed)}, so the board cannot be wholly attuned.")
     if stranded := open_cities.keys() - laws.anchored(board, open_cities):
-        found.append(f"No Wonder can anchor {some(stranded)}, so the board cannot be wholly attuned.")
+        found.append(f"No Wonder can anchor {short_list(stranded)}, so the board cannot be wholly attuned.")
     try:
         if full_attunement(board) is None:
             found.append("Some neighbours must share a concept, so the board cannot be wholly attuned.")
@@ -51,7 +52,7 @@ def full_attunement(board: Board) -> dict[str, str] | None:
 
 
 def _search(board: Board, options: dict[str, set[str]]) -> dict[str, str] | None:
-    """Depth first, always guessing at the city with the fewest concepts left."""
+    """Colour the graph depth first, always trying the city with the fewest concepts left."""
     stack: list[tuple[dict[str, str], dict[str, set[str]]]] = [({}, options)]
     for _ in range(MOST_GUESSES):
         if not stack:
@@ -67,12 +68,14 @@ def _search(board: Board, options: dict[str, set[str]]) -> dict[str, str] | None
     raise SearchTooLong
 
 
-def some(things: Iterable[str]) -> str:
+def short_list(things: Iterable[str]) -> str:
+    """The first five names in order, and how many more there are."""
     names = sorted(things)
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
 
 
 def differences(old: Board, new: Board) -> list[str]:
+    """A sentence for each way in which the new board differs from the old."""
     found = [f"Name: {new.name}, in place of {old.name}."] * (old.name != new.name)
     found += ["The map's picture or size changes."] * (old.artwork != new.artwork)
     for (kind, before), after in zip(_lists(old).items(), _lists(new).values(), strict=True):
@@ -98,4 +101,4 @@ def _compared(kind: str, before: Mapping[str, object], after: Mapping[str, objec
     added, removed = after.keys() - before.keys(), before.keys() - after.keys()
     for verb, names in (("added", added), ("removed", removed), ("changed", changed)):
         if names:
-            yield f"{kind} {verb}: {some(names)}."
+            yield f"{kind} {verb}: {short_list(names)}."

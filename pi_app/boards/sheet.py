@@ -1,4 +1,4 @@
-"""CSV files: reading them as spreadsheets save them, and naming each flaw by file and line."""
+"""Reads CSV files as spreadsheets save them, and reports each error by file and line."""
 
 from __future__ import annotations
 
@@ -18,14 +18,16 @@ from pi_app.games.interface import Refusal
 from pi_app.games.names import name_key
 
 LARGEST_FILE = 2 * 1024 * 1024
-MOST_FLAWS = 50
+MOST_ERRORS = 50
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 DELIMITERS = ",;\t|"
 YES, NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
 
 
 @dataclass(frozen=True)
-class Flaw:
+class FileError:
+    """One error in a file, with its line if that is known."""
+
     file: str
     line: int | None
     cause: str
@@ -34,19 +36,23 @@ class Flaw:
         return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
 
 
-class FlawedFiles(Problem):
-    def __init__(self, flaws: Sequence[Flaw]) -> None:
-        lines = [str(flaw) for flaw in flaws[:MOST_FLAWS]]
-        super().__init__("\n".join(lines + [f"…and {len(flaws) - MOST_FLAWS} more."] * (len(flaws) > MOST_FLAWS)))
-        self.flaws = flaws
+class InvalidFiles(Problem):
+    """Raised with every error that was found in a set of files."""
+
+    def __init__(self, errors: Sequence[FileError]) -> None:
+        lines = [str(error) for error in errors[:MOST_ERRORS]]
+        super().__init__("\n".join(lines + [f"…and {len(errors) - MOST_ERRORS} more."] * (len(errors) > MOST_ERRORS)))
+        self.errors = errors
 
 
 class BadCell(ValueError):
-    """Raised while a row is read; `Report.on` adds the file and line."""
+    """Raised while a row is read. `ErrorCollector.at_row` adds the file and line."""
 
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a CSV file, with its cells by column heading."""
+
     file: str
     line: int
     cells: dict[str, str]
@@ -87,28 +93,28 @@ class Row:
 
 
 @dataclass
-class FlawList:
-    """Gathers flaws, so that all of them can be mended at one sitting."""
+class ErrorCollector:
+    """Collects errors instead of stopping at the first, so that the user can fix them all at once."""
 
-    flaws: list[Flaw] = field(default_factory=list)
+    errors: list[FileError] = field(default_factory=list)
 
     @contextmanager
-    def on(self, row: Row) -> Iterator[None]:
+    def at_row(self, row: Row) -> Iterator[None]:
         try:
             yield
         except (BadCell, Refusal) as error:
-            self.flaws.append(Flaw(row.file, row.line, str(error)))
+            self.errors.append(FileError(row.file, row.line, str(error)))
 
     def rows(self, path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
         try:
             return read_rows(path, required, optional)
-        except FlawedFiles as flawed:
-            self.flaws += flawed.flaws
+        except InvalidFiles as invalid:
+            self.errors += invalid.errors
             return []
 
-    def raise_if_flawed(self) -> None:
-        if self.flaws:
-            raise FlawedFiles(self.flaws)
+    def raise_if_any(self) -> None:
+        if self.errors:
+            raise InvalidFiles(self.errors)
 
 
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
@@ -116,32 +122,32 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise FlawedFiles([Flaw(path.name, None, "The file is missing from the folder.")]) from None
+        raise InvalidFiles([FileError(path.name, None, "The file is missing from the folder.")]) from None
     except OSError as error:
-        raise FlawedFiles([Flaw(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
+        raise InvalidFiles([FileError(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
     if len(data) > limit:
-        raise FlawedFiles([Flaw(path.name, None, f"The file is larger than the limit of {limit // 2**20} MB.")])
+        raise InvalidFiles([FileError(path.name, None, f"The file is larger than the limit of {limit // 2**20} MB.")])
     return data
 
 
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     if (encoding := encoding_of(data)) is None or "\0" in (text := data.decode(encoding)):
-        raise FlawedFiles([Flaw(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
+        raise InvalidFiles([FileError(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
     return text
 
 
 def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The rows below the first line that has every required heading, whatever the delimiter."""
     text = read_text(path)
-    failure = Flaw(path.name, 1, f"No line has the headings {', '.join(required)}. Put them above the rows.")
+    failure = FileError(path.name, 1, f"No line has the headings {', '.join(required)}. Put them above the rows.")
     wanted = {name_key(column) for column in required}
     for delimiter in DELIMITERS:
         records = _records(path.name, text, delimiter)
         try:
             line, headings = next(((n, cells) for n, cells in records if wanted <= set(map(name_key, cells))), (0, []))
-        except FlawedFiles as flawed:
-            failure = flawed.flaws[0]
+        except InvalidFiles as invalid:
+            failure = invalid.errors[0]
             continue
         if headings:
             columns = _columns(path.name, line, list(map(name_key, headings)), [*required, *optional])
@@ -150,7 +156,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
                 for n, cells in records
                 if any(cells)
             ]
-    raise FlawedFiles([failure])
+    raise InvalidFiles([failure])
 
 
 def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -158,34 +164,36 @@ def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[s
     line = 1
     try:
         for cells in reader:
-            if any(_holds_rows(cell, delimiter) for cell in cells):
+            if any(_has_unclosed_quote(cell, delimiter) for cell in cells):
                 raise csv.Error("a cell runs on over the rows below")
-            yield line, [_plain(cell) for cell in cells]
+            yield line, [_clean_cell(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
-        raise FlawedFiles([Flaw(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]) from error
+        raise InvalidFiles(
+            [FileError(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]
+        ) from error
 
 
-def _holds_rows(cell: str, delimiter: str) -> bool:
-    """A quote that is never closed swallows the line break after it, and the rows that follow."""
+def _has_unclosed_quote(cell: str, delimiter: str) -> bool:
+    """Whether an unclosed quote has pulled the following rows into this cell."""
     below = cell.splitlines()[1:]
     return bool(below) and cell.endswith(("\n", "\r")) and all(delimiter in line or not line for line in below)
 
 
-def _plain(cell: str) -> str:
+def _clean_cell(cell: str) -> str:
     return without_formula_guards(" ".join(cell.translate(INVISIBLE).split()))
 
 
 def _columns(file: str, line: int, headings: list[str], wanted: list[str]) -> dict[str, int]:
     for column in wanted:
         if headings.count(name_key(column)) > 1:
-            raise FlawedFiles([Flaw(file, line, f"Two columns are headed {column}. Remove or rename one.")])
+            raise InvalidFiles([FileError(file, line, f"Two columns are headed {column}. Remove or rename one.")])
     return {column: headings.index(name_key(column)) for column in wanted if name_key(column) in headings}
 
 
 def _by_column(file: str, line: int, cells: list[str], columns: dict[str, int], width: int) -> dict[str, str]:
     if any(cells[width:]):
-        raise FlawedFiles(
-            [Flaw(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")]
+        raise InvalidFiles(
+            [FileError(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")]
         )
     return {column: cells[index] for column, index in columns.items() if index < len(cells)}

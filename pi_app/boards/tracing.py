@@ -17,7 +17,7 @@ from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import digest_of, write_durably
 from pi_app.base.store import DamagedFile, JsonStore
 from pi_app.boards.folder import MOST_CITIES, MOST_ROUTES
-from pi_app.boards.review import some, warnings
+from pi_app.boards.review import short_list, warnings
 from pi_app.games.attunement.board import Artwork, Board, City, Route, RouteKind
 from pi_app.games.interface import Refusal, Stale
 from pi_app.games.names import LONGEST_NAME, name_key, tidy_name
@@ -38,8 +38,8 @@ class Dot(Struct, frozen=True):
     element: Literal["Air", "Earth", "Fire", "Water"] | None = None
 
 
-class Stroke(Struct, frozen=True):
-    """A route between two dots, by their ids. `bend` is the middle of its ink, where that was found."""
+class DraftRoute(Struct, frozen=True):
+    """A route between two dots, by their ids. `bend` is the midpoint of the painted line, if it was found."""
 
     one: int
     other: int
@@ -48,12 +48,15 @@ class Stroke(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True):
-    """`wonders` holds the dot of each Wonder that the ref has moved from its listed city, or None for no city."""
+    """A map as far as it has been traced.
+
+    `wonders` has the dot of each Wonder that the ref has moved from its listed city, or None for no city.
+    """
 
     name: Annotated[str, Meta(max_length=200)]
     sticker_diameter: Annotated[float, Meta(gt=0, le=10_000)]
     dots: Annotated[tuple[Dot, ...], Meta(max_length=MOST_CITIES)] = ()
-    routes: Annotated[tuple[Stroke, ...], Meta(max_length=MOST_ROUTES)] = ()
+    routes: Annotated[tuple[DraftRoute, ...], Meta(max_length=MOST_ROUTES)] = ()
     wonders: dict[Name, int | None] = {}
 
     def __post_init__(self) -> None:
@@ -65,7 +68,7 @@ class Draft(Struct, frozen=True):
 
 
 def city_name(dot: Dot, listed: Board) -> str:
-    """The list's own spelling, if the name is on it. Empty for a dot with no name."""
+    """The dot's name, spelt as on the `listed` board if it is there. Empty for a dot with no name."""
     if not any(map(str.isalnum, dot.name)):
         return ""
     return listed.city_names.get(dot.name) or tidy_name(dot.name)
@@ -81,21 +84,21 @@ def board_of(draft: Draft, listed: Board, photo: Artwork) -> Board:
             magisterium = listed.magisterium_names.get(dot.magisterium or "")
             aliases = known.aliases if known else ()
             names[dot.id], cities[name] = name, City(magisterium, element, dot.x, dot.y, aliases, dot.claimable)
-    strokes = [each for each in draft.routes if each.one in names and each.other in names]
+    routes = [each for each in draft.routes if each.one in names and each.other in names]
     homes = {name: wonder.city if wonder.city in cities else None for name, wonder in listed.wonders.items()}
     homes |= {name: None if dot is None else names.get(dot) for name, dot in draft.wonders.items()}
     return replace(
         listed,
         name=" ".join(draft.name.split()) or listed.name,
         cities=dict(sorted(cities.items())),
-        routes=tuple(sorted({Route.between(names[each.one], names[each.other], each.kind) for each in strokes})),
+        routes=tuple(sorted({Route.between(names[each.one], names[each.other], each.kind) for each in routes})),
         wonders={name: replace(wonder, city=homes[name]) for name, wonder in listed.wonders.items()},
         artwork=replace(photo, sticker_diameter=draft.sticker_diameter),
     )
 
 
 class TracingError(Struct, frozen=True):
-    """`step` is where on the page to mend it. While any error `blocks`, the tracing makes no board."""
+    """Something wrong with a draft. `step` is the page's step that fixes it, and one that `blocks` stops adoption."""
 
     text: str
     step: Literal["dots", "names", "paint", "routes", "wonders"]
@@ -104,16 +107,16 @@ class TracingError(Struct, frozen=True):
 
 
 def tracing_errors(draft: Draft, listed: Board, photo: Artwork) -> list[TracingError]:
-    """Those that block come first."""
+    """Everything that is wrong with a draft, blocking errors first."""
     if not draft.dots:
         return [TracingError("There are no cities yet. Tap each one's dot.", "dots", blocks=True)]
-    found = [error for error in _at_dots(draft, listed, photo) if error.dots]
+    found = [error for error in _dot_errors(draft, listed, photo) if error.dots]
     if not any(error.blocks for error in found):
-        found += _of_the_board(board_of(draft, listed, photo), draft, listed, explained=bool(found))
+        found += _board_errors(board_of(draft, listed, photo), draft, listed, explained=bool(found))
     return found
 
 
-def _at_dots(draft: Draft, listed: Board, photo: Artwork) -> Iterator[TracingError]:
+def _dot_errors(draft: Draft, listed: Board, photo: Artwork) -> Iterator[TracingError]:
     dots = draft.dots
     names = {dot.id: city_name(dot, listed) for dot in dots}
     uses = Counter(map(name_key, names.values()))
@@ -121,8 +124,8 @@ def _at_dots(draft: Draft, listed: Board, photo: Artwork) -> Iterator[TracingErr
     outside = tuple(dot.id for dot in dots if dot.x > photo.width or dot.y > photo.height)
     yield TracingError("Off the photo", "dots", outside, blocks=True)
     yield TracingError("No name yet", "names", tuple(dot for dot, name in names.items() if not name), blocks=True)
-    twins = tuple(dot for dot, name in names.items() if name and uses[name_key(name)] > 1)
-    yield TracingError("The same name as another", "names", twins, blocks=True)
+    duplicates = tuple(dot for dot, name in names.items() if name and uses[name_key(name)] > 1)
+    yield TracingError("The same name as another", "names", duplicates, blocks=True)
     yield TracingError("No element yet", "names", tuple(dot.id for dot in unlisted if not dot.element), blocks=True)
 
     close = (pair for pair in combinations(dots, 2) if math.dist(*((d.x, d.y) for d in pair)) < draft.sticker_diameter)
@@ -146,19 +149,19 @@ def _largest_network(draft: Draft) -> set[int]:
     return max(networks.values(), key=len)
 
 
-def _of_the_board(board: Board, draft: Draft, listed: Board, *, explained: bool) -> Iterator[TracingError]:
+def _board_errors(board: Board, draft: Draft, listed: Board, *, explained: bool) -> Iterator[TracingError]:
     if missing := listed.cities.keys() - board.cities.keys():
-        yield TracingError(f"On the list but not on this map: {some(missing)}.", "dots")
+        yield TracingError(f"On the list but not on this map: {short_list(missing)}.", "dots")
     lost = {name for name, wonder in board.wonders.items() if listed.wonders[name].city and not wonder.city}
     if lost := lost - draft.wonders.keys():
-        yield TracingError(f"These Wonders have lost their city: {some(lost)}.", "wonders")
+        yield TracingError(f"These Wonders have lost their city: {short_list(lost)}.", "wonders")
     # The whole board's warnings would mostly repeat what is already shown at the dots.
     if not explained:
         yield from (TracingError(warning, "routes") for warning in warnings(board))
 
 
 class Tracing(Struct, frozen=True):
-    """`revision` rises with each change, and `photo.picture` is the photo's digest."""
+    """A saved draft with its photo. `revision` rises with each change, and `photo.picture` is the photo's digest."""
 
     revision: int
     photo: Artwork
@@ -166,7 +169,7 @@ class Tracing(Struct, frozen=True):
 
 
 class FirstDraft(NamedTuple):
-    """A photo as it is to be kept, its size, and what was found in it."""
+    """An uploaded photo as it will be stored, its size, and the draft that was detected in it."""
 
     jpeg: bytes
     width: int
@@ -188,17 +191,17 @@ class DraftStore:
             fix = f"Move {self._store.path} away to start again."
             raise Problem(f"The saved tracing cannot be read ({error.cause}). {fix}") from error
 
-    def started(self) -> tuple[Tracing, bytes]:
+    def with_photo(self) -> tuple[Tracing, bytes]:
         """The tracing and its photo."""
         with self._lock:
-            tracing = self._begun()
+            tracing = self._require_tracing()
             try:
                 return tracing, self._photo_file(tracing).read_bytes()
             except OSError as error:
                 raise Problem(f"The tracing's photo cannot be read: {error.strerror}. Start again.") from error
 
     def begin(self, jpeg: bytes, width: int, height: int, draft: Draft) -> Tracing:
-        """Replace any earlier tracing. Its photo goes last, so a power cut leaves one whole tracing or the other."""
+        """Replace any earlier tracing. The old photo is deleted last, so a power cut leaves one whole tracing."""
         with self._lock:
             earlier = self.tracing()
             photo = Artwork(width, height, picture=digest_of(jpeg))
@@ -210,9 +213,9 @@ class DraftStore:
             return tracing
 
     def save(self, revision: int, draft: Draft) -> Tracing:
-        """Store a change made to `revision`. Sent twice, as after a lost answer, it is stored once."""
+        """Store a change made to `revision`. A change that is sent twice, as after a lost reply, is stored once."""
         with self._lock:
-            tracing = self._begun()
+            tracing = self._require_tracing()
             if draft == tracing.draft:
                 return tracing
             if revision != tracing.revision:
@@ -221,7 +224,7 @@ class DraftStore:
             self._store.write(tracing)
             return tracing
 
-    def _begun(self) -> Tracing:
+    def _require_tracing(self) -> Tracing:
         if (tracing := self.tracing()) is None:
             raise Refusal("no_tracing", "No map is being traced. Start with a photo.")
         return tracing

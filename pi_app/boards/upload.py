@@ -1,4 +1,4 @@
-"""A board's files as they travel: loose or in a zip, a whole board or a few files to change one."""
+"""An uploaded board: loose files or a zip, holding a whole board or a few files that change the current one."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from pi_app.boards.artwork import SETTINGS
 from pi_app.boards.folder import BoardFolder, read_board
-from pi_app.boards.sheet import Flaw, FlawedFiles
+from pi_app.boards.sheet import FileError, InvalidFiles
 from pi_app.boards.writing import board_files, write_folder
 
 LARGEST_UPLOAD = 36 * 1024 * 1024
@@ -22,7 +22,7 @@ SHEETS = frozenset(
     f"{name}.csv" for name in ("cities", "routes", "wonders", "links", "concepts", "magisteria", "roster")
 )
 BOARD_FILES = SHEETS | {SETTINGS, "texts.toml"}
-ON_THE_MAP = (SETTINGS, "cities.csv", "routes.csv", ".jpg", ".jpeg", ".png", ".webp", ".json")
+MAP_FILE_ENDINGS = (SETTINGS, "cities.csv", "routes.csv", ".jpg", ".jpeg", ".png", ".webp", ".json")
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,18 @@ class BoardUpload:
 
     @classmethod
     def unpack(cls, uploads: Iterable[tuple[str, bytes]]) -> BoardUpload:
-        """From (name, contents) pairs, any of which may be a zip. Raises `FlawedFiles`."""
+        """From (name, contents) pairs, any of which may be a zip. Raises `InvalidFiles`."""
         files: dict[str, bytes] = {}
-        for count, (path, data) in enumerate((each for upload in uploads for each in _opened(*upload)), 1):
+        for count, (path, data) in enumerate((each for upload in uploads for each in _unzipped(*upload)), 1):
             name = _base_name(path)
             if name in files and files[name] != data:
-                raise _flawed(name, "There are two files of this name. Send one board at a time.")
+                raise _invalid(name, "There are two files of this name. Send one board at a time.")
             files[name] = data
             if count > MOST_FILES or sum(map(len, files.values())) > LARGEST_UPLOAD:
-                raise _too_much(name)
+                raise _too_large(name)
         if not files.keys() & BOARD_FILES:
             cause = f"None of these is a board's file. They are named {', '.join(sorted(BOARD_FILES))}."
-            raise _flawed(next(iter(files), "The upload"), cause)
+            raise _invalid(next(iter(files), "The upload"), cause)
         return cls(files)
 
     @property
@@ -53,8 +53,8 @@ class BoardUpload:
 
     @property
     def same_map(self) -> bool:
-        """Whether it leaves the map on the table as that was painted or printed."""
-        return not any(name.endswith(ON_THE_MAP) for name in self.files)
+        """Whether the upload leaves the physical map unchanged, so that nothing need be reprinted."""
+        return not any(name.endswith(MAP_FILE_ENDINGS) for name in self.files)
 
     @property
     def unread(self) -> list[str]:
@@ -62,7 +62,7 @@ class BoardUpload:
         return sorted(name for name in self.files.keys() - SHEETS if name.endswith((".csv", ".xlsx", ".xls", ".ods")))
 
     def read(self, current: BoardFolder) -> BoardFolder:
-        """The board that it holds, or else `current` with these files in place of its own. Raises `FlawedFiles`."""
+        """The board that it holds, or else `current` with these files in place of its own. Raises `InvalidFiles`."""
         with tempfile.TemporaryDirectory(prefix="wondertable-") as scratch:
             write_folder(Path(scratch), self.files if self.whole else {**board_files(current), **self.files})
             return read_board(Path(scratch))
@@ -75,37 +75,37 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return data.getvalue()
 
 
-def _opened(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+def _unzipped(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     if not name.lower().endswith(".zip"):
-        yield from [(name, data)] * _wanted(name)
+        yield from [(name, data)] * _is_real_file(name)
         return
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [each for each in archive.infolist() if not each.is_dir() and _wanted(each.filename)]
+            members = [each for each in archive.infolist() if not each.is_dir() and _is_real_file(each.filename)]
             if len(members) > MOST_FILES or sum(each.file_size for each in members) > LARGEST_UPLOAD:
-                raise _too_much(name)
+                raise _too_large(name)
             for member in members:
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise NotImplementedError
                 with archive.open(member) as file:
                     yield member.filename, file.read(member.file_size)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise _flawed(name, "This zip is damaged, locked or of a rare kind. Send its files loose.") from error
+        raise _invalid(name, "This zip is damaged, locked or of a rare kind. Send its files loose.") from error
 
 
 def _base_name(path: str) -> str:
     return PurePosixPath(path.replace("\\", "/")).name.lower()
 
 
-def _wanted(path: str) -> bool:
-    """Not the hidden and lock files that macOS and spreadsheets leave beside the real ones."""
+def _is_real_file(path: str) -> bool:
+    """False for the hidden and lock files that macOS and spreadsheets leave beside the real ones."""
     name = _base_name(path)
     return 0 < len(name.encode()) <= LONGEST_FILE_NAME and name.isprintable() and not name.startswith((".", "~$"))
 
 
-def _too_much(name: str) -> FlawedFiles:
-    return _flawed(name, f"A board may have {MOST_FILES} files and {LARGEST_UPLOAD // 2**20} MB in all. Send less.")
+def _too_large(name: str) -> InvalidFiles:
+    return _invalid(name, f"A board may have {MOST_FILES} files and {LARGEST_UPLOAD // 2**20} MB in all. Send less.")
 
 
-def _flawed(name: str, cause: str) -> FlawedFiles:
-    return FlawedFiles([Flaw(name, None, cause)])
+def _invalid(name: str, cause: str) -> InvalidFiles:
+    return InvalidFiles([FileError(name, None, cause)])

@@ -17,7 +17,7 @@ from pi_app.boards.folder import BoardFolder
 from pi_app.games.attunement.board import Board
 
 SCENERY = "scenery.json"
-ENDINGS = {"PNG": "png", "WEBP": "webp"}
+EXTENSIONS = {"PNG": "png", "WEBP": "webp"}
 
 
 def board_files(folder: BoardFolder) -> dict[str, bytes]:
@@ -27,7 +27,7 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
     picture = None
     if art.picture:
         with Image.open(io.BytesIO(folder.files[art.picture])) as image:
-            picture = f"map.{ENDINGS.get(image.format or '', 'jpg')}"
+            picture = f"map.{EXTENSIONS.get(image.format or '', 'jpg')}"
         files[picture] = folder.files[art.picture]
     if art.scenery:
         files[SCENERY] = folder.files[art.scenery]
@@ -45,7 +45,7 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
 
 
 def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
-    """Never over a folder that has anything in it."""
+    """Write the files into a new or empty folder. A folder with anything in it is refused."""
     try:
         path.mkdir(parents=True, exist_ok=True)
         if any(path.iterdir()):

@@ -1,25 +1,51 @@
-"""The `wondertable` command. Each module here is one subcommand, loaded only when it is used."""
+"""The `wondertable` command, and the options that its subcommands share."""
 
 from __future__ import annotations
 
 import logging
-import pkgutil
+import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
 from pi_app.base.errors import Problem
 
+# Each subcommand, and the module of this package that defines it as `<name>_command`.
+MODULES = {
+    "backup": "backup",
+    "board": "board",
+    "demo": "demo",
+    "doctor": "doctor",
+    "gameops": "serve",
+    "keys": "serve",
+    "print": "print",
+    "replay": "replay",
+    "restore": "backup",
+    "scan": "scan",
+    "seats": "seats",
+    "serve": "serve",
+}
+FOLDER = click.Path(file_okay=False, path_type=Path)
+PORT = click.IntRange(0, 65535)
+DATA = click.option("--data", type=FOLDER, required=True, help="Where the table keeps everything.")
+
+
+def ref_token() -> str | None:
+    return os.environ.get("WONDERTABLE_REF_TOKEN", "").strip() or None
+
 
 class Subcommands(click.Group):
+    """Imports a subcommand's module only when it is used, since imports are slow on a Pi."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+        return sorted(MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in MODULES:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = getattr(import_module(f"{__name__}.{MODULES[cmd_name]}"), f"{cmd_name}_command")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,4 +1,4 @@
-"""`wondertable backup`"""
+"""`wondertable backup` and `wondertable restore`."""
 
 from __future__ import annotations
 
@@ -6,13 +6,25 @@ from pathlib import Path
 
 import click
 
-from pi_app.cli._running import DATA
-from pi_app.maintenance.backups import write_backup
+from pi_app.cli import DATA
+from pi_app.maintenance.backups import read_manifest, write_backup
+from pi_app.maintenance.restore import stage_backup, swap_in
+from pi_app.table.data_folder import locked
 
 
 @click.command("backup")
 @DATA
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def command(data: Path, file: Path) -> None:
+def backup_command(data: Path, file: Path) -> None:
     """Copy the game, its settings and its calibration to a zip. The table may be running."""
     click.echo(f"{file} has the game up to command {write_backup(data, file).commands}.")
+
+
+@click.command("restore")
+@DATA
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore_command(data: Path, file: Path) -> None:
+    """Put a backup's game in place, keeping the present one as a past event. Stop the table first."""
+    with locked(data):
+        swap_in(data, stage_backup(data, file))
+    click.echo(f"Restored the game up to command {read_manifest(file).commands}.")

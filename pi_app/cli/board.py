@@ -1,4 +1,4 @@
-"""`wondertable board`"""
+"""`wondertable board`: check a board folder, or export the shipped one."""
 
 from __future__ import annotations
 
@@ -9,30 +9,30 @@ import click
 from pi_app.boards.drawing import map_picture
 from pi_app.boards.folder import read_board
 from pi_app.boards.review import warnings
-from pi_app.boards.sheet import FlawedFiles
+from pi_app.boards.sheet import InvalidFiles
 from pi_app.boards.writing import board_files, write_folder
 
 
 @click.group("board")
-def command() -> None:
+def board_command() -> None:
     """Work with board folders."""
 
 
-@command.command()
+@board_command.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 def check(folder: Path) -> None:
     """Check a board, giving each problem's file, line and cause."""
     try:
         board = read_board(folder).board
-    except FlawedFiles as flawed:
-        click.echo(str(flawed))
-        raise SystemExit(1) from flawed
+    except InvalidFiles as invalid:
+        click.echo(str(invalid))
+        raise SystemExit(1) from invalid
     for warning in warnings(board):
         click.echo(f"Warning: {warning}")
     click.echo(f"{board.name}: {len(board.cities)} cities, {len(board.routes)} routes, {len(board.wonders)} Wonders.")
 
 
-@command.command()
+@board_command.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 def export(folder: Path) -> None:
     """Write the shipped board into a new FOLDER to edit, with its picture as map.png."""

@@ -1,4 +1,4 @@
-"""`wondertable demo`"""
+"""`wondertable demo`: run the table on simulated hardware."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from pi_app.base.errors import Problem
-from pi_app.cli._running import FOLDER, PORT, ref_token, stop_signal
+from pi_app.cli import FOLDER, PORT, ref_token
+from pi_app.cli.serve import stop_signal
 from pi_app.service.service import running
 from pi_app.simulator.tent import routes
 from pi_app.simulator.tent.devices import simulated_devices
@@ -32,7 +33,7 @@ CAMERA_CHECKS = 200
 @click.option("--data", type=FOLDER, help="Keep the game here.  [default: forget it at the end]")
 @click.option("--bots", is_flag=True, help="Let bots play at every seat but the first.")
 @click.option("--open/--no-open", "browse", default=None, help="Open a browser.  [default: on a desktop]")
-def command(host: str, port: int | None, data: Path | None, bots: bool, browse: bool | None) -> None:
+def demo_command(host: str, port: int | None, data: Path | None, bots: bool, browse: bool | None) -> None:
     """Run the whole table on simulated hardware."""
     stopping = stop_signal()
     with ExitStack() as stack:

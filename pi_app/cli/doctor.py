@@ -1,4 +1,4 @@
-"""`wondertable doctor`"""
+"""`wondertable doctor`: run the health checks from a terminal."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ import msgspec
 from pi_app.base.errors import Problem
 from pi_app.base.files import write_durably
 from pi_app.base.health import Health
-from pi_app.cli._running import DATA, ref_token
+from pi_app.cli import DATA, ref_token
 from pi_app.maintenance.routes import ChecksDocument
 from pi_app.maintenance.settings_file import SettingsFile
 from pi_app.service.service import Service
@@ -25,30 +25,30 @@ from pi_app.service.supervisor import Supervisor
 from pi_app.table.data_folder import has_begun, port_in_use
 from pi_app.web.keys import load_keys
 
-MARKS = {"ok": "ok  ", "absent": "--  ", "trouble": "MEND"}
+STATUS_LABELS = {"ok": "ok  ", "absent": "--  ", "trouble": "MEND"}
 
 
 @click.command("doctor")
 @DATA
 @click.option("--bundle", type=click.Path(dir_okay=False, path_type=Path), help="Also write a zip with no secrets.")
 @click.option("--wait", default=8.0, show_default=True, help="Seconds for devices to answer, if the table is stopped.")
-def command(data: Path, bundle: Path | None, wait: float) -> None:
+def doctor_command(data: Path, bundle: Path | None, wait: float) -> None:
     """Check the camera, boxes, lights, disk, clock, power and heat. Exits 1 if any needs mending."""
     if port := port_in_use(data):
-        healthy = _examine(port, load_keys(data, ref_token()).tokens["ref"], bundle)
+        healthy = _run_checks(port, load_keys(data, ref_token()).tokens["ref"], bundle)
     else:
-        healthy = _while_running(data, wait, lambda table: _examine(table.port, table.keys.tokens["ref"], bundle))
+        healthy = _while_running(data, wait, lambda table: _run_checks(table.port, table.keys.tokens["ref"], bundle))
     raise SystemExit(0 if healthy else 1)
 
 
-def _while_running(data: Path, wait: float, examine: Callable[[Service], bool]) -> bool:
-    """Start the table for a moment, on loopback. With no game yet, in a scratch folder, so that none is begun."""
+def _while_running(data: Path, wait: float, run_checks: Callable[[Service], bool]) -> bool:
+    """Start the table briefly on loopback. With no game yet it uses a temporary folder, so that none is created."""
     done, results = threading.Event(), []
 
     def once_started(service: Service) -> None:
         settings = service.settings
         time.sleep(wait if settings.camera or settings.seats or settings.lights else 0)
-        results.append(examine(service))
+        results.append(run_checks(service))
         done.set()
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,11 +63,11 @@ def _while_running(data: Path, wait: float, examine: Callable[[Service], bool]) 
     return results[0]
 
 
-def _examine(port: int, token: str, bundle: Path | None) -> bool:
+def _run_checks(port: int, token: str, bundle: Path | None) -> bool:
     findings = msgspec.json.decode(_get(port, token, "/api/checks"), type=ChecksDocument)
     checks = findings.checks + ([Health("Table", "trouble", findings.problem)] if findings.problem else [])
     for check in checks:
-        click.echo(f"{MARKS[check.status]} {check.name}: {check.detail}")
+        click.echo(f"{STATUS_LABELS[check.status]} {check.name}: {check.detail}")
     if bundle:
         write_durably(bundle, _get(port, token, "/api/diagnostics.zip"))
         click.echo(f"Wrote {bundle}. It has no keys, rules or moves in it.")

@@ -1,4 +1,4 @@
-"""`wondertable print`"""
+"""`wondertable print`: make a PDF of one item of the printable kit."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pi_app.base.errors import Problem
 from pi_app.boards.folder import SHIPPED, read_board
-from pi_app.cli._running import FOLDER
+from pi_app.cli import FOLDER
 from pi_app.games.attunement.game import GAME
 from pi_app.pdf.paper import PAPERS
 from pi_app.printing.kit import ITEMS, KitItem, paper_for
@@ -36,7 +36,7 @@ PRIVATE = ("seats", "crib")
     type=click.Choice(list(PAPERS), case_sensitive=False),
     help="On a4 or letter the map is tiled.  [default: a0 for the map, a4 for the rest]",
 )
-def command(item: str, out: Path, board: Path | None, data: Path | None, paper: str | None) -> None:
+def print_command(item: str, out: Path, board: Path | None, data: Path | None, paper: str | None) -> None:
     """Make a PDF of the map, stickers, skill slips, seat cards or the ref's crib."""
     job = _job(item, paper_for(item, paper), board, data)
     if item == "seats":
@@ -60,7 +60,7 @@ def _job(item: str, paper: str, board: Path | None, data: Path | None) -> KitIte
 
 
 def _in_play(item: str, paper: str, data: Path) -> KitItem:
-    """It reads a copy, since the table may be running."""
+    """The item for the game in this data folder. It reads a copy of the journal, since the table may be running."""
     with tempfile.TemporaryDirectory() as scratch:
         copy_journal(data / JOURNAL, copy := Path(scratch, JOURNAL))
         with closing(Journal.open(copy)) as journal:

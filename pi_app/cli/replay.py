@@ -1,4 +1,4 @@
-"""`wondertable replay`"""
+"""`wondertable replay`: judge a file of commands from a fresh game."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import msgspec
 
 from pi_app.base.errors import Problem
 from pi_app.base.text import encoding_of
-from pi_app.cli._running import FOLDER
+from pi_app.cli import FOLDER
 from pi_app.games.interface import Actor, Role
 from pi_app.service.opening import open_table
 from pi_app.table.clock import Clock
@@ -28,7 +28,7 @@ NOT_ASCII = bytes(range(128, 256))
 @click.option("--seed", type=int, default=0, show_default=True, help="For random draws.")
 @click.option("--step", type=click.FloatRange(0, 1e6), default=0, help="Seconds that pass after each line.")
 @click.argument("file", type=click.File("rb"), default="-")
-def command(board: Path | None, seed: int, step: float, file: BinaryIO) -> None:
+def replay_command(board: Path | None, seed: int, step: float, file: BinaryIO) -> None:
     """Judge JSON Lines commands from a fresh game, storing nothing."""
     elapsed = 0.0
     table = open_table(Journal.in_memory(), board, Clock(lambda: elapsed, ntp=lambda: None), Random(seed))

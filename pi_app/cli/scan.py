@@ -1,4 +1,4 @@
-"""`wondertable scan`"""
+"""`wondertable scan`: read the stickers in photos of the map."""
 
 from __future__ import annotations
 
@@ -28,24 +28,24 @@ PATH = click.Path(path_type=Path)
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON a photo, with every city.")
 @click.argument("photos", nargs=-1, required=True)
-def command(board: Path, lessons: tuple[tuple[Path, Path], ...], as_json: bool, photos: tuple[str, ...]) -> None:
+def scan_command(board: Path, lessons: tuple[tuple[Path, Path], ...], as_json: bool, photos: tuple[str, ...]) -> None:
     """Read the stickers in photos of the map.
 
     A photo without the map reads as all "?". So does a file that is no picture, and the exit status is then 1.
     """
     # Imported late, so that `wondertable --help` need not load OpenCV.
-    from pi_app.vision.judging import UNSURE
+    from pi_app.vision.classifier import UNSURE
     from pi_app.vision.pictures import BadPicture, read_picture
     from pi_app.vision.reader import LONGEST_SIDE
 
     reader, refused = _taught_reader(board, lessons), False
     for photo in photos:
         try:
-            sight = reader.read(read_picture(Path(photo), LONGEST_SIDE))
-            error = None if sight else f"{photo}: This board's map is not in the picture."
+            analysis = reader.read(read_picture(Path(photo), LONGEST_SIDE))
+            error = None if analysis else f"{photo}: This board's map is not in the picture."
         except BadPicture as problem:
-            sight, error, refused = None, str(problem), True
-        reading: Reading = sight.reading if sight else dict.fromkeys(reader.bare.names, UNSURE)
+            analysis, error, refused = None, str(problem), True
+        reading: Reading = analysis.reading if analysis else dict.fromkeys(reader.bare.names, UNSURE)
         if error:
             click.echo(error, err=True)
         line = {"photo": photo, "cities": reading} | ({"error": error} if error else {})
@@ -55,13 +55,13 @@ def command(board: Path, lessons: tuple[tuple[Path, Path], ...], as_json: bool, 
 
 
 def _taught_reader(board: Path, lessons: tuple[tuple[Path, Path], ...]) -> Reader:
-    from pi_app.vision.lessons import lesson
+    from pi_app.vision.examples import lesson
     from pi_app.vision.reader import Reader
 
     folder = read_board(board)
     reader = Reader(folder.board, folder.files)
     reader.teach([example for photo, labels in lessons for example in lesson(reader, photo, labels)])
-    for one, other in reader.judge.palette.look_alikes():
+    for one, other in reader.classifier.palette.look_alikes():
         click.echo(f"Warning: {one} and {other or 'a black sticker'} look alike to this camera.", err=True)
     return reader
 

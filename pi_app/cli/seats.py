@@ -1,4 +1,4 @@
-"""`wondertable seats`"""
+"""`wondertable seats`: list seat boxes and flash their firmware."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from pi_app.seats.serial_ports import candidates, system_ports
 
 
 @click.group("seats")
-def command() -> None:
+def seats_command() -> None:
     """Work with seat boxes."""
 
 
-@command.command("list")
+@seats_command.command("list")
 def list_ports() -> None:
     """Name the USB ports that may hold a Nano, without opening any."""
     found = sorted(each.path for each in candidates(system_ports))
     click.echo("\n".join(found) or "No Nano is plugged in. Some USB cables carry only power.")
 
 
-@command.command()
+@seats_command.command()
 @click.argument("ports", metavar="PORT...", nargs=-1, required=True)
 @click.option(
     "--hex",

@@ -1,17 +1,27 @@
-"""`wondertable serve`"""
+"""The commands that run a server, `serve` and `gameops`, and `keys`, which shows how to sign in."""
 
 from __future__ import annotations
 
+import faulthandler
+import signal
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pi_app.cli._running import DATA, FOLDER, PORT, ref_token, show_keys, stop_signal
+from pi_app.cli import DATA, FOLDER, PORT, ref_token
+from pi_app.service.console import running_console
 from pi_app.service.service import Service
+from pi_app.service.settings import Settings
 from pi_app.service.supervisor import Supervisor
+from pi_app.table.data_folder import port_in_use
 from pi_app.web.addresses import base_url
+from pi_app.web.keys import FILE as KEYS_FILE
+from pi_app.web.keys import Keys, load_keys
+
+LONGEST_STOP_SECONDS = 9.5
 
 
 @click.command("serve")
@@ -24,7 +34,7 @@ from pi_app.web.addresses import base_url
 @click.option("--lights", metavar="TARGET", help="spi, or ddp://HOST[:PORT].")
 @click.option("--alert", "alerts", metavar="URL", multiple=True, help="An Apprise URL for GameOps. Repeatable.")
 @click.option("--rescue", is_flag=True, help="If the table cannot start, serve a page to mend it from.")
-def command(data: Path, rescue: bool, **flags: Any) -> None:
+def serve_command(data: Path, rescue: bool, **flags: Any) -> None:
     """Run the table. Every device is optional, and settings.toml in DATA can stand in for the flags."""
     Supervisor(data, flags | {"ref_token": ref_token()}, rescue=rescue).run(stop_signal(), _announce)
 
@@ -37,3 +47,50 @@ def _announce(service: Service) -> None:
         show_keys(service.keys, address)
     else:
         click.echo(f"For the PINs, run: wondertable keys --data {service.settings.data}")
+
+
+@click.command("keys")
+@DATA
+def keys_command(data: Path) -> None:
+    """Show the PINs and the refs' QR code, making them if need be."""
+    settings = Supervisor(data, {"port": port_in_use(data)}).settings()
+    show_keys(load_keys(data, ref_token()), base_url(settings.host, settings.port))
+
+
+@click.command("gameops")
+@click.option("--data", type=FOLDER, required=True, help="The console's folder, whose settings.toml names the broker.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices open the page.")
+@click.option("--port", type=PORT, default=8090, show_default=True)
+def gameops_command(data: Path, host: str, port: int) -> None:
+    """Watch every table on an MQTT broker from one page."""
+    stopping = stop_signal()
+    with running_console(Settings(data, host=host, port=port)) as running:
+        click.echo(f"The GameOps console is serving at {base_url(host, running.port)}")
+        pin = running.keys.pins["gameops"]
+        click.echo(f"Its PIN is {pin}." if sys.stdout.isatty() else f"Its PIN and token are in {data / KEYS_FILE}")
+        stopping.wait()
+
+
+def show_keys(keys: Keys, address: str) -> None:
+    import segno
+
+    segno.make(address + keys.sign_in_path("ref")).terminal(compact=True)
+    click.echo(f"Refs scan this code, or open {address} and type {keys.pins['ref']}.")
+    click.echo(f"GameOps's PIN is {keys.pins['gameops']}.")
+    click.echo("Players scan their seat's code from a ref's phone, under More > Sign-in codes.")
+    click.echo(f"The shared screen is at {address}/display")
+
+
+def stop_signal() -> threading.Event:
+    """An event that Ctrl+C or the system sets."""
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        # Python waits at its exit for a request that has hung. This ends the process anyway, and shows where.
+        if not stopping.is_set():
+            faulthandler.dump_traceback_later(LONGEST_STOP_SECONDS, exit=True)
+        stopping.set()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    return stopping

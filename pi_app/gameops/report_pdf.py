@@ -12,7 +12,7 @@ from pi_app.boards.drawing import map_svg, view_box
 from pi_app.gameops.report import EventReport
 from pi_app.games.attunement.board import Board, Concept
 from pi_app.games.attunement.state import State
-from pi_app.pdf.document import ACCENT, INK, QUIET, Document
+from pi_app.pdf.document import ACCENT, INK, MUTED, Document
 
 MAP_PIXELS = 2400
 TALLEST_MAP_MM = 150
@@ -25,7 +25,7 @@ def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) ->
     pdf = Document(f"{state.board.name}: the event's report")
     pdf.add_page()
     pdf.heading(state.board.name, 22)
-    pdf.paragraph(report.standing, colour=QUIET)
+    pdf.paragraph(report.standing, colour=MUTED)
     _figures(pdf, report.figures)
     _map(pdf, state, files)
     _legend(pdf, state.board, sorted(set(state.attunements.values())))
@@ -35,18 +35,18 @@ def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) ->
             pdf.paragraph(text, lead)
         if section.rows:
             rows = ([cell if isinstance(cell, str) else f"{cell:,}" for cell in row] for row in section.rows)
-            pdf.tally(section.columns, rows)
+            pdf.data_table(section.columns, rows)
     return pdf.to_bytes()
 
 
 def _figures(pdf: Document, figures: Sequence[tuple[str, str]]) -> None:
     width = pdf.epw / len(figures)
     pdf.ln(2)
-    pdf.pen(15, bold=True, colour=ACCENT)
+    pdf.text_style(15, bold=True, colour=ACCENT)
     for _, value in figures:
         pdf.cell(width, 8, value)
     pdf.ln()
-    pdf.pen(9, colour=QUIET)
+    pdf.text_style(9, colour=MUTED)
     for label, _ in figures:
         pdf.cell(width, 5, label)
     pdf.ln(9)
@@ -77,7 +77,7 @@ def _legend(pdf: Document, board: Board, concepts: Sequence[str]) -> None:
         for column, name in enumerate(concepts[start : start + LEGEND_COLUMNS]):
             x = pdf.l_margin + column * width
             _sticker(pdf, board.concepts[name], x + 3, pdf.y + 3, 4.5)
-            pdf.pen(9)
+            pdf.text_style(9)
             pdf.text(x + 7, pdf.y + 4.1, name)
         pdf.ln(6)
 
@@ -87,5 +87,5 @@ def _sticker(pdf: Document, concept: Concept, x: float, y: float, diameter: floa
     with pdf.local_context(fill_color=concept.colour, draw_color=INK, line_width=0.1):
         pdf.circle(x, y, diameter / 2, "DF")
     light = ImageColor.getcolor(concept.colour, "L") >= 128  # type: ignore[operator]
-    pdf.pen(diameter * 1.5, bold=True, colour=INK if light else "#ffffff")
+    pdf.text_style(diameter * 1.5, bold=True, colour=INK if light else "#ffffff")
     pdf.text(x - pdf.get_string_width(concept.glyph) / 2, y + diameter * 0.19, concept.glyph)

@@ -1,4 +1,4 @@
-"""A PDF in the table's own font, which takes any text that a user can type, and the marks that printed sheets share."""
+"""A PDF document whose font accepts any text that a user can type, with cut lines and a ruler for printed sheets."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ FONTS = Path(__file__).with_name("fonts")
 FONT = "noto"
 MISSING_LETTER = "\N{REPLACEMENT CHARACTER}"
 MARGIN = 18
-INK, QUIET, ACCENT, RULE = "#1b1b1b", "#666666", "#7a4e00", "#cccccc"
+INK, MUTED, ACCENT, RULE = "#1b1b1b", "#666666", "#7a4e00", "#cccccc"
 MM_PER_LINE_POINT = 0.5
 
 
 PADDING = 4
 
 
-LENGTH = 100
+RULER_LENGTH = 100
 
 
 class Document(FPDF):
@@ -41,45 +41,46 @@ class Document(FPDF):
         self.set_creator("Wonder Table")
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(auto=True, margin=MARGIN + 2)
-        self.pen(10)
+        self.text_style(10)
 
     def normalize_text(self, text: str) -> str:
         """fpdf passes all text through here."""
         return "".join(map(self._printable, unicodedata.normalize("NFC", text)))
 
-    def pen(self, points: float, *, bold: bool = False, colour: str = INK) -> None:
+    def text_style(self, points: float, *, bold: bool = False, colour: str = INK) -> None:
+        """Set the size, weight and colour of the text that follows."""
         self.set_font(FONT, "B" if bold else "", points)
         self.set_text_color(colour)
 
     def heading(self, text: str, points: float = 14) -> None:
-        """It moves to a new page rather than stand alone at the foot of one."""
+        """Write a heading, on a new page if it would otherwise be the last line of this one."""
         if self.will_page_break(points + 16):
             self.add_page()
         elif self.y > self.t_margin:
             self.ln(points / 3)
-        self.pen(points, bold=True, colour=ACCENT)
+        self.text_style(points, bold=True, colour=ACCENT)
         self.multi_cell(0, points * MM_PER_LINE_POINT, text, align="L", new_x="LMARGIN", new_y="NEXT")
         self.ln(1)
 
     def paragraph(self, text: str, lead: str = "", *, points: float = 10, colour: str = INK, indent: float = 0) -> None:
-        """`lead` opens the paragraph in bold."""
+        """Write a paragraph, which `lead` opens in bold."""
         height, margin = points * MM_PER_LINE_POINT, self.l_margin
         self.set_left_margin(margin + indent)
         self.set_x(self.l_margin)
         if lead:
-            self.pen(points, bold=True, colour=colour)
+            self.text_style(points, bold=True, colour=colour)
             self.write(height, f"{lead} ")
-        self.pen(points, colour=colour)
+        self.text_style(points, colour=colour)
         self.write(height, text)
         self.set_left_margin(margin)
         self.ln(height + 1)
 
-    def tally(self, headings: Sequence[str], rows: Iterable[Sequence[str]], points: float = 9) -> None:
-        """A table whose columns are as wide as their text asks. A row must fit on one page."""
+    def data_table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], points: float = 9) -> None:
+        """Write a table whose columns are sized to their text. A row must fit on one page."""
         cells = [headings, *rows]
-        self.pen(points, bold=True)
+        self.text_style(points, bold=True)
         widths = [min(max(map(self.get_string_width, column)) + 6, 70) for column in zip(*cells, strict=True)]
-        self.pen(points)
+        self.text_style(points)
         self.set_draw_color(RULE)
         with self.table(
             cells,
@@ -97,7 +98,7 @@ class Document(FPDF):
     def footer(self) -> None:
         if self._numbered:
             self.set_xy(MARGIN, -MARGIN + 3)
-            self.pen(8, colour=QUIET)
+            self.text_style(8, colour=MUTED)
             self.cell(0, 5, f"{(self.title or '')[:80]} · {self.page_no()}", align="C")
 
     def to_bytes(self) -> bytes:
@@ -111,9 +112,9 @@ class Document(FPDF):
         return letter if letter in self._letters else MISSING_LETTER
 
 
-def cut_out(pdf: Document, x: float, y: float, width: float, height: float) -> None:
-    """Its sides all run one way, so that the dashes of two neighbours fall together."""
-    with pdf.local_context(draw_color=QUIET, line_width=0.15, dash_pattern={"dash": 1.5, "gap": 1.5}):
+def draw_cut_lines(pdf: Document, x: float, y: float, width: float, height: float) -> None:
+    """Draw a dashed rectangle. Opposite sides run the same way, so the dashes of adjacent cards coincide."""
+    with pdf.local_context(draw_color=MUTED, line_width=0.15, dash_pattern={"dash": 1.5, "gap": 1.5}):
         for top in (y, y + height):
             pdf.line(x, top, x + width, top)
         for left in (x, x + width):
@@ -121,11 +122,11 @@ def cut_out(pdf: Document, x: float, y: float, width: float, height: float) -> N
 
 
 def draw_ruler(pdf: Document, x: float, y: float) -> None:
-    """Its ticks stand 2 mm above `y`, and its words run 60 mm beyond its end."""
+    """Draw a ruler for checking the print's scale. It needs 2 mm above `y`, and 60 mm after its end for a caption."""
     pdf.set_draw_color(INK)
     pdf.set_line_width(0.2)
-    pdf.line(x, y, x + LENGTH, y)
-    for tick in range(0, LENGTH + 1, 10):
+    pdf.line(x, y, x + RULER_LENGTH, y)
+    for tick in range(0, RULER_LENGTH + 1, 10):
         pdf.line(x + tick, y, x + tick, y - (1 if tick % 50 else 2))
-    pdf.pen(7)
-    pdf.text(x + LENGTH + 2, y, f"{LENGTH} mm? If not, print at 100%, not “fit to page”.")
+    pdf.text_style(7)
+    pdf.text(x + RULER_LENGTH + 2, y, f"{RULER_LENGTH} mm? If not, print at 100%, not “fit to page”.")

@@ -24,11 +24,11 @@ FIRST_INDEX = 1000
 
 
 class SharedSvg:
-    """Its last three methods are those that fpdf2 asks of a form XObject."""
+    """An SVG stored as a form XObject. The last three methods are the interface that fpdf2 expects of one."""
 
     def __init__(self, pdf: Document, svg: str, size: Size) -> None:
         self._pdf, self._size, catalog = pdf, size, pdf._resource_catalog
-        *_, shapes = _Drawing(svg, pdf).transform_to_rect_viewport(1, *size, ignore_svg_top_attrs=True)
+        *_, shapes = _SvgParser(svg, pdf).transform_to_rect_viewport(1, *size, ignore_svg_top_attrs=True)
         context, style = DrawingContext(), pdf._current_graphic_style()
         context.add_item(shapes, clone=False)
         self._stream = context.render(catalog, Origin(0, 0), pdf.k, size[1], style)
@@ -39,7 +39,7 @@ class SharedSvg:
         form._contents = zlib.compress(self._stream.encode("latin-1"))
         form.filter, form.length = Name("FlateDecode"), len(form._contents)
 
-    def stamp(self, at: tuple[float, float], scale: float = 1) -> None:
+    def draw(self, at: tuple[float, float], scale: float = 1) -> None:
         """Draw it on the current page, with its top left corner `at`."""
         pdf = self._pdf
         left, bottom = at[0] * pdf.k, (pdf.h - at[1] - self._size[1] * scale) * pdf.k
@@ -63,8 +63,8 @@ class SharedSvg:
         return f"<</ExtGState<<{used_states}>>/Font<<{used_fonts}>>>>"
 
 
-class _Drawing(SVGObject):
-    """It adds the clipping of groups, which fpdf2 lacks, sets any text in our font, and leaves pictures out."""
+class _SvgParser(SVGObject):
+    """fpdf2's SVG parser, changed to clip groups, set text in our font and leave out embedded pictures."""
 
     def __init__(self, svg: str, pdf: Document) -> None:
         root = ElementTree.fromstring(svg)
@@ -74,8 +74,8 @@ class _Drawing(SVGObject):
         for element in [*clips, *root.findall(f"{SVG}image")]:
             root.remove(element)
         # A board with no sea routes, say, has an empty path for them, which fpdf2 refuses.
-        for nothing in root.iterfind(f".//{SVG}path[@d='']"):
-            del nothing.attrib["d"]
+        for empty in root.iterfind(f".//{SVG}path[@d='']"):
+            del empty.attrib["d"]
         for words in root.iter(f"{SVG}text"):
             words.text = pdf.normalize_text(words.text or "")
             words.set("font-family", FONT)

@@ -9,7 +9,7 @@ from pi_app.pdf.document import Document
 from pi_app.pdf.paper import PAPERS
 
 POINTS = 9
-ALARM = "#a3261c"
+WARNING_COLOUR = "#a3261c"
 FAULTS = {
     Fault.CLASH: "A neighbour, by land or sea, has the same concept.",
     Fault.DISCONNECTED: "No path of attuned cities leads to an attuned Wonder city (a star, which anchors itself).",
@@ -24,10 +24,12 @@ CONSEQUENCES = {
 }
 
 
-class Crib(Document):
+class CribDocument(Document):
+    """A document with a warning at the top of every page that it is secret."""
+
     def header(self) -> None:
-        self.set_fill_color(ALARM)
-        self.pen(11, bold=True, colour="#ffffff")
+        self.set_fill_color(WARNING_COLOUR)
+        self.text_style(11, bold=True, colour="#ffffff")
         self.set_y(10)
         self.cell(0, 7, "SECRET: for refs only. Keep it from players.", align="C", fill=True)
         self.set_fill_color("#ffffff")
@@ -40,7 +42,7 @@ class Crib(Document):
 
 
 def crib_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
-    pdf = Crib(f"{board.name}: the ref’s crib", PAPERS[paper])
+    pdf = CribDocument(f"{board.name}: the ref’s crib", PAPERS[paper])
     pdf.add_page()
     pdf.section("Attuning (10 seconds of roleplay)", _attuning(rules))
     pdf.section("Faults: find all that apply", {f"{fault.title()}.": words for fault, words in FAULTS.items()})

@@ -19,7 +19,7 @@ OVERLAP = 8
 
 
 def mm_per_pixel(board: Board) -> float:
-    """The map fills A0, unless it has so few cities that their stickers would be the size of saucers."""
+    """The print's scale. The map fills A0, unless that would make stickers wider than `LARGEST_STICKER`."""
     short, long = sorted(view_box(board)[2:])
     width, height = PAPERS[POSTER]
     return min(width / short, height / long, LARGEST_STICKER / board.artwork.sticker_diameter)
@@ -35,7 +35,7 @@ def sticker_size(board: Board) -> float:
 
 
 class Area(NamedTuple):
-    """In mm from the map's top left corner."""
+    """A rectangle, in mm from the map's top left corner."""
 
     x: float
     y: float
@@ -48,7 +48,7 @@ class Area(NamedTuple):
 
 
 class Tile(NamedTuple):
-    """`area` is all that it prints. Its neighbours to the right and below cover the last `OVERLAP` of that."""
+    """One sheet of a tiled map. Its neighbours to the right and below cover the last `OVERLAP` of its `area`."""
 
     row: int
     column: int
@@ -65,7 +65,7 @@ class Tiling(NamedTuple):
 
     @classmethod
     def of(cls, whole: Area, paper: Size) -> Tiling:
-        """With the paper whichever way up takes fewer sheets."""
+        """Tile the area in portrait or landscape, whichever takes fewer sheets."""
         return min((cls._onto(whole, sheet) for sheet in (paper, paper[::-1])), key=lambda each: len(each.tiles))
 
     @classmethod

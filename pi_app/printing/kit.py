@@ -16,7 +16,7 @@ ITEMS = ("map", "stickers", "slips", "seats", "crib")
 
 
 class KitItem(Struct, frozen=True):
-    """Only the crib may show a secret, and only the seat cards use `links`, which sign each seat in."""
+    """The PDF job for one item. Only the crib may show a secret, and only the seat cards use the sign-in `links`."""
 
     item: str
     paper: str
@@ -27,7 +27,7 @@ class KitItem(Struct, frozen=True):
 
     @classmethod
     def of(cls, item: str, paper: str, state: State, files: Mapping[str, bytes]) -> KitItem:
-        """The map is the one that the camera expects, without the roads that play has changed since."""
+        """The item for a game in play. The map is as first printed, which is what the camera expects."""
         if item == "map":
             return cls(item, paper, state.printed, dict(files))
         return cls(item, paper, state.board, house_rules=state.house_rules)

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from pi_app.boards.drawing import Point, map_svg, places, view_box
 from pi_app.games.attunement.board import Board
-from pi_app.pdf.document import INK, QUIET, Document, draw_ruler
+from pi_app.pdf.document import INK, MUTED, Document, draw_ruler
 from pi_app.pdf.paper import PAPERS, POSTER
 from pi_app.pdf.shared_svg import SharedSvg
 from pi_app.printing.geometry import MARGIN, OVERLAP, Area, Tile, Tiling, map_size, mm_per_pixel, sticker_size
@@ -23,6 +23,8 @@ MARK_GAP, MARK_LENGTH = 0.8, 5
 
 
 class PrintedMap:
+    """A board's map, stored once in a PDF, from which any area can be drawn on a page."""
+
     def __init__(self, pdf: Document, board: Board, files: Mapping[str, bytes]) -> None:
         self._pdf, self._box, self._scale = pdf, view_box(board), mm_per_pixel(board)
         self.whole = Area(0, 0, *map_size(board))
@@ -31,7 +33,7 @@ class PrintedMap:
         art = board.artwork
         # The drawing's own copy of a picture is only large enough for phones.
         self._picture = _upright(files[art.picture]) if art.picture else None
-        self._pictured = Area(*self._in_mm((0, 0)), art.width * self._scale, art.height * self._scale)
+        self._picture_area = Area(*self._in_mm((0, 0)), art.width * self._scale, art.height * self._scale)
 
     def draw(self, area: Area, at: Point) -> None:
         """Put this area of the map on the page, with its top left corner `at`."""
@@ -43,9 +45,9 @@ class PrintedMap:
                     _mark_hole(self._pdf, left + x, top + y)
 
     def draw_unmarked(self, at: Point, scale: float = 1) -> None:
-        self._drawing.stamp(at, scale)
+        self._drawing.draw(at, scale)
         if self._picture:
-            x, y, width, height = (each * scale for each in self._pictured)
+            x, y, width, height = (each * scale for each in self._picture_area)
             self._pdf.image(io.BytesIO(self._picture), at[0] + x, at[1] + y, width, height)
 
     def _in_mm(self, point: Point) -> Point:
@@ -53,7 +55,7 @@ class PrintedMap:
 
 
 def _mark_hole(pdf: Document, x: float, y: float) -> None:
-    """It shows on black dots and white ones alike, and is too small for the camera to take for a sticker."""
+    """Mark where to drill for an LED. It shows on black and white dots, and is too small to be read as a sticker."""
     pdf.set_draw_color(INK)
     pdf.set_fill_color("#ffffff")
     pdf.set_line_width(0.25)
@@ -74,46 +76,46 @@ def _upright(picture: bytes) -> bytes:
 
 def map_pdf(board: Board, files: Mapping[str, bytes], paper: str) -> bytes:
     pdf = Document(f"{board.name}: the map", PAPERS[paper], numbered=False)
-    ink = PrintedMap(pdf, board, files)
+    printed = PrintedMap(pdf, board, files)
     if paper == POSTER:
-        pdf.add_page("L" if ink.whole.width > ink.whole.height else "P")
-        ink.draw(ink.whole, ((pdf.w - ink.whole.width) / 2, (pdf.h - ink.whole.height) / 2))
+        pdf.add_page("L" if printed.whole.width > printed.whole.height else "P")
+        printed.draw(printed.whole, ((pdf.w - printed.whole.width) / 2, (pdf.h - printed.whole.height) / 2))
         return pdf.to_bytes()
-    tiling = Tiling.of(ink.whole, PAPERS[paper])
-    _instructions(pdf, board, ink, tiling)
+    tiling = Tiling.of(printed.whole, PAPERS[paper])
+    _instructions(pdf, board, printed, tiling)
     for tile in tiling.tiles:
         pdf.add_page("P" if tiling.sheet == PAPERS[paper] else "L")
-        ink.draw(tile.area, (MARGIN, MARGIN))
+        printed.draw(tile.area, (MARGIN, MARGIN))
         _margins(pdf, tile, tiling.tiles[-1])
     return pdf.to_bytes()
 
 
-def _instructions(pdf: Document, board: Board, ink: PrintedMap, tiling: Tiling) -> None:
+def _instructions(pdf: Document, board: Board, printed: PrintedMap, tiling: Tiling) -> None:
     pdf.add_page()
     pdf.heading(board.name, 18)
-    size = f"{ink.whole.width:.0f} × {ink.whole.height:.0f} mm"
+    size = f"{printed.whole.width:.0f} × {printed.whole.height:.0f} mm"
     pdf.paragraph(f"{len(tiling.tiles)} sheets make a map of {size}, for {sticker_size(board):.0f} mm stickers.")
-    _diagram(pdf, ink, tiling)
+    _diagram(pdf, printed, tiling)
     steps = {
         "Print": "on one side of matt paper, at 100%. Measure the ruler below before you print the rest.",
         "Trim": "the top and left margins off each sheet, along the solid marks. Trim the map's outer edge too.",
         "Glue": f"A1 down first, then row by row. Each sheet covers the last {OVERLAP} mm of the picture to its "
         "left and above it, up to the dotted marks. Line up the roads and coasts.",
-        "Drill": f"at the {len(ink.holes)} small crossed circles, if the map is to have LEDs behind it.",
+        "Drill": f"at the {len(printed.holes)} small crossed circles, if the map is to have LEDs behind it.",
     }
     for number, (verb, rest) in enumerate(steps.items(), 1):
         pdf.paragraph(rest, f"{number}. {verb}")
     draw_ruler(pdf, pdf.l_margin + 1, pdf.y + 6)
 
 
-def _diagram(pdf: Document, ink: PrintedMap, tiling: Tiling) -> None:
-    scale = min(pdf.epw / ink.whole.width, DIAGRAM_HEIGHT / ink.whole.height)
+def _diagram(pdf: Document, printed: PrintedMap, tiling: Tiling) -> None:
+    scale = min(pdf.epw / printed.whole.width, DIAGRAM_HEIGHT / printed.whole.height)
     left, top = pdf.l_margin, pdf.y + 2
-    ink.draw_unmarked((left, top), scale)
+    printed.draw_unmarked((left, top), scale)
     pdf.set_draw_color(INK)
     pdf.set_fill_color("#ffffff")
     pdf.set_line_width(0.4)
-    pdf.pen(11, bold=True)
+    pdf.text_style(11, bold=True)
     for tile in tiling.tiles:
         x, y, width, height = (each * scale for each in tile.area)
         # Each outline is of what still shows once the map is glued.
@@ -121,11 +123,11 @@ def _diagram(pdf: Document, ink: PrintedMap, tiling: Tiling) -> None:
         pdf.rect(left + x, top + y, width - OVERLAP * scale * covered[0], height - OVERLAP * scale * covered[1])
         pdf.set_xy(left + x, top + y)
         pdf.cell(9, 6, tile.label, border=1, align="C", fill=True)
-    pdf.set_xy(left, top + ink.whole.height * scale + 6)
+    pdf.set_xy(left, top + printed.whole.height * scale + 6)
 
 
 def _margins(pdf: Document, tile: Tile, last: Tile) -> None:
-    """The label is at the foot, which is still on the sheet when its top and left are trimmed."""
+    """Draw a tile's cut marks, ruler and label. The label is at the foot, which is not trimmed off."""
     right, bottom = MARGIN + tile.area.width, MARGIN + tile.area.height
     covered_right, covered_below = tile.column < last.column, tile.row < last.row
     pdf.set_draw_color(INK)
@@ -139,7 +141,7 @@ def _margins(pdf: Document, tile: Tile, last: Tile) -> None:
             pdf.line(MARGIN - MARK_GAP, y, MARGIN - MARK_LENGTH, y)
             pdf.line(right + MARK_GAP, y, right + MARK_LENGTH, y)
     draw_ruler(pdf, MARGIN + 3, MARGIN - 2)
-    pdf.pen(11, bold=True)
+    pdf.text_style(11, bold=True)
     pdf.text(MARGIN + 3, bottom + 4.5, tile.label)
-    pdf.pen(7, colour=QUIET)
+    pdf.text_style(7, colour=MUTED)
     pdf.text(MARGIN + 11, bottom + 4.5, "Cut at the solid marks. Lay the next sheets up to the dotted ones.")

@@ -22,7 +22,7 @@ TOOL = Tool("Print", "/ref/print", "The map, stickers, skill slips, seat cards a
 
 @dataclass
 class PrintingRoutes:
-    """`host` is the address that the table listens on."""
+    """The print page and its PDFs. `host` is the address that the table listens on."""
 
     table: Table
     pdfs: PdfMaker

@@ -7,44 +7,44 @@ from urllib.parse import urlsplit
 
 import segno
 
-from pi_app.pdf.document import ACCENT, PADDING, QUIET, Document, cut_out
-from pi_app.pdf.paper import EDGE, PAPERS
+from pi_app.pdf.document import ACCENT, MUTED, PADDING, Document, draw_cut_lines
+from pi_app.pdf.paper import PAPERS, PRINTER_MARGIN
 
 COLUMNS, ROWS = 2, 4
-CODE = 46
+QR_SIZE = 46
 STEPS = ("Join the table’s Wi-Fi.", "Turn mobile data off.", "Scan this code.")
 
 
 def seat_cards_pdf(links: Mapping[int, str], paper: str) -> bytes:
     pdf = Document("Seat cards", PAPERS[paper], numbered=False)
     pdf.set_auto_page_break(auto=False)
-    width, height = (pdf.w - 2 * EDGE) / COLUMNS, (pdf.h - 2 * EDGE) / ROWS
+    width, height = (pdf.w - 2 * PRINTER_MARGIN) / COLUMNS, (pdf.h - 2 * PRINTER_MARGIN) / ROWS
     for index, (seat, link) in enumerate(links.items()):
         row, column = divmod(index % (ROWS * COLUMNS), COLUMNS)
         if row == column == 0:
             pdf.add_page()
-        x, y = EDGE + column * width, EDGE + row * height
-        cut_out(pdf, x, y, width, height)
-        _code(pdf, link, x + width - CODE - 1, y + (height - CODE) / 2)
-        _words(pdf, seat, urlsplit(link).netloc, x + PADDING, y + (height - CODE) / 2)
+        x, y = PRINTER_MARGIN + column * width, PRINTER_MARGIN + row * height
+        draw_cut_lines(pdf, x, y, width, height)
+        _draw_qr_code(pdf, link, x + width - QR_SIZE - 1, y + (height - QR_SIZE) / 2)
+        _draw_instructions(pdf, seat, urlsplit(link).netloc, x + PADDING, y + (height - QR_SIZE) / 2)
     return pdf.to_bytes()
 
 
-def _words(pdf: Document, seat: int, address: str, x: float, y: float) -> None:
-    pdf.pen(26, bold=True, colour=ACCENT)
+def _draw_instructions(pdf: Document, seat: int, address: str, x: float, y: float) -> None:
+    pdf.text_style(26, bold=True, colour=ACCENT)
     pdf.text(x, y + 11, f"Seat {seat}")
-    pdf.pen(9.5)
+    pdf.text_style(9.5)
     for number, step in enumerate(STEPS, 1):
         pdf.text(x, y + 14.5 + 5.5 * number, f"{number}. {step}")
-    pdf.pen(7.5, colour=QUIET)
-    pdf.text(x, y + CODE - 4.5, "Whoever scans it plays this seat.")
-    pdf.text(x, y + CODE + 1, address[:60])
+    pdf.text_style(7.5, colour=MUTED)
+    pdf.text(x, y + QR_SIZE - 4.5, "Whoever scans it plays this seat.")
+    pdf.text(x, y + QR_SIZE + 1, address[:60])
 
 
-def _code(pdf: Document, link: str, x: float, y: float) -> None:
-    """One path, since separate squares show seams. `CODE` includes the white border that a scanner needs."""
+def _draw_qr_code(pdf: Document, link: str, x: float, y: float) -> None:
+    """Draw a QR code as one path, since separate squares show seams. `QR_SIZE` includes its white border."""
     rows = list(segno.make(link, error="m", micro=False).matrix_iter())
-    module = CODE / len(rows)
+    module = QR_SIZE / len(rows)
     with pdf.new_path() as path:
         path.style.fill_color, path.style.stroke_color = "#000000", None
         for down, row in enumerate(rows):

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pi_app.base.errors import Problem
 from pi_app.games.attunement.board import Board, Concept
 from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, HouseRules
-from pi_app.pdf.document import ACCENT, INK, PADDING, QUIET, Document, cut_out
-from pi_app.pdf.paper import EDGE, PAPERS
+from pi_app.pdf.document import ACCENT, INK, MUTED, PADDING, Document, draw_cut_lines
+from pi_app.pdf.paper import PAPERS, PRINTER_MARGIN
 from pi_app.printing.stickers import write_glyph
 
 COLUMNS = 2
@@ -19,7 +19,7 @@ POINTS = 9.5
 
 
 class Slip(NamedTuple):
-    """Each of `lines` is a heading and its words."""
+    """The text of one skill's slip. `lines` maps each heading to its paragraph."""
 
     skill: str
     lines: dict[str, str]
@@ -32,14 +32,14 @@ def slips_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
     pdf.set_auto_page_break(auto=False)
     for slip in _slips(board, rules):
         pdf.add_page()
-        width, room = (pdf.w - 2 * EDGE) / COLUMNS, pdf.h - 2 * EDGE
-        rows = int(room // (_write(pdf, slip, 0, 0, width, measuring=True) + PADDING))
+        width, room = (pdf.w - 2 * PRINTER_MARGIN) / COLUMNS, pdf.h - 2 * PRINTER_MARGIN
+        rows = int(room // (_draw_slip(pdf, slip, 0, 0, width, measuring=True) + PADDING))
         if not rows:
             raise Problem(f'The slip for "{slip.skill}" would be longer than a page. Shorten its text.')
         for row, column in product(range(rows), range(COLUMNS)):
-            x, y = EDGE + column * width, EDGE + row * room / rows
-            cut_out(pdf, x, y, width, room / rows)
-            _write(pdf, slip, x, y, width)
+            x, y = PRINTER_MARGIN + column * width, PRINTER_MARGIN + row * room / rows
+            draw_cut_lines(pdf, x, y, width, room / rows)
+            _draw_slip(pdf, slip, x, y, width)
     return pdf.to_bytes()
 
 
@@ -79,22 +79,22 @@ def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
     )
 
 
-def _write(pdf: Document, slip: Slip, x: float, y: float, width: float, *, measuring: bool = False) -> float:
-    """Gives how far down the page it reached."""
+def _draw_slip(pdf: Document, slip: Slip, x: float, y: float, width: float, *, measuring: bool = False) -> float:
+    """Draw a slip, or only measure it, and return the y of its last line."""
     inner, foot = width - 2 * PADDING, y + PADDING
 
-    def say(words: str, points: float, colour: str, *, bold: bool, within: float = inner) -> None:
+    def write(words: str, points: float, colour: str, *, bold: bool, within: float = inner) -> None:
         nonlocal foot
-        pdf.pen(points, bold=bold, colour=colour)
+        pdf.text_style(points, bold=bold, colour=colour)
         pdf.set_xy(x + PADDING, foot)
         foot += pdf.multi_cell(within, points * 0.46, words, align="L", dry_run=measuring, output="HEIGHT")  # type: ignore[operator]
 
-    say("YOUR SKILL" if slip.concept else "A MASTER BUILDER’S SKILL", 7, QUIET, bold=True)
-    say(slip.skill, 13, INK, bold=True, within=inner - SWATCH * bool(slip.concept))
+    write("YOUR SKILL" if slip.concept else "A MASTER BUILDER’S SKILL", 7, MUTED, bold=True)
+    write(slip.skill, 13, INK, bold=True, within=inner - SWATCH * bool(slip.concept))
     for heading, words in slip.lines.items():
         foot += 1.5
-        say(heading, 8, ACCENT, bold=True)
-        say(words, POINTS, INK, bold=False)
+        write(heading, 8, ACCENT, bold=True)
+        write(words, POINTS, INK, bold=False)
     if slip.concept and not measuring:
         _swatch(pdf, slip.concept, x + width - PADDING - SWATCH / 2, y + PADDING + SWATCH / 2)
     return foot

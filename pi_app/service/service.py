@@ -173,7 +173,7 @@ def _wire(
         data,
         RoomForLights(table, room, desk),
         changes,
-        CameraLink(mask, mapping, camera.look),
+        CameraLink(mask, mapping, camera.warped_frame),
         hardware.spi,
     )
     register(app, light_routes.LightRoutes(lights, maps.version, streams))

@@ -1,1 +1,1 @@
-"""The pretend tent. It replaces only the lowest layers: frames, serial bytes, SPI bytes and pins."""
+"""Simulated hardware and the demo. Only the lowest layers are replaced: frames, serial bytes, SPI bytes and pins."""

@@ -1,4 +1,4 @@
-"""A camera over a pretend map. Stickers reach the service only as pictures in a folder."""
+"""A simulated camera. It renders the map and its stickers to a picture in a folder, which the service watches."""
 
 from __future__ import annotations
 
@@ -16,20 +16,20 @@ from pi_app.vision.arrays import shrink
 from pi_app.vision.pictures import decode, jpeg
 
 WIDTH, HEIGHT = 1920, 1080
-TABLE = (38, 58, 84)
+TABLE_COLOUR = (38, 58, 84)
 WARM_LIGHT = (0.82, 0.9, 0.95)
-FURTHEST_OFF = 0.08
+LARGEST_OFFSET = 0.08
 FRACTION_BITS = 4
 
 
 class SimulatedCamera:
-    """It draws a frame only when a sticker is placed or peeled, and so costs nothing in between."""
+    """Renders a frame only when a sticker is placed or peeled, and so uses no CPU in between."""
 
     def __init__(self, board: Board, files: Mapping[str, bytes], folder: Path) -> None:
         self.source = str(folder)
         self._board, self._folder = board, folder
         self._piles: dict[str, list[tuple[str, complex]]] = {}
-        self._lock, self._hand = threading.Lock(), Random(0)
+        self._lock, self._rng = threading.Lock(), Random(0)
         art = board.artwork
         self._scale = 0.96 * min(WIDTH / art.width, HEIGHT / art.height)
         paper = decode(map_picture(board, files))
@@ -37,11 +37,11 @@ class SimulatedCamera:
         middle = paper.shape[1] / 2, paper.shape[0] / 2
         self._onto_table = cv2.getRotationMatrix2D(middle, 0.8, 1)
         self._onto_table[:, 2] += WIDTH / 2 - middle[0], HEIGHT / 2 - middle[1]
-        self._bare = cv2.warpAffine(paper, self._onto_table, (WIDTH, HEIGHT), borderValue=TABLE)
+        self._bare = cv2.warpAffine(paper, self._onto_table, (WIDTH, HEIGHT), borderValue=TABLE_COLOUR)
 
     def __enter__(self) -> SimulatedCamera:
         self._folder.mkdir(parents=True, exist_ok=True)
-        self._shoot()
+        self._write_frame()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -55,17 +55,17 @@ class SimulatedCamera:
     def place(self, city: str, concept: str) -> None:
         city, concept = self._board.city_names.find(city), self._board.concept_names.find(concept)
         with self._lock:
-            off = complex(*(self._hand.uniform(-FURTHEST_OFF, FURTHEST_OFF) for _ in "xy"))
+            off = complex(*(self._rng.uniform(-LARGEST_OFFSET, LARGEST_OFFSET) for _ in "xy"))
             self._piles.setdefault(city, []).append((concept, off))
-            self._shoot()
+            self._write_frame()
 
     def peel(self, city: str) -> None:
         """Take off the top sticker, if there is one."""
         with self._lock:
             del self._piles.get(self._board.city_names.find(city), [])[-1:]
-            self._shoot()
+            self._write_frame()
 
-    def _shoot(self) -> None:
+    def _write_frame(self) -> None:
         frame, diameter = self._bare.copy(), self._board.artwork.sticker_diameter * self._scale
         for name, pile in self._piles.items():
             city = self._board.cities[name]

@@ -20,7 +20,7 @@ GAMMA = 2.2
 
 
 class SimulatedStrip:
-    """Give `spi` to `Hardware`. With no `positions`, it is threaded in the order that an unmapped table assumes.
+    """Pass `spi` to `Hardware`. With no `positions`, the LEDs are in the order that an unmapped table assumes.
 
     An LED whose position is None is out of sight. A `dead` one gives no light, and still passes data on.
     """
@@ -35,8 +35,8 @@ class SimulatedStrip:
         self.hertz = 0
         self._glow_radius = board.artwork.sticker_diameter / 3
 
-    def spi(self) -> _Bus:
-        return _Bus(self)
+    def spi(self) -> _SpiDevice:
+        return _SpiDevice(self)
 
     def pixels(self) -> NDArray[np.uint8]:
         """The red, green and blue that each LED gives out."""
@@ -73,7 +73,7 @@ class SimulatedStrip:
         return lit
 
 
-class _Bus:
+class _SpiDevice:
     """The part of `spidev.SpiDev` that the driver uses."""
 
     def __init__(self, strip: SimulatedStrip) -> None:

@@ -14,37 +14,37 @@ class SimulatedPanel:
         self.pins = MockFactory()
         self.powered_off = False
         lamps = (*pins.STREAK_LAMPS, pins.READY_LAMP, pins.HEALTH_LAMP, pins.BUZZER)
-        self._wires = {number: self.pins.pin(number) for number in (*lamps, *pins.BUTTONS.values())}
+        self._mock_pins = {number: self.pins.pin(number) for number in (*lamps, *pins.BUTTONS.values())}
 
     def push(self, button: str) -> None:
-        self._wires[pins.BUTTONS[button]].drive_low()
+        self._mock_pins[pins.BUTTONS[button]].drive_low()
 
     def release(self, button: str) -> None:
-        self._wires[pins.BUTTONS[button]].drive_high()
+        self._mock_pins[pins.BUTTONS[button]].drive_high()
 
     def power_off(self) -> None:
         self.powered_off = True
 
     @property
     def streak_lamps(self) -> list[bool]:
-        return [self._driven(number) for number in pins.STREAK_LAMPS]
+        return [self._is_high(number) for number in pins.STREAK_LAMPS]
 
     @property
     def ready_lamp(self) -> bool:
-        return self._driven(pins.READY_LAMP)
+        return self._is_high(pins.READY_LAMP)
 
     @property
     def health_lamp(self) -> bool:
-        return self._driven(pins.HEALTH_LAMP)
+        return self._is_high(pins.HEALTH_LAMP)
 
     @property
     def buzzing(self) -> bool:
-        return self._driven(pins.BUZZER)
+        return self._is_high(pins.BUZZER)
 
     @property
     def beeps(self) -> int:
         """How many times the buzzer has sounded."""
-        return sum(bool(change.state) for change in self._wires[pins.BUZZER].states)
+        return sum(bool(change.state) for change in self._mock_pins[pins.BUZZER].states)
 
-    def _driven(self, number: int) -> bool:
-        return bool(self._wires[number].state)
+    def _is_high(self, number: int) -> bool:
+        return bool(self._mock_pins[number].state)

@@ -36,11 +36,11 @@ class SimulatedBox:
         self._closing = False
 
     def __enter__(self) -> Self:
-        # Our own hold on the far end keeps the pty alive while the service is away.
-        self._near, self._far = os.openpty()
-        tty.setraw(self._far)
-        os.set_blocking(self._near, False)
-        self.port = os.ttyname(self._far)
+        # Keeping the service's end open here too keeps the pty alive while the service is stopped.
+        self._box_end, self._service_end = os.openpty()
+        tty.setraw(self._service_end)
+        os.set_blocking(self._box_end, False)
+        self.port = os.ttyname(self._service_end)
         self._thread = threading.Thread(target=self._run, name=f"simulated box {self.seat}", daemon=True)
         self._thread.start()
         return self
@@ -48,8 +48,8 @@ class SimulatedBox:
     def __exit__(self, *_: object) -> None:
         self._closing = True
         self._thread.join()
-        os.close(self._near)
-        os.close(self._far)
+        os.close(self._box_end)
+        os.close(self._service_end)
 
     @property
     def seat(self) -> int:
@@ -67,18 +67,18 @@ class SimulatedBox:
         """Press one of the `BUTTONS`, and return once the display has answered."""
         if name not in self.BUTTONS:
             raise ValueError(f"A box has no button {name!r}. It has {', '.join(self.BUTTONS)}.")
-        self._give(Control[name.upper()])
+        self._send_input(Control[name.upper()])
 
     def turn(self, detents: int) -> None:
         """Turn the dial, clockwise if positive, and return once the display has answered."""
         if detents:
-            self._give(Control.TURN, detents)
+            self._send_input(Control.TURN, detents)
 
-    def choose(self, label: str, patience: float = ANSWER_SECONDS) -> None:
+    def choose(self, label: str, timeout: float = ANSWER_SECONDS) -> None:
         """Dial to a choice and press it, knowing only what the display shows. Raises `NotOffered`."""
         with self._stepped:
             self._stepped.wait_for(lambda: self._firmware.revision, CONNECT_SECONDS)
-            deadline = time.monotonic() + patience
+            deadline = time.monotonic() + timeout
             while True:
                 if self._dial_to(label):
                     self.press("choose")
@@ -108,20 +108,20 @@ class SimulatedBox:
                 return True
         return False
 
-    def _give(self, control: Control, detents: int = 0) -> None:
+    def _send_input(self, control: Control, detents: int = 0) -> None:
         with self._stepped:
-            self._firmware.give(control, detents)
+            self._firmware.queue_input(control, detents)
             self._step(b"")
             self._stepped.wait_for(lambda: self._firmware.settled, ANSWER_SECONDS)
 
     def _run(self) -> None:
         while not self._closing:
-            readable, _, _ = select.select([self._near], [], [], RESEND_SECONDS)
+            readable, _, _ = select.select([self._box_end], [], [], RESEND_SECONDS)
             data = b""
             if readable:
                 # The service empties the pty when it opens it, perhaps just now.
                 with suppress(BlockingIOError):
-                    data = os.read(self._near, 4096)
+                    data = os.read(self._box_end, 4096)
             with self._stepped:
                 self._step(data)
 
@@ -129,5 +129,5 @@ class SimulatedBox:
         if answer := self._firmware.step(data, time.monotonic()):
             # As on a real cable, bytes that nobody reads are lost.
             with suppress(BlockingIOError):
-                os.write(self._near, answer)
+                os.write(self._box_end, answer)
         self._stepped.notify_all()

@@ -15,11 +15,11 @@ HEARTBEAT_SECONDS = 1.0
 LOST_SECONDS = 4.0
 QUEUE_LENGTH = 8
 MOST_DETENTS = 30_000
-FURTHEST_ECHO = 1024
+STALE_REVISION_WINDOW = 1024
 
 
 class Firmware:
-    """A `revision` of 0 means that the box has no table, and takes no presses."""
+    """A box's state machine. A `revision` of 0 means that it is not connected to a table, and ignores presses."""
 
     def __init__(self, seat: int, boot: int) -> None:
         self.seat = seat
@@ -37,7 +37,7 @@ class Firmware:
         """Whether the table has answered every input."""
         return not self._queue
 
-    def give(self, control: Control, detents: int = 0) -> None:
+    def queue_input(self, control: Control, detents: int = 0) -> None:
         if not self.revision:
             return
         if len(self._queue) == QUEUE_LENGTH:
@@ -48,21 +48,21 @@ class Firmware:
         self._queue.append(Input(self.seat, self.boot, self._sequence, self.revision, control, detents))
 
     def step(self, data: bytes, now: float) -> bytes:
-        """Take what has arrived, which may be nothing, and return what to send."""
+        """Process the bytes received, which may be none, and return the bytes to send."""
         for message in map(protocol.decode, self._deframer.feed(data)):
             if isinstance(message, Paint | Assign) and (message.seat, message.boot) == (self.seat, self.boot):
-                self._obey(message, now)
+                self._handle(message, now)
         if self.revision and now - self._painted_at >= LOST_SECONDS:
-            self._part("Table lost", "Presses do not count")
+            self._disconnect("Table lost", "Presses do not count")
         return self._due_input(now) + self._due_status(now)
 
-    def _obey(self, message: Paint | Assign, now: float) -> None:
-        if isinstance(message, Paint) and 0 < self.revision - message.revision <= FURTHEST_ECHO:
+    def _handle(self, message: Paint | Assign, now: float) -> None:
+        if isinstance(message, Paint) and 0 < self.revision - message.revision <= STALE_REVISION_WINDOW:
             return
         self._status_at = -math.inf
         if isinstance(message, Assign):
             self.seat = message.new_seat
-            self._part("Wonder Table", "Waiting for the Pi")
+            self._disconnect("Wonder Table", "Waiting for the Pi")
             return
         text = from_cells(message.cells)
         self.lines = tuple(text[row * COLUMNS : (row + 1) * COLUMNS] for row in range(ROWS))
@@ -71,7 +71,7 @@ class Firmware:
             self._queue.popleft()
             self._input_at = -math.inf
 
-    def _part(self, title: str, advice: str) -> None:
+    def _disconnect(self, title: str, advice: str) -> None:
         self._queue.clear()
         self.revision, self.lamp, self._input_at = 0, False, -math.inf
         self.lines = self._own_screen(title, advice)

@@ -1,1 +1,1 @@
-"""Frames in, a reading of the whole map out. It knows no rules."""
+"""The camera: it turns frames into a reading of every city's sticker. It knows none of the game's rules."""

@@ -1,4 +1,4 @@
-"""What is wrong with the camera's view, and how to mend it."""
+"""Checks the camera's view for bad light, blur and framing, and gives advice on fixing each."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ import numpy as np
 from msgspec import Struct
 
 from pi_app.vision.arrays import Array, blur
-from pi_app.vision.pictures import GLANCE, Frame
-from pi_app.vision.reader import UNFIT_ADVICE, Sight
+from pi_app.vision.pictures import THUMBNAIL_SCALE, Frame
+from pi_app.vision.reader import UNFIT_ADVICE, FrameAnalysis
 
 DARKEST_PAPER = 70
 ENOUGH_PIXELS_A_STICKER = 12
 MOST_BLUR_IN_STICKERS, MOST_BLUR_IN_PIXELS = 0.11, 2.2
 REBLUR = 1.5
-NAMED = 3
+MOST_NAMED = 3
 
 Code = Literal["no_map", "dark", "bright", "colour", "glare", "blur", "cut_off", "small"]
 
@@ -27,31 +27,33 @@ class AimFault(Struct, frozen=True):
 
 
 class Aim(Struct, frozen=True):
-    """`sharpness` runs from 0 to 100, and rises as the lens is turned the right way."""
+    """The result of the check. `sharpness` runs from 0 to 100, and rises as the lens comes into focus."""
 
     faults: list[AimFault]
     sharpness: int
     sticker_pixels: int | None
 
 
-def check_aim(frame: Frame, sight: Sight | None) -> Aim:
+def check_aim(frame: Frame, analysis: FrameAnalysis | None) -> Aim:
     height, width = frame.picture.shape[:2]
     left, top, right, bottom = 0, 0, width, height
-    if sight and sight.out_of_view.mean() < 0.5:
-        spots = sight.spots[~sight.out_of_view]
+    if analysis and analysis.out_of_view.mean() < 0.5:
+        spots = analysis.spots[~analysis.out_of_view]
         left, top = np.maximum(spots.min(axis=0) - 32, 0).astype(int).tolist()
         right, bottom = (spots.max(axis=0) + 32).astype(int).tolist()
-    levels = frame.glance[top // GLANCE : bottom // GLANCE, left // GLANCE : right // GLANCE]
+    levels = frame.thumbnail[
+        top // THUMBNAIL_SCALE : bottom // THUMBNAIL_SCALE, left // THUMBNAIL_SCALE : right // THUMBNAIL_SCALE
+    ]
     spread = _blur(cv2.cvtColor(frame.picture[top:bottom, left:right], cv2.COLOR_BGR2GRAY))
-    size = float(np.quantile(sight.sticker_pixels, 0.1)) if sight else None
+    size = float(np.quantile(analysis.sticker_pixels, 0.1)) if analysis else None
 
     faults = []
-    if unfit := "dark" if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER else sight and sight.unfit:
+    if unfit := "dark" if np.quantile(levels.max(axis=2), 0.9) < DARKEST_PAPER else analysis and analysis.unfit:
         faults.append(AimFault(unfit, UNFIT_ADVICE[unfit]))
     elif spread > (max(MOST_BLUR_IN_STICKERS * size, 1.5) if size else MOST_BLUR_IN_PIXELS):
         faults.append(AimFault("blur", "The picture is blurred. Focus the camera, wipe its lens, and stop it swaying."))
-    if sight and size:
-        faults += _faults_at_cities(sight, size)
+    if analysis and size:
+        faults += _faults_at_cities(analysis, size)
     else:
         if (levels.min(axis=2) > 250).mean() > 0.03:
             faults.append(AimFault("glare", "There is glare. Move the lamp to one side, or shade it."))
@@ -61,15 +63,18 @@ def check_aim(frame: Frame, sight: Sight | None) -> Aim:
     return Aim(faults, round(100 / (1 + (spread / 2) ** 2)), round(size) if size else None)
 
 
-def _faults_at_cities(sight: Sight, size: float) -> list[AimFault]:
+def _faults_at_cities(analysis: FrameAnalysis, size: float) -> list[AimFault]:
     faults = []
-    if (dazzled := sight.marks.dazzled & ~sight.out_of_view).any() and not sight.unfit:
+    if (dazzled := analysis.features.dazzled & ~analysis.out_of_view).any() and not analysis.unfit:
         faults.append(
-            AimFault("glare", f"Glare hides {_some(sight, dazzled)}. Move the lamp to one side, or shade it.")
+            AimFault("glare", f"Glare hides {_short_list(analysis, dazzled)}. Move the lamp to one side, or shade it.")
         )
-    if sight.out_of_view.any():
+    if analysis.out_of_view.any():
         faults.append(
-            AimFault("cut_off", f"The picture cuts off {_some(sight, sight.out_of_view)}. Turn or raise the camera.")
+            AimFault(
+                "cut_off",
+                f"The picture cuts off {_short_list(analysis, analysis.out_of_view)}. Turn or raise the camera.",
+            )
         )
     if size < ENOUGH_PIXELS_A_STICKER:
         advice = (
@@ -79,9 +84,9 @@ def _faults_at_cities(sight: Sight, size: float) -> list[AimFault]:
     return faults
 
 
-def _some(sight: Sight, which: Array) -> str:
-    names = [sight.cities[at] for at in np.flatnonzero(which)]
-    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")
+def _short_list(analysis: FrameAnalysis, which: Array) -> str:
+    names = [analysis.cities[at] for at in np.flatnonzero(which)]
+    return ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
 
 
 def _blur(grey: Array) -> float:

@@ -1,4 +1,4 @@
-"""The map with nothing on it, at the one scale that every frame is brought to."""
+"""The reference picture: the map without stickers, at the scale to which every frame is warped."""
 
 from __future__ import annotations
 

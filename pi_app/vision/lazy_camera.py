@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from pi_app.vision.pictures import Picture
 
 FOLDER = "camera"
-LOOK_SECONDS = 0.5
+POLL_SECONDS = 0.5
 
 
 class LazyCamera:
-    """With no `source`, only a phone's photo loads it. `leds` are those under the cities, if there are any."""
+    """Stands in for `Camera` until it is needed. With no `source`, only a phone's photo loads it."""
 
     def __init__(
         self, source: str | None, settings: CameraSettings, game: GamePort, data: Path, leds: CityLeds | None
@@ -40,7 +40,7 @@ class LazyCamera:
 
     def run(self, stopping: threading.Event) -> None:
         while not (self.source or self.loaded):
-            if stopping.wait(LOOK_SECONDS):
+            if stopping.wait(POLL_SECONDS):
                 return
         self.load().run(stopping)
 
@@ -55,13 +55,13 @@ class LazyCamera:
         return Health("Camera", "absent", detail)
 
     def evidence(self, sighting: str) -> bytes | None:
-        """Evidence from before a restart is reason enough to load it."""
+        """A sighting's picture. The camera is loaded if it may have stored one before a restart."""
         camera = self.load() if self._folder.exists() else self.loaded
         return camera.evidence(sighting) if camera else None
 
-    def look(self) -> Picture | None:
+    def warped_frame(self) -> Picture | None:
         """The next frame, warped to the pixels of the board's picture, or None if there is none."""
-        return self.loaded.look() if self.loaded and self.source else None
+        return self.loaded.warped_frame() if self.loaded and self.source else None
 
     def _make(self) -> Camera:
         from pi_app.vision.camera import Camera

@@ -1,6 +1,6 @@
-"""Taking the light out of a frame, by comparing its paint with the bare map's.
+"""Corrects a frame for uneven light, by comparing its paint with the bare map's.
 
-It goes from the widest cause to the narrowest: the camera and the lamp's colour, then shadows, then
+It works from the widest cause to the narrowest: the camera and the lamp's colour, then shadows, then
 the glare and the tint at each city.
 """
 
@@ -40,7 +40,7 @@ Unfit = Literal["dark", "bright", "colour"]
 
 
 @dataclass(frozen=True)
-class CloseUps:
+class CityPatches:
     """Each city as it is `seen` and as it is when `bare`, in the same light, where white paper is 1.
 
     `contrast` is the share that glare has left of it, `burnt` marks channels that are too bright to
@@ -54,11 +54,11 @@ class CloseUps:
     unlit: Array
     unfit: Unfit | None = None
 
-    def relit(self, cities: Array, seen: Array) -> CloseUps:
-        return CloseUps(seen, self.bare[cities], self.contrast[cities], self.burnt[cities], self.unlit[cities])
+    def relit(self, cities: Array, seen: Array) -> CityPatches:
+        return CityPatches(seen, self.bare[cities], self.contrast[cities], self.burnt[cities], self.unlit[cities])
 
 
-class Lighting:
+class LightCorrector:
     def __init__(self, bare: BareMap) -> None:
         self._centres = bare.centres
         light = linear(bare.picture) / bare.white
@@ -69,7 +69,7 @@ class Lighting:
         self._some = slice(None, None, len(bare.names) // 40 + 1)
         self._inks = {softness: detail(each[self._some])[:, AROUND] for softness, each in self._softened.items()}
 
-    def close_ups(self, flat: Picture) -> CloseUps:
+    def close_ups(self, flat: Picture) -> CityPatches:
         light = linear(flat)
         half = shrink(light, 2)
         camera = self._camera(half)
@@ -83,7 +83,7 @@ class Lighting:
         seen = (seen - veil[:, None, None]) / gain[:, None, None]
         paint = brightness(_some_around(bare)).mean(axis=1) * brightness(gain)
         contrast = paint / np.maximum(paint + brightness(veil), 1e-3)
-        return CloseUps(seen, bare, contrast, levels > BURNT, unlit, _unfit(camera, _some_around(levels)))
+        return CityPatches(seen, bare, contrast, levels > BURNT, unlit, _unfit(camera, _some_around(levels)))
 
     def _camera(self, half: Array) -> Array:
         """The matrix that turns the bare map's colours into this frame's."""

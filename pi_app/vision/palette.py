@@ -1,4 +1,4 @@
-"""What each kind of sticker looks like: as taught, or else as the board's colours say."""
+"""The expected colour of each kind of sticker: from taught examples, or else from the board's own colours."""
 
 from __future__ import annotations
 

@@ -25,8 +25,8 @@ Picture = NDArray[np.uint8]
 """Rows, columns, and blue, green and red."""
 
 
-GLANCE = 4
-"""How many times smaller a glance is than its frame."""
+THUMBNAIL_SCALE = 4
+"""How many times smaller a thumbnail is than its frame."""
 
 
 class BadPicture(Problem):
@@ -82,7 +82,10 @@ def _on_white(image: Image.Image) -> Image.Image:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`content` is a picture, or a camera's own JPEG. A `photo` stands alone: no frame follows to show if it moved."""
+    """One picture from a source, decoded on demand.
+
+    `content` is pixels or a camera's own JPEG. A `photo` is a single shot, so motion cannot be judged from it.
+    """
 
     content: Picture | bytes
     at: float = 0
@@ -93,11 +96,11 @@ class Frame:
         return _decode(self.content, cv2.IMREAD_COLOR) if isinstance(self.content, bytes) else self.content
 
     @cached_property
-    def glance(self) -> Picture:
-        """Enough to see whether anything moved, at a small part of the cost."""
+    def thumbnail(self) -> Picture:
+        """A small copy for motion detection, which is much cheaper to decode."""
         if isinstance(self.content, bytes):
             return _decode(self.content, cv2.IMREAD_REDUCED_COLOR_4)
-        return shrink(shrink(self.content, 2), GLANCE // 2)
+        return shrink(shrink(self.content, 2), THUMBNAIL_SCALE // 2)
 
     def jpeg(self, quality: int, width: int | None = None) -> bytes:
         too_wide = self.picture.shape[1] / width if width else 1

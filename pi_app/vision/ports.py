@@ -1,4 +1,4 @@
-"""All that the camera knows of the game and the lights, and may tell them."""
+"""The interfaces through which the camera reaches the game and the lights."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from pi_app.games.attunement.board import Board
 
 class GamePort(Protocol):
     def board(self) -> Board:
-        """As it was printed or painted. It is the same object until another is adopted."""
+        """The board as it was printed or painted. It is the same object until another is adopted."""
 
     def files(self, board: Board) -> Mapping[str, bytes]: ...
 
     def attunements(self) -> Mapping[str, str]:
-        """What the journal says is on each city. It is for the camera's page, and never sways a reading."""
+        """The journal's concept for each city. It is only shown on the camera's page, and never affects a reading."""
 
     def confirmed(self) -> Mapping[str, str]:
         """The concept that a ref has put on each city since this was last asked."""
@@ -24,7 +24,7 @@ class GamePort(Protocol):
         """Take a settled reading, and give the id of each new sighting by its city."""
 
     def forget(self) -> None:
-        """The camera may have missed something, so whatever differs next is no move."""
+        """Discard the previous reading. The camera may have missed something, so the next change is not a move."""
 
 
 class CityLeds(Protocol):

@@ -29,11 +29,11 @@ class CameraDocument(Struct, frozen=True):
     concepts: Mapping[str, Concept]
 
 
-class Lesson(Struct, forbid_unknown_fields=True):
+class TeachRequest(Struct, forbid_unknown_fields=True):
     stickers: dict[str, str | None]
 
 
-class LessonToForget(Struct, forbid_unknown_fields=True):
+class ForgetRequest(Struct, forbid_unknown_fields=True):
     concept: str | None = None
 
 
@@ -75,7 +75,7 @@ class CameraRoutes:
         board = self.game.board()
         stickers = {
             board.city_names.find(city): board.concept_names.find(concept) if concept else None
-            for city, concept in body(Lesson).stickers.items()
+            for city, concept in body(TeachRequest).stickers.items()
         }
         if not any(stickers.values()):
             raise Refusal("no_stickers", "Name at least one city and the sticker on it.")
@@ -84,8 +84,8 @@ class CameraRoutes:
 
     @post("/api/camera/forget", Role.REF)
     def forget(self) -> Response:
-        concept = body(LessonToForget).concept
-        self.camera.load().unteach(None if concept is None else self.game.board().concept_names.find(concept))
+        concept = body(ForgetRequest).concept
+        self.camera.load().forget_examples(None if concept is None else self.game.board().concept_names.find(concept))
         return self.view()
 
     @post("/api/camera/restart", Role.REF)

@@ -11,5 +11,5 @@ class CameraSettings(Struct, frozen=True, forbid_unknown_fields=True):
     width: Annotated[int, Meta(ge=320, le=2600)] = 1920
     height: Annotated[int, Meta(ge=240, le=2600)] = 1080
     frames_a_second: Annotated[int, Meta(ge=2, le=30)] = 10
-    # Module 3's mode with the whole view, and one focusing at the start, so that it does not hunt after hands.
+    # Camera Module 3's full field of view. It focuses once at the start, so that it does not refocus on hands.
     rpicam_options: tuple[str, ...] = ("--mode", "2304:1296", "--autofocus-mode", "auto")

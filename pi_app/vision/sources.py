@@ -27,7 +27,7 @@ PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 Frames = Generator[Frame | BadPicture | None, None, None]
-"""None says that the source is well but has nothing new. A source that cannot go on raises `Problem`."""
+"""None means that the source is working but has nothing new. A source that cannot go on raises `Problem`."""
 
 
 HUNG_SECONDS = 8.0
@@ -51,7 +51,7 @@ def open_source(source: str, settings: CameraSettings, cancelled: threading.Even
 
 
 class JpegSplitter:
-    """Bytes of motion JPEG in, the newest whole frame out."""
+    """Splits a motion JPEG stream, returning only the newest whole frame."""
 
     def __init__(self) -> None:
         self._pending = bytearray()
@@ -73,9 +73,9 @@ class JpegSplitter:
 def _pi_camera(settings: CameraSettings, cancelled: threading.Event) -> Frames:
     size = f"--width {settings.width} --height {settings.height} --framerate {settings.frames_a_second}"
     command = [*f"rpicam-vid -t 0 -n -v 0 --codec mjpeg -q 90 --flush {size} -o -".split(), *settings.rpicam_options]
-    with tempfile.TemporaryFile() as complaints:
+    with tempfile.TemporaryFile() as stderr:
         try:
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints)
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr)
         except OSError as error:
             raise Problem(f"rpicam-vid cannot be run: {error.strerror}. Install rpicam-apps.") from error
         with process:
@@ -84,9 +84,9 @@ def _pi_camera(settings: CameraSettings, cancelled: threading.Event) -> Frames:
                 yield from _motion_jpeg(process.stdout.fileno(), cancelled)
             finally:
                 process.kill()
-        complaints.seek(max(complaints.tell() - 1000, 0))
-        last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2].strip("* ")
-    raise Problem(f"The Pi's camera stopped ({last_words or 'it gave no reason'}). Check its ribbon cable.")
+        stderr.seek(max(stderr.tell() - 1000, 0))
+        last_line = stderr.read().decode(errors="replace").strip().rpartition("\n")[2].strip("* ")
+    raise Problem(f"The Pi's camera stopped ({last_line or 'it gave no reason'}). Check its ribbon cable.")
 
 
 def _motion_jpeg(pipe: int, cancelled: threading.Event) -> Frames:
@@ -122,7 +122,7 @@ def _webcam(source: str, settings: CameraSettings) -> Frames:
 
 
 def _video(path: Path, settings: CameraSettings, cancelled: threading.Event) -> Frames:
-    """It plays once, at its own speed, and its last frame then stays in view."""
+    """Play a video once at its own speed. Its last frame then stays in view."""
     capture, picture = cv2.VideoCapture(str(path.resolve())), None
     try:
         if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS / 4:
@@ -177,7 +177,10 @@ def _pictures_in(folder: Path) -> set[tuple[int, str, int, int]]:
 
 
 class FrameGrabber:
-    """Each attempt at the source has a thread of its own, since a hung driver can only be walked away from."""
+    """Keeps the newest frame from a source, and restarts the source if it fails or hangs.
+
+    Each attempt has its own thread, since a call into a hung driver cannot be interrupted.
+    """
 
     def __init__(
         self, source: Callable[[threading.Event], Frames] | None, clock: Callable[[], float] = time.monotonic
@@ -191,27 +194,27 @@ class FrameGrabber:
         self._cancelled = threading.Event()
         self._cancelled.set()
         self._thread: threading.Thread | None = None
-        self._heard = self._retry_at = clock()
+        self._heard_at = self._retry_at = clock()
         self._closed = self._delivering = False
 
-    def tend(self) -> None:
-        """Call this often."""
+    def supervise(self) -> None:
+        """Start the source if it is stopped, and abandon it if it has hung. Call this often."""
         with self._arrived:
             if self._source is None or self._closed:
                 return
-            if not self._cancelled.is_set() and self._clock() - self._heard > HUNG_SECONDS:
-                self._give_up("The camera has stopped answering, and is being restarted. Check its cable.")
+            if not self._cancelled.is_set() and self._clock() - self._heard_at > HUNG_SECONDS:
+                self._abandon_source("The camera has stopped answering, and is being restarted. Check its cable.")
             if self._cancelled.is_set() and self._clock() >= self._retry_at:
-                self._cancelled, self._heard = threading.Event(), self._clock()
+                self._cancelled, self._heard_at = threading.Event(), self._clock()
                 self._thread = threading.Thread(
-                    target=self._pump, args=(self._source, self._cancelled), name="camera source", daemon=True
+                    target=self._read_source, args=(self._source, self._cancelled), name="camera source", daemon=True
                 )
                 self._thread.start()
 
     def restart(self) -> None:
         with self._arrived:
             if self._source:
-                self._give_up(None)
+                self._abandon_source(None)
 
     def close(self) -> None:
         with self._arrived:
@@ -231,13 +234,13 @@ class FrameGrabber:
             if self.newest is frame:
                 self.newest = None
 
-    def after(self, frame: Frame | None, patience: float) -> Frame | None:
-        """The newest frame, once it is not this one. If none comes in time, still the newest."""
+    def after(self, frame: Frame | None, timeout: float) -> Frame | None:
+        """Wait for a frame newer than this one, and return the newest even if none arrives in time."""
         with self._arrived:
-            self._arrived.wait_for(lambda: self.newest is not frame or self._closed, patience)
+            self._arrived.wait_for(lambda: self.newest is not frame or self._closed, timeout)
             return self.newest
 
-    def _pump(self, source: Callable[[threading.Event], Frames], cancelled: threading.Event) -> None:
+    def _read_source(self, source: Callable[[threading.Event], Frames], cancelled: threading.Event) -> None:
         trouble = "The camera stopped, and is being restarted."
         try:
             with closing(source(cancelled)) as frames:
@@ -245,24 +248,24 @@ class FrameGrabber:
                     with self._arrived:
                         if cancelled.is_set():
                             return
-                        self._take(frame)
+                        self._receive(frame)
         except Problem as problem:
             trouble = str(problem)
         except Exception:
             log.exception("The camera's source failed.")
         with self._arrived:
             if not cancelled.is_set():
-                self._give_up(trouble)
+                self._abandon_source(trouble)
 
-    def _take(self, frame: Frame | Problem | None) -> None:
-        self._heard = self._clock()
+    def _receive(self, frame: Frame | Problem | None) -> None:
+        self._heard_at = self._clock()
         if frame is not None or not self._delivering:
             self.trouble = str(frame) if isinstance(frame, Problem) else None
         self._delivering = True
         if isinstance(frame, Frame):
             self.offer(frame)
 
-    def _give_up(self, trouble: str | None) -> None:
+    def _abandon_source(self, trouble: str | None) -> None:
         if trouble and trouble != self.trouble:
             log.warning("%s", trouble)
         self._cancelled.set()

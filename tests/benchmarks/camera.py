@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 
 from pi_app.boards.folder import read_board
-from pi_app.vision.lessons import lesson, read_labels
+from pi_app.vision.examples import lesson, read_labels
 from pi_app.vision.pictures import Frame, jpeg, read_picture
 from pi_app.vision.reader import LONGEST_SIDE, Reader
-from pi_app.vision.watcher import Watcher
+from pi_app.vision.watcher import MapWatcher
 from tests.benchmarks.camera_baseline import Baseline
-from tests.benchmarks.camera_play import Evening
+from tests.benchmarks.camera_play import FilmedGame
 from tests.support.exams import mark, write_exam
 from tests.support.tables import eventually
 
@@ -36,7 +36,7 @@ def timed(work, *arguments):
     return work(*arguments), time.process_time() - started
 
 
-class Sitting:
+class TaughtReaders:
     """Our reader and the baseline, taught from one exam's photos."""
 
     def __init__(self, folder):
@@ -60,11 +60,11 @@ def shares(counts):
 
 def single_photos(folders, target):
     by_condition, plain, seconds, plain_seconds = defaultdict(Counter), Counter(), [], []
-    for sitting in map(Sitting, folders):
-        for truth, photo in sitting.photos():
-            sight, taken = timed(sitting.reader.read, photo)
-            by_condition[truth["condition"]] += mark(truth, sight.reading if sight else defaultdict(lambda: "?"))
-            plain_reading, plain_taken = timed(sitting.baseline.read, photo)
+    for readers in map(TaughtReaders, folders):
+        for truth, photo in readers.photos():
+            analysis, taken = timed(readers.reader.read, photo)
+            by_condition[truth["condition"]] += mark(truth, analysis.reading if analysis else defaultdict(lambda: "?"))
+            plain_reading, plain_taken = timed(readers.baseline.read, photo)
             plain += mark(truth, plain_reading)
             seconds.append(taken)
             plain_seconds.append(plain_taken)
@@ -74,12 +74,12 @@ def single_photos(folders, target):
     report("all", shares(sum(by_condition.values(), Counter())), target)
     report("the baseline", shares(plain))
     report("CPU a photo, search included", f"{np.mean(seconds):.2f} s", f"baseline {np.mean(plain_seconds):.2f} s")
-    return sitting, np.mean(plain_seconds)
+    return readers, np.mean(plain_seconds)
 
 
-def steady_frames(sitting, plain_seconds):
+def steady_frames(readers, plain_seconds):
     """Ten seconds of the Pi camera's JPEGs of a map that nobody touches, with decoding and the routine rereads."""
-    photo, rng, watcher = next(sitting.photos())[1], np.random.default_rng(0), Watcher(sitting.reader)
+    photo, rng, watcher = next(readers.photos())[1], np.random.default_rng(0), MapWatcher(readers.reader)
     takes = [jpeg(cv2.add(photo, rng.normal(0, 2, photo.shape), dtype=cv2.CV_8U)) for _ in range(4)]
     seconds = [timed(watcher.watch, Frame(takes[n % 4], n / 10))[1] for n in range(5 + STEADY_FRAMES)]
     steady = np.mean(seconds[5:])
@@ -87,20 +87,20 @@ def steady_frames(sitting, plain_seconds):
     report(f"CPU a steady frame of {photo.shape[1]}×{photo.shape[0]}", figure, "1/20 or less")
 
 
-def memory(sitting, scratch):
+def memory(readers, scratch):
     """The peak of a whole `wondertable serve`, as it reads photo after photo from a folder."""
-    frames, board = scratch / "frames", sitting.folder / sitting.exam["board"]
+    frames, board = scratch / "frames", readers.folder / readers.exam["board"]
     frames.mkdir()
     options = ["--data", scratch / "data", "--board", board, "--camera", frames, "--host", "127.0.0.1", "--port", "0"]
     command = [sys.executable, "-m", "pi_app", "serve", *options]
     evidence = scratch / "data" / "camera" / "evidence"
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as service:
         try:
-            truths = sitting.exam["photos"]
+            truths = readers.exam["photos"]
             for number in range(6 * len(truths)):
                 if number >= 8 and evidence.exists():
                     break
-                (frames / ".next").write_bytes((sitting.folder / truths[number % len(truths)]["photo"]).read_bytes())
+                (frames / ".next").write_bytes((readers.folder / truths[number % len(truths)]["photo"]).read_bytes())
                 (frames / ".next").replace(frames / "frame.jpg")
                 time.sleep(1)
             eventually(evidence.exists)
@@ -113,7 +113,7 @@ def memory(sitting, scratch):
 
 
 def live_play(scratch, seed, moves, backlight):
-    evening = Evening(scratch / "evening", seed, backlight)
+    evening = FilmedGame(scratch / "evening", seed, backlight)
     while evening.moves < moves:
         evening.play_a_move()
     click.echo(f"Live play in auto mode, with a backlight of {backlight:g}")
@@ -139,9 +139,9 @@ def main(exam, maps, moves, seed, backlight):
         if exam or maps:
             painted = (write_exam(scratch / f"map-{n}", seed + n, SHAPES[n % 3], photos=1) for n in range(maps))
             target = "painted: 99% and 0.1%" + "; real: 90% and 2%" * bool(exam)
-            sitting, plain_seconds = single_photos([exam] if exam else painted, target)
-            steady_frames(sitting, plain_seconds)
-            memory(sitting, scratch)
+            readers, plain_seconds = single_photos([exam] if exam else painted, target)
+            steady_frames(readers, plain_seconds)
+            memory(readers, scratch)
         if moves and not exam:
             live_play(scratch, seed, moves, backlight)
 

@@ -12,7 +12,7 @@ CONCEPTS = [concept for concept in SHOP if concept]
 LIGHTS = ("daylight", "tungsten", "lanterns", "canvas", "shadows", "led-glow")
 
 
-class Evening:
+class FilmedGame:
     """`backlight` is how strongly an LED shines through each attuned city, where 1 is the light of the room."""
 
     def __init__(self, folder, seed, backlight):

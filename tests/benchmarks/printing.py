@@ -9,7 +9,7 @@ from pi_app.boards.folder import read_board
 from pi_app.pdf.maker import PdfMaker
 from pi_app.printing.kit import KitItem
 from pi_app.vision.reader import Reader
-from tests.printing.workshop import photographed, played_on, printed, punched
+from tests.printing.printouts import photographed, played_on, printed, punched
 
 JOBS = [("map", "a0"), ("map", "a4"), ("map", "letter"), ("stickers", "a4"), ("slips", "a4"), ("crib", "a4")]
 SEEDS = range(1000, 1010)

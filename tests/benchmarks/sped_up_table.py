@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pi_app.boards.folder import read_board
-from pi_app.cli._running import stop_signal
+from pi_app.cli.serve import stop_signal
 from pi_app.maintenance.diagnostics import RecentLog
 from pi_app.service import caretaking
 from pi_app.service.hardware import Hardware

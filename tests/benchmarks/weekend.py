@@ -95,7 +95,7 @@ class Weekend:
         proposals = []
         with suppress(NotOffered, AssertionError):
             for label in ("Devotion", "Declare"):
-                self.boxes[seat].choose(label, patience=0.5)
+                self.boxes[seat].choose(label, timeout=0.5)
             self.camera.place(city, "Devotion")
             proposals = eventually(lambda: self.get("/api/desk")["proposals"], patience=2)
         for proposal in proposals:

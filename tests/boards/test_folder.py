@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from pi_app.boards.folder import BoardFolder, read_board
-from pi_app.boards.sheet import FlawedFiles
+from pi_app.boards.sheet import InvalidFiles
 from pi_app.boards.upload import BoardUpload
 from pi_app.boards.writing import board_files, write_folder
 from pi_app.cli import main
@@ -96,17 +96,17 @@ FLAWS = [
 
 @pytest.mark.parametrize(("name", "contents", "said"), FLAWS, ids=[said for *_, said in FLAWS])
 def test_a_flaw_is_named_once_with_its_file_line_and_cause(name, contents, said, tmp_path):
-    with pytest.raises(FlawedFiles) as raised:
+    with pytest.raises(InvalidFiles) as raised:
         read_board(saved(tmp_path, SMALL | {name: contents}))
 
-    assert [str(flaw)[: len(said)] for flaw in raised.value.flaws] == [said]
+    assert [str(error)[: len(said)] for error in raised.value.errors] == [said]
 
 
 def test_a_phones_photo_is_measured_the_right_way_up_and_a_cut_off_one_is_refused(tmp_path):
     art = read_board(saved(tmp_path, PAINTED | {"map.jpg": photo(turned=True)})).board.artwork
 
     assert (art.width, art.height) == (1600, 1200)
-    with pytest.raises(FlawedFiles, match="not a whole JPEG"):
+    with pytest.raises(InvalidFiles, match="not a whole JPEG"):
         read_board(saved(tmp_path, {"map.jpg": photo()[:9000]}))
 
 

@@ -7,11 +7,11 @@ import pytest
 from pi_app.boards import review
 from pi_app.boards.artwork import decode_scenery
 from pi_app.boards.drawing import map_svg, view_box
-from pi_app.boards.drawing.courses import course_of
-from pi_app.boards.drawing.labels import Box
+from pi_app.boards.drawing.cities import labels_of
+from pi_app.boards.drawing.curves import route_curve
+from pi_app.boards.drawing.labels import Rect
 from pi_app.boards.drawing.lettering import text_width
-from pi_app.boards.drawing.marks import labels_of
-from pi_app.boards.drawing.ring import Ring
+from pi_app.boards.drawing.ring import ZodiacRing
 from pi_app.boards.folder import read_board
 from pi_app.games.attunement.board import Route
 from pi_app.games.attunement.zodiac import golden_strings
@@ -81,8 +81,8 @@ def test_cities_are_at_least_35_mm_apart_at_a0():
 
 
 def test_no_name_touches_another_name_a_sticker_a_star_or_the_ring():
-    labels, ring = labels_of(BOARD, SCENERY), Ring.round(BOARD.artwork)
-    window = Box(*ring.window[0], *ring.window[1])
+    labels, ring = labels_of(BOARD, SCENERY), ZodiacRing.around(BOARD.artwork)
+    window = Rect(*ring.window[0], *ring.window[1])
     discs = [(at, STICKER / 2) for at in SPOTS.values()] + [(at, ring.dial_radius) for at in ring.dials.values()]
     discs += [(SPOTS[name], STICKER * 0.79) for name in BOARD.wonder_cities]
 
@@ -104,9 +104,9 @@ def test_no_name_touches_the_name_of_a_sea_or_a_land():
 
 @pytest.mark.parametrize("kind", ["land", "sea"])
 def test_no_route_runs_under_another_citys_sticker_or_a_dial(kind):
-    ring, bends = Ring.round(BOARD.artwork), dict(SCENERY.bends)
+    ring, bends = ZodiacRing.around(BOARD.artwork), dict(SCENERY.bends)
     for route in (route for route in BOARD.routes if route.kind == kind):
-        points = course_of(route, BOARD, bends).points(30)
+        points = route_curve(route, BOARD, bends).points(30)
         others = [at for name, at in SPOTS.items() if name not in (route.one, route.other)]
 
         assert min(math.dist(point, at) for point in points for at in others) > STICKER * 0.6, route

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
-from pi_app.boards.tracing import Dot, Draft, DraftStore, Stroke, board_of, tracing_errors
+from pi_app.boards.tracing import Dot, Draft, DraftRoute, DraftStore, board_of, tracing_errors
 from pi_app.boards.upload import BoardUpload
 from pi_app.games.attunement.board import Artwork, Route
 from pi_app.games.interface import Refusal
@@ -21,7 +21,7 @@ from tests.vision.tracing.unrelated import landscape
 LISTED = read_board().board
 PHOTO = Artwork(1000, 800, picture="digest")
 DOTS = (Dot(1, 100, 100, "rome", "Rome"), Dot(2, 300, 100, "Serdika", "Greece"), Dot(3, 500, 100, "Giza", "Egypt"))
-DRAFT = Draft("Ours", 30, DOTS, (Stroke(1, 2, "land"), Stroke(3, 2, "sea")))
+DRAFT = Draft("Ours", 30, DOTS, (DraftRoute(1, 2, "land"), DraftRoute(3, 2, "sea")))
 
 
 def with_dots(*dots, routes=()):
@@ -44,7 +44,7 @@ def test_a_traced_city_takes_its_spelling_element_and_wonder_from_the_list():
     assert (board.roster, board.links, board.flaw()) == (LISTED.roster, LISTED.links, None)
 
 
-JOINED = (Stroke(4, 3, "land"),)
+JOINED = (DraftRoute(4, 3, "land"),)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,9 @@ JOINED = (Stroke(4, 3, "land"),)
         (with_dots(Dot(4, 700, 100, "Kos"), routes=JOINED), "No Magisterium", (4,), False),
         (with_dots(Dot(4, 700, 100, "Kos", "Rome")), "No route", (4,), False),
         (
-            with_dots(Dot(4, 700, 100, "Kos", "Rome"), Dot(5, 900, 100, "Kor", "Rome"), routes=(Stroke(4, 5, "sea"),)),
+            with_dots(
+                Dot(4, 700, 100, "Kos", "Rome"), Dot(5, 900, 100, "Kor", "Rome"), routes=(DraftRoute(4, 5, "sea"),)
+            ),
             "Cut off",
             (4, 5),
             False,

@@ -59,7 +59,7 @@ def test_the_units_command_and_the_first_settings_are_ones_that_the_table_takes(
     settings = Supervisor(tmp_path, {}).settings()
 
     assert (program, name) == (PROGRAM, "serve")
-    assert serve.command.make_context(name, flags).params["rescue"]
+    assert serve.serve_command.make_context(name, flags).params["rescue"]
     announced = ElementTree.parse(FILES / "etc/avahi/services/wondertable.service").findtext("service/port")
     assert (settings.port, settings.seats) == (int(announced), ("auto",))
 

@@ -278,7 +278,7 @@ def test_the_demo_s_python_box_speaks_and_looks_like_the_real_one(plug_in):
     assert nano.until(lambda: (nano.lines, nano.lamp) == (model.lines, model.lamp))
 
     nano.turn(-1)
-    model.give(Control.TURN, -1)
+    model.queue_input(Control.TURN, -1)
     assert [decode(each) for each in deframer.feed(model.step(b"", 0))] == [pi.next_input()]
 
     nano.order(f"0 speed {FAST}")

@@ -14,7 +14,7 @@ from pi_app.cli import main
 from pi_app.printing.map_sheets import map_pdf
 from pi_app.printing.stickers import stickers_pdf
 from pi_app.vision.pictures import decode
-from tests.printing.workshop import PX, glued, photographed, played_on, printed, punched, texts
+from tests.printing.printouts import PX, glued, photographed, played_on, printed, punched, texts
 
 SHIPPED = read_board()
 BOARD = SHIPPED.board

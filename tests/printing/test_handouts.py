@@ -15,7 +15,7 @@ from pi_app.games.attunement.laws import Fault
 from pi_app.printing.crib import crib_pdf
 from pi_app.printing.slips import slips_pdf
 from pi_app.printing.stickers import stickers_pdf
-from tests.printing.workshop import printed, texts
+from tests.printing.printouts import printed, texts
 
 BOARD = read_board().board
 SECRETS = re.compile(

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pi_app.cli import main
 from pi_app.printing.kit import KitItem
 from pi_app.web import addresses
-from tests.printing.workshop import printed, texts
+from tests.printing.printouts import printed, texts
 
 
 def run(*arguments):

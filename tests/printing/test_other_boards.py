@@ -13,7 +13,7 @@ from pi_app.pdf.paper import PAPERS
 from pi_app.printing.geometry import MARGIN, OVERLAP, Area, Tiling, map_size, sticker_size
 from pi_app.printing.map_sheets import map_pdf
 from pi_app.printing.stickers import stickers_pdf
-from tests.printing.workshop import PX, glued, printed, spot, texts
+from tests.printing.printouts import PX, glued, printed, spot, texts
 
 
 def board_in(folder, settings, city="Ostia"):

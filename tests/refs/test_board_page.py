@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from pi_app.boards.sheet import FlawedFiles
+from pi_app.boards.sheet import InvalidFiles
 from pi_app.boards.upload import LARGEST_UPLOAD, BoardUpload, zipped
 from pi_app.games.attunement.board import Route
 from tests.boards.folders import PAINTED, SMALL, as_bytes, photo, saved
@@ -102,7 +102,7 @@ def too_big():
     ],
 )
 def test_an_upload_that_is_no_board_is_refused(name, make, said):
-    with pytest.raises(FlawedFiles, match=said):
+    with pytest.raises(InvalidFiles, match=said):
         BoardUpload.unpack([(name, make())])
 
 

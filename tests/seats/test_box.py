@@ -39,7 +39,7 @@ class WiredBox:
                 said = self.firmware.step(answer if down else b"", self.time())
 
     def give(self, control, detents=0):
-        self.firmware.give(control, detents)
+        self.firmware.queue_input(control, detents)
         self.run()
 
     def ref(self, do, **fields):
@@ -54,7 +54,7 @@ def wired():
 
 
 def test_a_press_whose_answers_are_lost_counts_once(wired):
-    wired.firmware.give(Control.CHOOSE)
+    wired.firmware.queue_input(Control.CHOOSE)
 
     wired.run(1, down=False)
     wired.run()
@@ -64,7 +64,7 @@ def test_a_press_whose_answers_are_lost_counts_once(wired):
 
 
 def test_the_second_half_of_a_double_tap_is_refused_and_the_menu_returns(wired):
-    wired.firmware.give(Control.CHOOSE)
+    wired.firmware.queue_input(Control.CHOOSE)
     wired.give(Control.CHOOSE)
     assert wired.text == "The screen changed. Look again. ▶OK"
 
@@ -74,8 +74,8 @@ def test_the_second_half_of_a_double_tap_is_refused_and_the_menu_returns(wired):
 
 
 def test_a_refusal_waits_until_it_has_reached_the_display(wired):
-    wired.firmware.give(Control.TURN, 1)
-    wired.firmware.give(Control.CHOOSE)
+    wired.firmware.queue_input(Control.TURN, 1)
+    wired.firmware.queue_input(Control.CHOOSE)
     wired.box.step(wired.firmware.step(b"", wired.time()), wired.time())
     wired.box.step(frame(encode(Input(3, 1, 2, wired.firmware.revision, Control.CHOOSE))), wired.time())
 
@@ -95,7 +95,7 @@ def test_a_press_is_refused_if_a_phone_moved_the_seat_on_first(wired):
 
 
 def test_the_dial_may_run_ahead_of_the_display(wired):
-    wired.firmware.give(Control.TURN, 1)
+    wired.firmware.queue_input(Control.TURN, 1)
     wired.give(Control.DOWN)
 
     assert "▶Purity" in wired.text
@@ -133,7 +133,7 @@ def test_a_verdict_is_not_kept_behind_a_refusal(wired):
 
 
 def test_a_press_held_up_while_the_pi_was_frozen_does_not_land_late(wired):
-    wired.firmware.give(Control.CHOOSE)
+    wired.firmware.queue_input(Control.CHOOSE)
     held_up = wired.firmware.step(b"", wired.time())
     wired.time.advance(10)
 

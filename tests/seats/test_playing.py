@@ -55,7 +55,7 @@ def test_the_back_button_leaves_a_menu(served, box):
 
 def test_a_choice_that_is_not_there_is_an_error(served, box):
     with pytest.raises(NotOffered, match="Justice"):
-        box.choose("Justice", patience=0)
+        box.choose("Justice", timeout=0)
 
 
 def test_a_box_plays_on_after_the_service_restarts(served, box):

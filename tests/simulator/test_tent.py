@@ -7,8 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pi_app.simulator.tent import routes as tent_page
-from pi_app.simulator.tent.devices import simulated_devices
-from pi_app.simulator.tent.players import BotPlayers
+from pi_app.simulator.tent.devices import BotPlayers, simulated_devices
 from tests.support.browser import LAPTOP, tap_city
 from tests.support.tables import eventually
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pi_app.base.errors import Problem
-from pi_app.vision.camera import BLIND_SECONDS, Evidence
+from pi_app.vision.camera import LONGEST_UNSEEN_SECONDS, EvidenceStore
 from pi_app.vision.pictures import decode
 from pi_app.vision.reader import Reader
 from tests.support.tables import REF, command
@@ -98,7 +98,7 @@ def test_what_changed_while_the_camera_was_blind_is_a_chore(start, tent, cities)
 
     film.roll(12, film.scene * 0)
     assert film.camera.health().status == "trouble"
-    film.now += BLIND_SECONDS
+    film.now += LONGEST_UNSEEN_SECONDS
     film.roll(1, film.scene * 0)
     tent.stick(cities[0], "Purity")
     film.redraw()
@@ -153,7 +153,7 @@ def test_lessons_that_cannot_be_used_are_reported_and_left_alone(start, tent, ci
 def test_only_the_newest_evidence_is_kept(tent, tmp_path):
     crop = tent.expose()[:65, :65]
     for name in "abc":
-        Evidence(tmp_path, most=2).keep(name, crop, crop)
+        EvidenceStore(tmp_path, most=2).keep(name, crop, crop)
 
     assert len(list(tmp_path.iterdir())) == 2
-    assert Evidence(tmp_path).of("c")
+    assert EvidenceStore(tmp_path).of("c")

@@ -71,7 +71,7 @@ def test_a_light_under_a_bare_city_is_no_sticker_even_after_a_hand(start, cities
 def test_lit_stickers_are_no_chores_after_the_camera_starts_afresh(lit):
     film, city = lit
 
-    film.camera.unteach(None)
+    film.camera.forget_examples(None)
     film.roll(20)
 
     assert (film.chores(), film.camera.view().reading[city]) == ({}, film.state.attunements[city])

@@ -131,10 +131,13 @@ def test_reading_leaves_the_other_cores_alone(taught):
 
 
 def test_a_map_that_is_nudged_round_is_followed_to_its_edges(taught, tent):
-    sight = taught.read(tent.expose())
+    analysis = taught.read(tent.expose())
 
     for _ in range(8):
         tent.aim(0.05)
-        sight = taught.read(tent.expose(), sight.pose)
+        analysis = taught.read(tent.expose(), analysis.pose)
 
-        assert max(abs(complex(*at) - tent.spots[city]) for city, at in zip(sight.cities, sight.spots, strict=True)) < 3
+        assert (
+            max(abs(complex(*at) - tent.spots[city]) for city, at in zip(analysis.cities, analysis.spots, strict=True))
+            < 3
+        )

@@ -60,7 +60,7 @@ def test_a_camera_may_come_and_go_and_the_lights_can_look_through_it(serve, boar
         eventually(lambda: health(served)["status"] == "ok")
 
     eventually(lambda: "no camera, video or folder" in health(served)["detail"])
-    assert served.service.camera.look() is None
+    assert served.service.camera.warped_frame() is None
     plug_in()
     shutil.rmtree(folder)
     eventually(lambda: health(served)["status"] == "trouble")
@@ -69,7 +69,7 @@ def test_a_camera_may_come_and_go_and_the_lights_can_look_through_it(serve, boar
 
     agenda = served.service.desk.agenda()
     assert ([chore.city for chore in agenda.chores], agenda.proposals) == ([cities[0]], [])
-    view, city = served.service.camera.look(), read_board(board).board.cities[cities[0]]
+    view, city = served.service.camera.warped_frame(), read_board(board).board.cities[cities[0]]
     assert view.shape == (800, 1100, 3)
     red = np.argwhere(np.abs(view - view[round(city.y), round(city.x)].astype(int)).sum(axis=2) < 25)
     sticker = red[np.abs(red - (city.y, city.x)).max(axis=1) < 25].mean(axis=0)
@@ -78,5 +78,5 @@ def test_a_camera_may_come_and_go_and_the_lights_can_look_through_it(serve, boar
 
 
 def test_a_table_without_a_camera_does_not_load_opencv():
-    check = "import sys, pi_app.service.parts.camera, pi_app.cli.scan; assert 'cv2' not in sys.modules"
+    check = "import sys, pi_app.service.service, pi_app.cli.scan; assert 'cv2' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -56,18 +56,18 @@ def test_a_hung_pi_camera_is_reported_killed_and_started_again(rpicam, tmp_path)
         "assert 'mjpeg' in sys.argv and '--flush' in sys.argv\n"
         f"open({str(pid)!r}, 'w').write(str(os.getpid()))\nos.write(1, {jpeg(grey(100))!r})\ntime.sleep(60)"
     )
-    feed.tend()
+    feed.supervise()
     assert level(eventually(lambda: feed.newest)) == 100
     first = pid.read_text()
 
     clock.advance(HUNG_SECONDS + 1)
-    feed.tend()
+    feed.supervise()
     assert (feed.newest, feed.outages) == (None, 1)
     assert "stopped answering" in feed.trouble
     eventually(lambda: not os.access(f"/proc/{first}", os.F_OK))
 
     clock.advance(RETRY_SECONDS)
-    feed.tend()
+    feed.supervise()
     eventually(lambda: feed.newest)
     assert feed.trouble is None
 
@@ -75,7 +75,7 @@ def test_a_hung_pi_camera_is_reported_killed_and_started_again(rpicam, tmp_path)
 def test_a_missing_pi_camera_is_reported_in_its_own_words(rpicam):
     feed, _ = rpicam("sys.exit('ERROR: *** no cameras available ***')")
 
-    feed.tend()
+    feed.supervise()
 
     assert "no cameras available" in eventually(lambda: feed.trouble)
 

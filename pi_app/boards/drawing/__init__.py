@@ -1,4 +1,4 @@
-"""The one drawing of a board, for pages, the simulator and the printer. It shows nothing secret."""
+"""Draws a board as SVG, for pages, the simulator and the printer. The drawing shows nothing secret."""
 
 from __future__ import annotations
 
@@ -11,14 +11,13 @@ import resvg_py
 from PIL import Image, ImageOps
 
 from pi_app.boards.artwork import FORMAT, Scenery, decode_scenery
-from pi_app.boards.drawing.changes import draw_changes
-from pi_app.boards.drawing.courses import course_of, draw_courses
+from pi_app.boards.drawing.cities import dot, draw_names, labels_of, lone_wonders, star
+from pi_app.boards.drawing.curves import draw_routes, route_curve
 from pi_app.boards.drawing.lettering import Lettering
-from pi_app.boards.drawing.marks import dot, draw_names, labels_of, lone_wonders, star
-from pi_app.boards.drawing.markup import NIGHT, Point, number, tag
-from pi_app.boards.drawing.ring import Ring
+from pi_app.boards.drawing.ring import ZodiacRing
+from pi_app.boards.drawing.svg import INK, NIGHT, PAPER, Point, number, stroke, tag, transformed
 from pi_app.boards.drawing.terrain import draw_terrain
-from pi_app.games.attunement.board import SIGNS, Board
+from pi_app.games.attunement.board import SIGNS, Board, Route
 from pi_app.games.cue import arc_place, city_place, dial_place
 
 __all__ = ["Point", "map_picture", "map_svg", "places", "view_box"]
@@ -26,17 +25,19 @@ __all__ = ["Point", "map_picture", "map_svg", "places", "view_box"]
 # A phone's photo is many megabytes, and every phone in the tent fetches the drawing at each change.
 LONGEST_SHOWN = 2560
 
-Frame = tuple[float, float, float, float]
+ViewBox = tuple[float, float, float, float]
+
+DESTROYED_COLOUR = "#d81e1e"
 
 
-def view_box(board: Board) -> Frame:
+def view_box(board: Board) -> ViewBox:
     """The drawing's left, top, width and height, in the pixels that cities are placed by."""
-    return Ring.round(board.artwork).box
+    return ZodiacRing.around(board.artwork).box
 
 
 def places(board: Board) -> dict[str, list[Point]]:
-    """Where each of a cue's places lies: one point, or several along an arc."""
-    ring = Ring.round(board.artwork)
+    """The position of each place that a lighting cue can name: one point, or several along an arc."""
+    ring = ZodiacRing.around(board.artwork)
     return (
         {city_place(name): [(city.x, city.y)] for name, city in board.cities.items()}
         | {dial_place(sign): [ring.dials[sign]] for sign in SIGNS}
@@ -57,15 +58,15 @@ def map_picture(board: Board, files: Mapping[str, bytes]) -> bytes:
     return _rendered(_svg(board, board, files, (), (0, 0, art.width, art.height)), art.width, art.height)
 
 
-def _svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str], frame: Frame) -> str:
+def _svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str], frame: ViewBox) -> str:
     art, lettering = board.artwork, Lettering()
     if art.picture:
-        picture = tag("image", width=art.width, height=art.height, href=_as_address(files[art.picture]))
+        picture = tag("image", width=art.width, height=art.height, href=_data_url(files[art.picture]))
         body = picture + draw_changes(printed, board, claimed)
     else:
         scenery = decode_scenery(files[art.scenery]) if art.scenery else Scenery(FORMAT)
         body = _drawn_map(printed, board, scenery, claimed, lettering)
-    ring = Ring.round(art).draw(board, lettering)
+    ring = ZodiacRing.around(art).draw(board, lettering)
     return tag(
         "svg",
         tag("defs", lettering.definitions()),
@@ -83,7 +84,7 @@ def _drawn_map(printed: Board, board: Board, scenery: Scenery, claimed: Collecti
     unit, bends = board.artwork.sticker_diameter, dict(scenery.bends)
     spots = {name: (city.x, city.y) for name, city in board.cities.items()}
     routes = (
-        draw_courses((course_of(route, board, bends) for route in board.routes if route.kind == kind), kind, unit)
+        draw_routes((route_curve(route, board, bends) for route in board.routes if route.kind == kind), kind, unit)
         for kind in ("sea", "land")
     )
     return "".join(
@@ -103,8 +104,8 @@ def _drawn_map(printed: Board, board: Board, scenery: Scenery, claimed: Collecti
 
 
 @lru_cache(maxsize=1)
-def _as_address(picture: bytes) -> str:
-    """The picture as a `data:` address: upright, no larger than a page needs, and without its EXIF."""
+def _data_url(picture: bytes) -> str:
+    """The picture as a `data:` URL: upright, no larger than a page needs, and without its EXIF."""
     with Image.open(io.BytesIO(picture)) as image:
         image.thumbnail((LONGEST_SHOWN, LONGEST_SHOWN))
         ImageOps.exif_transpose(image).convert("RGB").save(saved := io.BytesIO(), "JPEG", quality=82)
@@ -115,4 +116,40 @@ def _as_address(picture: bytes) -> str:
 def _rendered(svg: str, width: int, height: int) -> bytes:
     return bytes(
         resvg_py.svg_to_bytes(svg_string=svg, width=width, height=height, skip_system_fonts="<text" not in svg)
+    )
+
+
+def draw_changes(printed: Board, board: Board, claimed: Collection[str]) -> str:
+    """Draw over a map's picture what play has changed: routes, Magisteria and claimed cities."""
+    unit, before, now = board.artwork.sticker_diameter, set(printed.routes), set(board.routes)
+    shapes = [draw_routes([route_curve(route, board, {})], route.kind, unit * 1.4) for route in sorted(now - before)]
+    shapes += [_destroyed_route(route, printed) for route in sorted(before - now)]
+    for name, city in board.cities.items():
+        if name in printed.cities and city.magisterium != printed.cities[name].magisterium:
+            colour = board.magisteria[city.magisterium].colour if city.magisterium else PAPER
+            disc = tag("circle", r=0.9, fill=colour, stroke=INK, stroke_width=0.05)
+            shapes.append(
+                transformed((city.x, city.y), unit, disc, aria_label=f"Passed to {city.magisterium or 'nobody'}")
+            )
+        elif name not in claimed:
+            continue
+        shapes.append(dot((city.x, city.y), unit * 1.15, white=city.claimable and name not in claimed))
+    return "".join(shapes)
+
+
+def _destroyed_route(route: Route, printed: Board) -> str:
+    """A cross on a destroyed route. The painted line may curve, so a faint straight line joins its cities."""
+    unit = printed.artwork.sticker_diameter
+    one, other = printed.cities[route.one], printed.cities[route.other]
+    cross = "M-1-1L1 1M-1 1L1-1"
+    return tag(
+        "g",
+        stroke(f"M{one.x:g} {one.y:g}L{other.x:g} {other.y:g}", DESTROYED_COLOUR, unit / 10, stroke_opacity=0.6),
+        transformed(
+            ((one.x + other.x) / 2, (one.y + other.y) / 2),
+            unit * 0.35,
+            stroke(cross, PAPER, 0.9),
+            stroke(cross, DESTROYED_COLOUR, 0.5),
+        ),
+        aria_label=f"Destroyed {route.kind} route",
     )

@@ -9,24 +9,24 @@ from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
 from pi_app.boards.drawing.lettering import ASCENT, DESCENT, text_width
-from pi_app.boards.drawing.markup import Point
+from pi_app.boards.drawing.svg import Point
 
 DIRECTIONS = 16
 ROUNDS = 6
-COLLISION = 1000
+COLLISION_COST = 1000
 # The room at each end of a name, in ems.
 MARGIN = 0.22
 
 T = TypeVar("T")
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
-    def overlaps(self, other: Box) -> bool:
+    def overlaps(self, other: Rect) -> bool:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
@@ -35,12 +35,12 @@ class Box(NamedTuple):
         x, y = point
         return math.hypot(max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom))
 
-    def grown(self, by: float) -> Box:
-        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+    def grown(self, by: float) -> Rect:
+        return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
 
-class Mark(NamedTuple):
-    """A round thing that names keep clear of. It is named if it has `lines`."""
+class Marker(NamedTuple):
+    """A circle that labels must not overlap. It gets a label of its own if it has `lines`."""
 
     at: Point
     radius: float
@@ -48,86 +48,90 @@ class Mark(NamedTuple):
 
 
 class Label(NamedTuple):
-    mark: Mark
-    box: Box
+    marker: Marker
+    box: Rect
 
 
-def place_labels(marks: Sequence[Mark], ink: Iterable[Point], window: Box, size: float) -> list[Label]:
-    """Each name takes its best free place beside its mark, in turn, until none would rather move.
+def place_labels(markers: Sequence[Marker], route_points: Iterable[Point], window: Rect, size: float) -> list[Label]:
+    """Move each label in turn to the cheapest position beside its marker, until none moves.
 
-    `ink` is points along the routes, which names avoid when they can.
+    `route_points` is points along the routes, which labels avoid when they can.
     """
-    inked, marked = _Grid[Point](size * 2), _Grid[Mark](size * 4)
-    for point in ink:
-        inked.add(Box(*point, *point), point)
-    for mark in marks:
-        marked.add(Box(*mark.at, *mark.at).grown(mark.radius + size), mark)
+    inked, marked = _Grid[Point](size * 2), _Grid[Marker](size * 4)
+    for point in route_points:
+        inked.add(Rect(*point, *point), point)
+    for marker in markers:
+        marked.add(Rect(*marker.at, *marker.at).grown(marker.radius + size), marker)
 
-    def own_cost(mark: Mark, box: Box) -> float:
+    def own_cost(marker: Marker, box: Rect) -> float:
         outside = (
             box.left < window.left or box.top < window.top or box.right > window.right or box.bottom > window.bottom
         )
-        gaps = [box.gap_to(other.at) - other.radius for other in marked.near(box) if other is not mark]
+        gaps = [box.gap_to(other.at) - other.radius for other in marked.near(box) if other is not marker]
         crossed = sum(box.gap_to(point) == 0 for point in inked.near(box))
         # A name close to another city's dot could be taken for that city's.
         crowding = sum(max(0.0, 1 - gap / size) * 5 for gap in gaps)
-        return COLLISION * (outside + sum(gap < 0 for gap in gaps)) + crossed + crowding
+        return COLLISION_COST * (outside + sum(gap < 0 for gap in gaps)) + crossed + crowding
 
-    named = [mark for mark in marks if mark.lines]
-    options = [sorted((own_cost(mark, box) + bias, box) for bias, box in _places_beside(mark, size)) for mark in named]
-    spans = [Box(*mark.at, *mark.at).grown(mark.radius + _width(mark, size) + size * 2) for mark in named]
-    rivals = [[j for j, other in enumerate(spans) if j != i and span.overlaps(other)] for i, span in enumerate(spans)]
+    named = [marker for marker in markers if marker.lines]
+    options = [
+        sorted((own_cost(marker, box) + bias, box) for bias, box in _candidates(marker, size)) for marker in named
+    ]
+    spans = [Rect(*marker.at, *marker.at).grown(marker.radius + _width(marker, size) + size * 2) for marker in named]
+    neighbours = [
+        [j for j, other in enumerate(spans) if j != i and span.overlaps(other)] for i, span in enumerate(spans)
+    ]
     chosen = [choices[0][1] for choices in options]
     for _ in range(ROUNDS):
         before = list(chosen)
         for index, choices in enumerate(options):
-            chosen[index] = _best(choices, [chosen[rival].grown(size / 6) for rival in rivals[index]])
+            chosen[index] = _best(choices, [chosen[neighbour].grown(size / 6) for neighbour in neighbours[index]])
         if chosen == before:
             break
-    return [Label(mark, box) for mark, box in zip(named, chosen, strict=True)]
+    return [Label(marker, box) for marker, box in zip(named, chosen, strict=True)]
 
 
-def _best(choices: list[tuple[float, Box]], taken: list[Box]) -> Box:
+def _best(choices: list[tuple[float, Rect]], taken: list[Rect]) -> Rect:
     least, best = math.inf, choices[0][1]
     for cost, box in choices:
         if cost >= least:
             break
-        total = cost + COLLISION / 2 * sum(map(box.overlaps, taken))
+        total = cost + COLLISION_COST / 2 * sum(map(box.overlaps, taken))
         if total < least:
             least, best = total, box
     return best
 
 
-def _width(mark: Mark, size: float) -> float:
-    return max(text_width(line, size) for line in mark.lines) + 2 * MARGIN * size
+def _width(marker: Marker, size: float) -> float:
+    return max(text_width(line, size) for line in marker.lines) + 2 * MARGIN * size
 
 
-def _places_beside(mark: Mark, size: float) -> Iterator[tuple[float, Box]]:
-    """Boxes that touch the mark's rim. Those squarely beside, above or below it read best."""
-    width, height = _width(mark, size), size * (ASCENT + DESCENT) * len(mark.lines)
+def _candidates(marker: Marker, size: float) -> Iterator[tuple[float, Rect]]:
+    """Candidate rectangles that touch the marker, each with a cost. Those squarely beside, above or below are free."""
+    width, height = _width(marker, size), size * (ASCENT + DESCENT) * len(marker.lines)
     for step in range(DIRECTIONS):
         across, down = (round(trig(math.tau * step / DIRECTIONS), 6) for trig in (math.cos, math.sin))
-        x, y = mark.at[0] + across * (mark.radius + 0.5), mark.at[1] + down * (mark.radius + 0.5)
+        x, y = marker.at[0] + across * (marker.radius + 0.5), marker.at[1] + down * (marker.radius + 0.5)
         for sideways in (0.5, 0.25, 0.75) if across == 0 else (float(across < 0),):
             left, top = x - width * sideways, y - height * (0.5 if down == 0 else down < 0)
             bias = 1.5 * bool(across and down) + 0.8 * (sideways in (0.25, 0.75))
-            yield bias, Box(left, top, left + width, top + height)
+            yield bias, Rect(left, top, left + width, top + height)
 
 
 class _Grid(Generic[T]):
-    """Finds the things near a box without looking at all of them."""
+    """A spatial hash, which finds the things near a rectangle without testing all of them."""
 
     def __init__(self, pitch: float) -> None:
         self._pitch = pitch
         self._squares: dict[tuple[int, int], list[T]] = defaultdict(list)
 
-    def add(self, box: Box, thing: T) -> None:
+    def add(self, box: Rect, thing: T) -> None:
         for square in self._under(box):
             self._squares[square].append(thing)
 
-    def near(self, box: Box) -> Iterable[T]:
+    def near(self, box: Rect) -> Iterable[T]:
         return dict.fromkeys(thing for square in self._under(box) for thing in self._squares.get(square, ()))
 
-    def _under(self, box: Box) -> Iterator[tuple[int, int]]:
+    def _under(self, box: Rect) -> Iterator[tuple[int, int]]:
         left, top, right, bottom = (int(edge // self._pitch) for edge in box)
         return product(range(left, right + 1), range(top, bottom + 1))

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from fontTools.pens.svgPathPen import SVGPathPen  # type: ignore[import-untyped]
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
-from pi_app.boards.drawing.markup import Point, placed, tag
+from pi_app.boards.drawing.svg import Point, tag, transformed
 
 FONT = Path(__file__).with_name("Alegreya-Bold.ttf")
 EM = 1000
 # How far letters reach above and below their line, in ems.
 ASCENT, DESCENT = 0.76, 0.25
-FOREIGN_ADVANCE = 0.7
+MISSING_GLYPH_ADVANCE = 0.7
 
 
 class Glyph(NamedTuple):
@@ -46,7 +46,7 @@ def _offsets(text: str, spacing: float) -> list[float]:
     """Where each letter starts, and last where the text ends, in the font's units."""
     face, offsets = _face(), [0.0]
     for index, letter in enumerate(text):
-        advance = face.glyphs[letter].advance if letter in face.glyphs else FOREIGN_ADVANCE * EM
+        advance = face.glyphs[letter].advance if letter in face.glyphs else MISSING_GLYPH_ADVANCE * EM
         offsets.append(offsets[-1] + advance + face.kerning.get(text[index : index + 2], 0) + spacing * EM)
     offsets[-1] -= spacing * EM
     return offsets
@@ -57,7 +57,7 @@ def text_width(text: str, size: float, spacing: float = 0) -> float:
 
 
 class Lettering:
-    """Writes words, and remembers which outlines they need."""
+    """Draws text as SVG, and remembers which glyph outlines the drawing must define."""
 
     def __init__(self) -> None:
         self._used: set[str] = set()
@@ -79,7 +79,9 @@ class Lettering:
             # A script that the font lacks is left to the viewer's own fonts.
             printable = escape(_spoken(text))
             letters = [tag("text", printable, x=width / 2, font_size=EM, font_family="serif", text_anchor="middle")]
-        return placed((at[0] - (0 if left else width * scale / 2), at[1]), scale, *letters, aria_label=_spoken(text))
+        return transformed(
+            (at[0] - (0 if left else width * scale / 2), at[1]), scale, *letters, aria_label=_spoken(text)
+        )
 
     def definitions(self) -> str:
         glyphs = _face().glyphs

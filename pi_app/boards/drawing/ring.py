@@ -7,12 +7,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pi_app.boards.drawing.lettering import Lettering
-from pi_app.boards.drawing.markup import GOLD, INK, NIGHT, PAPER, Point, midway, mix, placed, polyline, stroke, tag
+from pi_app.boards.drawing.svg import (
+    GOLD,
+    INK,
+    NIGHT,
+    PAPER,
+    Point,
+    interpolate,
+    mix,
+    polyline,
+    stroke,
+    tag,
+    transformed,
+)
 from pi_app.games.attunement.board import SIGNS, Artwork, Board
 from pi_app.games.attunement.zodiac import golden_arcs, next_sign
 
 # The frame is designed for a sheet this long, and scaled to any other.
-SHEET = 2378
+DESIGN_LENGTH = 2378
 BAND, DIAL_INSET, DIAL_RADIUS = 104, 76, 68
 ARC_POINTS = 9
 BRASS = mix(GOLD, NIGHT, 0.35)
@@ -34,16 +46,16 @@ SYMBOLS = {
 
 
 @dataclass(frozen=True)
-class Ring:
-    """`box` is the outer edge, and `scale` the map's pixels for each of the design's."""
+class ZodiacRing:
+    """The frame's geometry. `box` is its outer edge, and `scale` is map pixels per design unit."""
 
     box: tuple[float, float, float, float]
     scale: float
 
     @classmethod
-    def round(cls, art: Artwork) -> Ring:
-        """Scenery leaves room for the ring. Any other map is left whole, with the ring outside it."""
-        scale = max(art.width, art.height) / SHEET
+    def around(cls, art: Artwork) -> ZodiacRing:
+        """The ring for this map. It overlaps scenery, which leaves room for it, and lies outside any other map."""
+        scale = max(art.width, art.height) / DESIGN_LENGTH
         margin = 0 if art.scenery and not art.picture else math.ceil((DIAL_INSET + DIAL_RADIUS) * scale)
         return cls((-margin, -margin, art.width + 2 * margin, art.height + 2 * margin), scale)
 
@@ -51,7 +63,7 @@ class Ring:
     def dials(self) -> dict[str, Point]:
         """Clockwise from the top left: a dial at each corner, and two along each side."""
         corners = self._corners(DIAL_INSET)
-        spots = [midway(corners[side], corners[side + 1], third / 3) for side in range(4) for third in range(3)]
+        spots = [interpolate(corners[side], corners[side + 1], third / 3) for side in range(4) for third in range(3)]
         return dict(zip(SIGNS, spots, strict=True))
 
     @property
@@ -68,7 +80,7 @@ class Ring:
         """Evenly spaced points from the rim of this sign's dial to the rim of the next."""
         one, other = self.dials[sign], self.dials[next_sign(sign)]
         rim = min(0.5, self.dial_radius / math.dist(one, other))
-        return [midway(one, other, rim + (1 - 2 * rim) * step / (ARC_POINTS - 1)) for step in range(ARC_POINTS)]
+        return [interpolate(one, other, rim + (1 - 2 * rim) * step / (ARC_POINTS - 1)) for step in range(ARC_POINTS)]
 
     def draw(self, board: Board, lettering: Lettering) -> str:
         golden, scale = golden_arcs(board), self.scale
@@ -78,9 +90,9 @@ class Ring:
                 tag("path", d=band, fill=NIGHT, fill_rule="evenodd"),
                 stroke(polyline(self._corners(BAND)) + "z", BRASS, 5 * scale),
                 stroke(polyline(self._corners(BAND + 3.5)) + "z", INK, 2 * scale),
-                *(self._meander(sign) for sign in SIGNS),
-                *(self._string(sign, golden=sign in golden) for sign in SIGNS),
-                *(placed(self.dials[sign], scale, _dial(sign, board, lettering)) for sign in SIGNS),
+                *(self._greek_key(sign) for sign in SIGNS),
+                *(self._golden_string(sign, golden=sign in golden) for sign in SIGNS),
+                *(transformed(self.dials[sign], scale, _dial(sign, board, lettering)) for sign in SIGNS),
             ]
         )
 
@@ -90,16 +102,16 @@ class Ring:
         left, top, right, bottom = x + gap, y + gap, x + width - gap, y + height - gap
         return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
 
-    def _meander(self, sign: str) -> str:
+    def _greek_key(self, sign: str) -> str:
         """A Greek key along the outer edge, from this dial to the next."""
         start, *_, end = self.arc(sign)
         length = math.dist(start, end) / self.scale
         keys = int(length // 34)
         path = f"M{(length - 34 * keys) / 2 - 3:.1f} -28" + "h6v-26h27v19h-13v-6h6v-6h-13v19h21" * keys
         turn = tag("g", stroke(path, mix(GOLD, NIGHT, 0.6), 2.4), transform=f"rotate({SIGNS.index(sign) // 3 * 90})")
-        return placed(start, self.scale, turn)
+        return transformed(start, self.scale, turn)
 
-    def _string(self, sign: str, *, golden: bool) -> str:
+    def _golden_string(self, sign: str, *, golden: bool) -> str:
         path, scale = polyline([self.dials[sign], self.dials[next_sign(sign)]]), self.scale
         if not golden:
             return stroke(path, mix(NIGHT, PAPER, 0.3), 3 * scale, stroke_dasharray=f"0 {12 * scale:.3f}")
@@ -125,7 +137,7 @@ def _dial(sign: str, board: Board, lettering: Lettering) -> str:
         tag("circle", r=DIAL_RADIUS, fill=NIGHT, stroke=GOLD, stroke_width=3),
         tag("circle", r=63.5, fill="none", stroke=BRASS, stroke_width=4, stroke_dasharray="1.5 6.812"),
         tag("circle", r=60, fill=PAPER if names else mix(PAPER, NIGHT, 0.45)),
-        placed((0, -34), 1.45, stroke(SYMBOLS[sign], "#9c2f1f", 2.3)),
+        transformed((0, -34), 1.45, stroke(SYMBOLS[sign], "#9c2f1f", 2.3)),
         tag("g", lettering.write(sign.upper(), (0, 0), 14, spacing=0.09, within=108), fill="#6b4d22"),
         stroke("M-36 7H36", "#b9995a", 1.2),
         tag("g", *lines, fill=INK),

@@ -1,15 +1,30 @@
-"""Sea, land and ornament, as a board's scenery describes them."""
+"""The background of a drawn map: sea, land, each Magisterium's territory, the compass and the legend."""
 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from functools import lru_cache
+from itertools import pairwise
 
 from pi_app.boards.artwork import Scenery
-from pi_app.boards.drawing.courses import Course, draw_courses
+from pi_app.boards.drawing.cities import star
+from pi_app.boards.drawing.curves import RouteCurve, draw_routes
 from pi_app.boards.drawing.lettering import Lettering
-from pi_app.boards.drawing.marks import star
-from pi_app.boards.drawing.markup import INK, PAPER, SEA_INK, Point, mix, pair, placed, polyline, rounded, stroke, tag
-from pi_app.boards.drawing.territories import draw_territories, paint
+from pi_app.boards.drawing.svg import (
+    INK,
+    PAPER,
+    SEA_INK,
+    Point,
+    interpolate,
+    mix,
+    pair,
+    polyline,
+    smooth_path,
+    stroke,
+    tag,
+    transformed,
+)
 from pi_app.games.attunement.board import Board
 
 SEA, SHALLOWS = "#9ccbd0", "#dcefe6"
@@ -17,14 +32,18 @@ SEA, SHALLOWS = "#9ccbd0", "#dcefe6"
 DESIGN_STICKER = 38
 LEGEND_WIDTH = 400
 
+# A corner of a cell, with the index of the city across the edge that leaves it.
+Corner = tuple[Point, int | None]
+Edge = tuple[list[Point], int | None]
+
 
 def draw_terrain(board: Board, scenery: Scenery, lettering: Lettering) -> str:
     art = board.artwork
     if not scenery.shores:
         return draw_territories(board)
     scale = art.sticker_diameter / DESIGN_STICKER
-    coast = "".join(rounded(shore, closed=True) for shore in scenery.shores)
-    rivers = "".join(rounded(river, closed=False) for river in scenery.rivers)
+    coast = "".join(smooth_path(shore, closed=True) for shore in scenery.shores)
+    rivers = "".join(smooth_path(river, closed=False) for river in scenery.rivers)
 
     def along_coast(colour: str, width: float) -> str:
         return tag("use", href="#coast", fill="none", stroke=colour, stroke_width=width * scale)
@@ -44,10 +63,10 @@ def draw_terrain(board: Board, scenery: Scenery, lettering: Lettering) -> str:
                 clip_path="url(#land)",
             ),
             along_coast(mix(INK, SEA_INK, 0.5), 1.7),
-            *(placed(at, scale * (1 + sum(at) % 5 / 10), _PEAK) for at in scenery.peaks),
+            *(transformed(at, scale * (1 + sum(at) % 5 / 10), _PEAK) for at in scenery.peaks),
             _captions(scenery, lettering),
-            placed(scenery.compass, scale, _compass(lettering)) if scenery.compass else "",
-            placed(scenery.legend, scale, _legend(board, scenery.note, lettering)) if scenery.legend else "",
+            transformed(scenery.compass, scale, _compass(lettering)) if scenery.compass else "",
+            transformed(scenery.legend, scale, _legend(board, scenery.note, lettering)) if scenery.legend else "",
         ]
     )
 
@@ -97,20 +116,20 @@ def _compass(lettering: Lettering) -> str:
 
 def _legend(board: Board, note: str, lettering: Lettering) -> str:
     """The board's name over a key in three columns, placed by its top left corner."""
-    line = [Course((-13, 0), (0, 0), (13, 0))]
+    line = [RouteCurve((-13, 0), (0, 0), (13, 0))]
     entries = [
-        (tag("rect", x=-11, y=-8, width=22, height=16, rx=2, fill=paint(board, name), stroke=INK), name)
+        (tag("rect", x=-11, y=-8, width=22, height=16, rx=2, fill=territory_colour(board, name), stroke=INK), name)
         for name in board.magisteria
     ]
     entries += [
-        (draw_courses(line, "land", 30), "Land route"),
-        (draw_courses(line, "sea", 26), "Sea route"),
+        (draw_routes(line, "land", 30), "Land route"),
+        (draw_routes(line, "sea", 26), "Sea route"),
         (star((0, 1), 16), "Wonder"),
     ]
     rows = math.ceil(len(entries) / 3)
     height, middle = 92 + rows * 25, LEGEND_WIDTH / 2
     key = [
-        placed(
+        transformed(
             (32 + (0, 108, 258)[index // rows], 72 + index % rows * 25),
             1,
             symbol,
@@ -127,3 +146,81 @@ def _legend(board: Board, note: str, lettering: Lettering) -> str:
         tag("g", lettering.write(note, (middle, height - 16), 13, within=360), fill="#6b4d22"),
         fill=INK,
     )
+
+
+def territory_colour(board: Board, magisterium: str | None) -> str:
+    """The Magisterium's colour, lightened so that lines and stickers stand out on it."""
+    return mix(board.magisteria[magisterium].colour, PAPER, 0.36) if magisterium else PAPER
+
+
+def draw_territories(board: Board) -> str:
+    """Fill the land nearest to each city with its Magisterium's colour."""
+    art, cities = board.artwork, list(board.cities.values())
+    cells = _cells(tuple((city.x, city.y) for city in cities), art.width, art.height)
+    areas: dict[str, str] = defaultdict(str)
+    frontiers = ""
+    for index, (city, edges) in enumerate(zip(cities, cells, strict=True)):
+        if edges:
+            areas[territory_colour(board, city.magisterium)] += (
+                polyline(point for line, _ in edges for point in line[:-1]) + "z"
+            )
+        for line, across in edges:
+            if across is not None and across > index and cities[across].magisterium != city.magisterium:
+                frontiers += polyline(line)
+    unit = art.sticker_diameter
+    return "".join(
+        [
+            *(
+                tag("path", d=area, fill=colour, stroke=mix(colour, PAPER, 0.25), stroke_width=unit / 30)
+                for colour, area in areas.items()
+            ),
+            *(stroke(frontiers, INK, unit * width, stroke_opacity=0.07) for width in (0.55, 0.28)),
+            stroke(frontiers, PAPER, unit / 16),
+        ]
+    )
+
+
+@lru_cache(maxsize=2)
+def _cells(sites: tuple[Point, ...], width: int, height: int) -> list[list[Edge]]:
+    """Voronoi cells, with their edges made to wander like real borders."""
+    reach = max(width, height) / 100
+    left, top, right, bottom = -reach, -reach, width + reach, height + reach
+    cells = []
+    for site in sites:
+        cell: list[Corner] = [(at, None) for at in ((left, top), (right, top), (right, bottom), (left, bottom))]
+        for away, other in sorted((math.dist(site, each), other) for other, each in enumerate(sites) if each != site):
+            if away > 2 * max((math.dist(site, at) for at, _ in cell), default=0):
+                break
+            cell = _clip_cell(cell, site, sites[other], other)
+        cells.append(
+            [(_wavy_line(one, other, reach), across) for (one, across), (other, _) in pairwise(cell + cell[:1])]
+        )
+    return cells
+
+
+def _clip_cell(cell: list[Corner], site: Point, neighbour: Point, index: int) -> list[Corner]:
+    """What is left of a cell once everything nearer to `neighbour` is cut away."""
+
+    def beyond(at: Point) -> float:
+        return math.dist(at, site) ** 2 - math.dist(at, neighbour) ** 2
+
+    kept: list[Corner] = []
+    for (one, across), (other, _) in pairwise(cell + cell[:1]):
+        start, end = beyond(one), beyond(other)
+        if start <= 0:
+            kept.append((one, across))
+        if (start <= 0) != (end <= 0):
+            kept.append((interpolate(one, other, start / (start - end)), index if start <= 0 else across))
+    return kept
+
+
+def _wavy_line(one: Point, other: Point, reach: float) -> list[Point]:
+    """A wavy line between two points. The shift depends only on position, so the cells on both sides agree."""
+    steps = max(1, round(math.dist(one, other) * 2 / reach))
+    points = []
+    for step in range(steps + 1):
+        x, y = (each / reach for each in interpolate(one, other, step / steps))
+        across = 0.22 * math.sin(1.1 * y + 0.5 * x) + 0.1 * math.sin(2.9 * y - 1.3 * x)
+        down = 0.22 * math.sin(1.2 * x - 0.4 * y) + 0.1 * math.sin(2.7 * x + 1.5 * y)
+        points.append((float(round((x + across) * reach)), float(round((y + down) * reach))))
+    return points

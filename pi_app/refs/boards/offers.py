@@ -50,7 +50,7 @@ class BoardOffers:
         self._latest: Offer | None = None
 
     def make(self, upload: BoardUpload, actor: Actor) -> Review:
-        """Raises `FlawedFiles` if the upload makes no board."""
+        """Raises `InvalidFiles` if the upload makes no board."""
         offer = Offer(secrets.token_hex(8), upload)
         review, _ = self._review(offer, actor)
         self._latest = offer

@@ -144,7 +144,7 @@ class TracingRoutes:
 
     @get("/ref/board/tracing/photo", Role.REF)
     def photo(self) -> Response:
-        return Response(self.drafts.started()[1], mimetype="image/jpeg")
+        return Response(self.drafts.with_photo()[1], mimetype="image/jpeg")
 
     @post("/ref/board/tracing/photo", Role.REF, limit=LARGEST_PICTURE)
     def begin(self) -> Response:
@@ -168,7 +168,7 @@ class TracingRoutes:
         return self.table.snapshot.state(GAME).board
 
     def _finished(self) -> BoardFolder:
-        (tracing, photo), listed = self.drafts.started(), self._listed()
+        (tracing, photo), listed = self.drafts.with_photo(), self._listed()
         if blocking := [error.text for error in tracing_errors(tracing.draft, listed, tracing.photo) if error.blocks]:
             raise Refusal("unfinished", f"The tracing is not finished: {'; '.join(blocking).lower().rstrip('.')}.")
         return BoardFolder(board_of(tracing.draft, listed, tracing.photo), {str(tracing.photo.picture): photo})

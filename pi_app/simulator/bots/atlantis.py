@@ -1,15 +1,15 @@
-"""A traveller who knows only what their seat shows: helpful, a little quarrelsome, and in no hurry to leave."""
+"""A bot for the Atlantis game, which knows only what its seat shows. It supports more than it opposes."""
 
 from __future__ import annotations
 
 from random import Random
 
 from pi_app.games.ports import ShownOption, ShownScreen
-from pi_app.simulator.bots.story import choose_by_taste
+from pi_app.simulator.bots import weighted_choice
 
-USUAL = 30
-# These go by the part of an option's id before any colon, and hold even for the usual choice.
-TASTES = {
+FIRST_OPTION_WEIGHT = 30
+# Keyed by the part of an option's id before any colon. They apply even to the first option.
+WEIGHTS = {
     "declare": 6,
     "support": 8,
     "oppose": 2,
@@ -27,11 +27,11 @@ EASY = "Difficulty 5"
 
 def choose(shown: ShownScreen, rng: Random) -> str | None:
     """The id of the option to press, or None to wait."""
-    return choose_by_taste(shown, rng, _taste)
+    return weighted_choice(shown, rng, _weight)
 
 
-def _taste(option: ShownOption, shown: ShownScreen) -> float:
+def _weight(option: ShownOption, shown: ShownScreen) -> float:
     kind = option.id.partition(":")[0]
     if kind == "leave" and EASY not in shown.lines:
-        return TASTES[kind] / 10
-    return TASTES.get(kind, USUAL if option == shown.options[0] else 1)
+        return WEIGHTS[kind] / 10
+    return WEIGHTS.get(kind, FIRST_OPTION_WEIGHT if option == shown.options[0] else 1)

@@ -1,4 +1,4 @@
-"""Players at the map, one move at a time, with a ref of their own to take their coins."""
+"""A bot that plays the map game one move at a time, and also acts as ref to confirm its own moves."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class MapBot:
             self._desk.confirm(proposal.id, proposal.choices[0], BOTS_REF)
         elif staked:
             if self._steps_waited > STEPS_BEFORE_GIVING_UP:
-                boxes[staked[0]].choose("Take it back", patience=1)
+                boxes[staked[0]].choose("Take it back", timeout=1)
         elif agenda.chores:
             for chore in agenda.chores:
                 self._tidy(chore.city, chore.wanted)
@@ -59,11 +59,11 @@ class MapBot:
             self._camera.place(city, wanted)
 
     def _begin(self, state: State, box: SimulatedBox, concept: str) -> None:
-        """Bots have worked out the rules, though now and then they still guess."""
+        """Declare a concept and place its sticker: usually on a city that will succeed, and sometimes at random."""
         board, attunements = state.board, state.attunements
         bare = [city for city in board.cities if city not in attunements and city not in self._camera.stickers]
-        sound = [city for city in bare if not laws.faults(board, attunements | {city: concept}, city)]
-        if cities := bare if self._rng.random() < SHARE_OF_GUESSES else sound:
-            box.choose(concept, patience=1)
-            box.choose("Declare", patience=1)
+        legal = [city for city in bare if not laws.faults(board, attunements | {city: concept}, city)]
+        if cities := bare if self._rng.random() < SHARE_OF_GUESSES else legal:
+            box.choose(concept, timeout=1)
+            box.choose("Declare", timeout=1)
             self._camera.place(self._rng.choice(cities), concept)

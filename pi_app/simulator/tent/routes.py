@@ -1,4 +1,4 @@
-"""The tent's page. Its routes change only the simulated devices, and never the table."""
+"""The demo's page. Its routes change only the simulated devices, and never the table."""
 
 from __future__ import annotations
 
@@ -14,29 +14,28 @@ from pi_app.games.interface import Role
 from pi_app.service.service import Service
 from pi_app.simulator.seatbox import SimulatedBox
 from pi_app.simulator.tent import guide
-from pi_app.simulator.tent.devices import SimulatedDevices
-from pi_app.simulator.tent.players import BotPlayers
+from pi_app.simulator.tent.devices import BotPlayers, SimulatedDevices
 from pi_app.web.routing import Tool, body, get, json_reply, page, post, register
 
 TOOL = Tool("The pretend tent", "/demo", "Stickers, boxes and lights to play with")
 # The simulated devices give no signal when they change, so the page's document is made this often.
-LOOK_SECONDS = 0.08
+POLL_SECONDS = 0.08
 
 
 class StickerChange(Struct):
-    """With no concept, the top sticker is peeled."""
+    """A request to place a sticker, or with no concept to peel the top one."""
 
     city: str
     concept: str | None
 
 
-class BoxTouch(Struct):
+class BoxInput(Struct):
     button: str | None = None
     detents: Annotated[int, Meta(ge=-50, le=50)] = 0
     bot: bool | None = None
 
 
-class PanelTouch(Struct):
+class PanelInput(Struct):
     button: Literal["confirm", "undo"]
     down: bool
 
@@ -54,11 +53,11 @@ class PanelView(Struct, frozen=True):
 
 
 class TentDocument(Struct, frozen=True):
-    """`staked` is the concept that seat 1 has declared, and `chart` the version of the map."""
+    """The demo page's live state. `staked` is the concept that seat 1 has declared, and `chart` the map's version."""
 
     game: str
     chart: str
-    step: guide.Step
+    step: guide.GuideStep
     staked: str | None
     stickers: dict[str, str]
     lights: list[tuple[float, float, str]]
@@ -67,8 +66,8 @@ class TentDocument(Struct, frozen=True):
 
 
 def add_tent(devices: SimulatedDevices, service: Service) -> None:
-    """For `running`'s `extra`: the opening scene, the bots and the page."""
-    guide.set_the_scene(service.table)
+    """Add the demo's characters, bots and page to a service. Pass it as `running`'s `extra`."""
+    guide.seat_characters(service.table)
     for city, concept in service.table.snapshot.state(GAME).attunements.items():
         if city not in devices.camera.stickers:
             devices.camera.place(city, concept)
@@ -100,7 +99,7 @@ class TentRoutes:
 
     @get("/demo/live", Role.REF)
     def live(self) -> Response:
-        return self.service.streams.live("tent", self._document, stale_in=LOOK_SECONDS)
+        return self.service.streams.live("tent", self._document, stale_in=POLL_SECONDS)
 
     @post("/demo/stickers", Role.REF)
     def stick(self) -> Response:
@@ -113,22 +112,22 @@ class TentRoutes:
         return json_reply(camera.stickers)
 
     @post("/demo/boxes/<int:number>", Role.REF)
-    def touch_box(self, number: int) -> Response:
-        touch, devices = body(BoxTouch), self.devices
-        if number not in devices.boxes or touch.button not in (None, *SimulatedBox.BUTTONS):
+    def box_input(self, number: int) -> Response:
+        given, devices = body(BoxInput), self.devices
+        if number not in devices.boxes or given.button not in (None, *SimulatedBox.BUTTONS):
             abort(404, "The tent has no such box or button.")
         box = devices.boxes[number]
-        if touch.bot is not None:
-            (devices.bots.add if touch.bot else devices.bots.discard)(number)
-        box.turn(touch.detents)
-        if touch.button:
-            box.press(touch.button)
+        if given.bot is not None:
+            (devices.bots.add if given.bot else devices.bots.discard)(number)
+        box.turn(given.detents)
+        if given.button:
+            box.press(given.button)
         return json_reply(box.lines)
 
     @post("/demo/panel", Role.REF)
-    def touch_panel(self) -> Response:
-        touch, panel = body(PanelTouch), self.devices.panel
-        (panel.push if touch.down else panel.release)(touch.button)
+    def panel_input(self) -> Response:
+        given, panel = body(PanelInput), self.devices.panel
+        (panel.push if given.down else panel.release)(given.button)
         return json_reply(panel.streak_lamps)
 
     def _document(self) -> TentDocument:

@@ -1,1 +1,1 @@
-"""Finding a map's cities, paints and routes in a photo of it, as a first draft for a ref to mend."""
+"""Detects a map's cities, territories and routes in a photo, as a first draft for a ref to correct."""

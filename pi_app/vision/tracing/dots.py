@@ -1,4 +1,4 @@
-"""City dots: black or white discs, all of about one size."""
+"""Detects city dots: black or white discs, all of about one size."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ REACHES = np.linspace(0, 1.8, 19, dtype=np.float32)
 # How much darker or lighter than its surroundings a dot is at least, as a difference of logarithms.
 LEAST_CONTRAST = 0.25
 # The share of rays that must meet a round edge. Routes and names hide the others, and where many
-# routes meet they hide most. Such a hub is a dot only if it is as black as the plain ones.
+# routes meet they hide most. Such a hub is a dot only if it is as black as the clearly round ones.
 PLAINLY_ROUND, LEAST_ROUNDNESS = 0.6, 0.33
 SIZE_SPREAD = 1.35
 
@@ -53,11 +53,11 @@ def find_dots(picture: Picture) -> list[FoundDot]:
     sizes, weights = np.log([dot.radius for dot in plain]), np.array([dot.weight * dot.radius**2 for dot in plain])
     usual = math.exp(max(np.arange(sizes.min(), sizes.max() + 0.02, 0.02), key=lambda s: weights @ _near(sizes - s)))
     sized = [dot for dot in black + white if 1 / SIZE_SPREAD < dot.radius / usual < SIZE_SPREAD]
-    return _apart(_of_one_ink(sized, picture), usual * 2)
+    return _drop_overlapping(_drop_false_dots(sized, picture), usual * 2)
 
 
 def sample(image: NDArray[Any], xs: NDArray[Any], ys: NDArray[Any]) -> Floats:
-    """The image between its pixels, at each of a table of points."""
+    """The image's values at these coordinates, by bilinear interpolation."""
     across, down = xs.astype(np.float32), ys.astype(np.float32)
     return np.asarray(cv2.remap(image, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
 
@@ -77,11 +77,11 @@ def _discs(strength: Floats, *, white: bool) -> Iterator[FoundDot]:
         ys, xs = np.nonzero((blob == cv2.dilate(blob, np.ones((5, 5), np.uint8))) & (blob > LEAST_CONTRAST / 5))
         best = np.argsort(-blob[ys, xs])[:MOST_CANDIDATES_A_SIZE]
         if len(best):
-            yield from _round_ones(strength, np.stack([xs[best], ys[best]], 1) * float(shrink), radius, white=white)
+            yield from _round_blobs(strength, np.stack([xs[best], ys[best]], 1) * float(shrink), radius, white=white)
         radius *= 1.3
 
 
-def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool) -> Iterator[FoundDot]:
+def _round_blobs(strength: Floats, centres: Floats, guess: float, *, white: bool) -> Iterator[FoundDot]:
     """Cast rays from each centre, and keep those that are even inside and end at one distance."""
     angles = np.arange(RAYS) * math.tau / RAYS
     rays = np.stack([np.cos(angles), np.sin(angles)], 1)
@@ -105,8 +105,8 @@ def _round_ones(strength: Floats, centres: Floats, guess: float, *, white: bool)
         yield FoundDot(x, y, radius, white, *quality)
 
 
-def _of_one_ink(dots: list[FoundDot], picture: Picture) -> list[FoundDot]:
-    """Without the islands and lakes that are round by chance: they are fainter than dots, or coloured."""
+def _drop_false_dots(dots: list[FoundDot], picture: Picture) -> list[FoundDot]:
+    """Drop the islands and lakes that are round by chance: they are fainter than dots, or coloured."""
     usual = float(np.median([dot.contrast for dot in dots if not dot.white and dot.roundness >= PLAINLY_ROUND]))
     colours = sample(picture, np.array([[dot.x for dot in dots]]), np.array([[dot.y for dot in dots]]))[0]
     brightest = np.percentile(picture[::8, ::8].reshape(-1, 3), 99.5, axis=0) + 1
@@ -114,16 +114,17 @@ def _of_one_ink(dots: list[FoundDot], picture: Picture) -> list[FoundDot]:
     darkness = colours.max(axis=1) + 20
     blackest = np.median(darkness[[not dot.white and dot.roundness >= PLAINLY_ROUND for dot in dots]])
 
-    def believed(dot: FoundDot, tint: float, level: float) -> bool:
+    def is_dot(dot: FoundDot, tint: float, level: float) -> bool:
         plain = dot.roundness >= PLAINLY_ROUND
         if dot.white:
             return plain and tint > 0.8
         return dot.contrast > usual * 0.4 and level < blackest * (1.8 if plain else 1.25)
 
-    return [dot for dot, tint, level in zip(dots, tints, darkness, strict=True) if believed(dot, tint, level)]
+    return [dot for dot, tint, level in zip(dots, tints, darkness, strict=True) if is_dot(dot, tint, level)]
 
 
-def _apart(dots: list[FoundDot], gap: float) -> list[FoundDot]:
+def _drop_overlapping(dots: list[FoundDot], gap: float) -> list[FoundDot]:
+    """Non-maximum suppression: of dots closer together than `gap`, keep the strongest."""
     kept: list[FoundDot] = []
     for dot in sorted(dots, key=lambda each: -each.weight):
         if all(math.dist(dot[:2], other[:2]) > gap for other in kept):

@@ -7,11 +7,11 @@ from statistics import median
 
 from pi_app.boards.artwork import STICKERS_ACROSS
 from pi_app.boards.folder import MOST_CITIES
-from pi_app.boards.tracing import Dot, Draft, Stroke
+from pi_app.boards.tracing import Dot, Draft, DraftRoute
 from pi_app.games.attunement.board import Board
 from pi_app.vision.pictures import Picture
 from pi_app.vision.tracing import dots
-from pi_app.vision.tracing.ink import Line, find_lines
+from pi_app.vision.tracing.lines import FoundLine, find_lines
 from pi_app.vision.tracing.paint import find_paints
 
 # A photo is shrunk to this before it is traced, and kept at that size as the board's picture.
@@ -37,11 +37,11 @@ def first_draft(picture: Picture, listed: Board) -> Draft:
             Dot(index, round(dot.x, 1), round(dot.y, 1), magisterium=paint, claimable=dot.white)
             for index, (dot, paint) in enumerate(zip(found, paints, strict=True))
         ),
-        routes=tuple(Stroke(one, other, "sea" if dashed else "land", bend) for one, other, dashed, bend in lines),
+        routes=tuple(DraftRoute(one, other, "sea" if dashed else "land", bend) for one, other, dashed, bend in lines),
     )
 
 
-def _network(picture: Picture) -> tuple[Sequence[dots.FoundDot], Sequence[Line]]:
+def _network(picture: Picture) -> tuple[Sequence[dots.FoundDot], Sequence[FoundLine]]:
     """The dots and their lines, or none of either if they are more likely letters, pebbles or leaves."""
     height, width = picture.shape[:2]
     found = [dot for dot in dots.find_dots(picture) if 0 <= dot.x <= width and 0 <= dot.y <= height]

@@ -1,4 +1,4 @@
-"""Which Magisterium's paint each dot stands in."""
+"""Detects each dot's Magisterium from the colour of the paint around it."""
 
 from __future__ import annotations
 

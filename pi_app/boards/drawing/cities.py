@@ -1,4 +1,4 @@
-"""Cities, Wonder stars and their names."""
+"""Draws city dots, Wonder stars and their names."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pi_app.boards.artwork import Scenery
-from pi_app.boards.drawing.courses import course_of
-from pi_app.boards.drawing.labels import MARGIN, Box, Label, Mark, place_labels
+from pi_app.boards.drawing.curves import route_curve
+from pi_app.boards.drawing.labels import MARGIN, Label, Marker, Rect, place_labels
 from pi_app.boards.drawing.lettering import ASCENT, DESCENT, Lettering, text_width
-from pi_app.boards.drawing.markup import INK, PAPER, Point, placed, polyline, stroke, tag
-from pi_app.boards.drawing.ring import Ring
+from pi_app.boards.drawing.ring import ZodiacRing
+from pi_app.boards.drawing.svg import INK, PAPER, Point, polyline, stroke, tag, transformed
 from pi_app.games.attunement.board import Board
 
 # All in sticker diameters. A star's points still show round a sticker.
@@ -25,7 +25,7 @@ _cached_places = lru_cache(maxsize=2)(place_labels)
 
 
 def star(at: Point, unit: float) -> str:
-    return placed(at, unit / 100, tag("path", d=_STAR + "z", fill="#ffd957", stroke=INK, stroke_width=5))
+    return transformed(at, unit / 100, tag("path", d=_STAR + "z", fill="#ffd957", stroke=INK, stroke_width=5))
 
 
 def dot(at: Point, unit: float, *, white: bool) -> str:
@@ -34,19 +34,23 @@ def dot(at: Point, unit: float, *, white: bool) -> str:
 
 
 def labels_of(board: Board, scenery: Scenery) -> list[Label]:
-    unit, ring, bends = board.artwork.sticker_diameter, Ring.round(board.artwork), dict(scenery.bends)
-    marks = [
-        Mark((city.x, city.y), unit * (STAR_RADIUS if name in board.wonder_cities else STICKER_CLEARANCE), _lines(name))
+    unit, ring, bends = board.artwork.sticker_diameter, ZodiacRing.around(board.artwork), dict(scenery.bends)
+    markers = [
+        Marker(
+            (city.x, city.y), unit * (STAR_RADIUS if name in board.wonder_cities else STICKER_CLEARANCE), _lines(name)
+        )
         for name, city in board.cities.items()
     ]
-    marks += [Mark(at, unit * STAR_RADIUS * 0.75, (name,)) for name, at in lone_wonders(board, scenery).items()]
-    marks += [Mark(at, ring.dial_radius) for at in ring.dials.values()]
-    courses = (course_of(route, board, bends) for route in board.routes)
-    ink = tuple(point for each in courses for point in each.points(_steps(each.start, each.end, unit)))
+    markers += [Marker(at, unit * STAR_RADIUS * 0.75, (name,)) for name, at in lone_wonders(board, scenery).items()]
+    markers += [Marker(at, ring.dial_radius) for at in ring.dials.values()]
+    curves = (route_curve(route, board, bends) for route in board.routes)
+    route_points = tuple(point for each in curves for point in each.points(_steps(each.start, each.end, unit)))
     top_left, bottom_right = (
         ring.window if board.artwork.scenery else ((0, 0), (board.artwork.width, board.artwork.height))
     )
-    return _cached_places(tuple(marks), ink, Box(*top_left, *bottom_right).grown(-unit / 6), unit * NAME_SIZE)
+    return _cached_places(
+        tuple(markers), route_points, Rect(*top_left, *bottom_right).grown(-unit / 6), unit * NAME_SIZE
+    )
 
 
 def lone_wonders(board: Board, scenery: Scenery) -> dict[str, Point]:
@@ -56,11 +60,11 @@ def lone_wonders(board: Board, scenery: Scenery) -> dict[str, Point]:
 
 
 def draw_names(labels: Iterable[Label], unit: float, lettering: Lettering) -> str:
-    """Each on a pale plate. A halo round every letter would look much the same, and make phones pan slowly."""
+    """Draw each name on a pale background. A halo round every letter would make phones pan slowly."""
     size, plates, words = unit * NAME_SIZE, "", []
     height = size * (ASCENT + DESCENT)
-    for mark, box in labels:
-        for row, line in enumerate(mark.lines):
+    for marker, box in labels:
+        for row, line in enumerate(marker.lines):
             x, top = (box.left + box.right) / 2, box.top + row * height
             reach = max(0, text_width(line, size) / 2 + MARGIN * size - height / 2)
             plates += polyline([(x - reach, top + height / 2), (x + reach, top + height / 2)])

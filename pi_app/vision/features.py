@@ -1,4 +1,4 @@
-"""What can be measured at each city without knowing the stickers: is something there, and what is it like?"""
+"""The features that are measured at each city: whether something covers it, and that thing's colour and shape."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from pi_app.vision.arrays import Array, blur, brightness, length, tone
 from pi_app.vision.bare_map import STICKER
-from pi_app.vision.lighting import AROUND, DISTANCE, REACH, CloseUps, detail, each
+from pi_app.vision.lighting import AROUND, DISTANCE, REACH, CityPatches, detail, each
 
 CORE = 0.3
 FURTHEST_OFF = 0.33
@@ -21,7 +21,7 @@ RAY_STEPS = (np.rint(_RAYS.imag) * len(DISTANCE) + np.rint(_RAYS.real)).astype(i
 
 
 @dataclass(frozen=True)
-class Marks:
+class CityFeatures:
     """One row for each city. No measure expects a round sticker, or a dot beneath it."""
 
     look: Array
@@ -43,15 +43,15 @@ class Marks:
     uneven: Array
     """How much of the paint right beside the sticker is not as it should be."""
 
-    def with_rows(self, cities: Array, other: Marks, chosen: Array) -> Marks:
+    def with_rows(self, cities: Array, other: CityFeatures, chosen: Array) -> CityFeatures:
         """These marks, but for the `chosen` rows of `other`, whose rows are those of `cities`."""
         merged = {field.name: getattr(self, field.name).copy() for field in fields(self)}
         for name, rows in merged.items():
             rows[cities[chosen]] = getattr(other, name)[chosen]
-        return Marks(**merged)
+        return CityFeatures(**merged)
 
 
-def measure(close_ups: CloseUps) -> Marks:
+def measure(close_ups: CityPatches) -> CityFeatures:
     seen, bare = (each(tone(light), lambda tall: blur(tall, 0.6)) for light in (close_ups.seen, close_ups.bare))
     apart = length(seen - bare)
     noticeable = max(NOTICEABLE, 4 * float(np.quantile(apart[::4, AROUND], 0.25)))
@@ -76,7 +76,7 @@ def measure(close_ups: CloseUps) -> Marks:
     like_core = length(ring(seen, *beyond) - look[:, None, :3]) < 0.8 * ring(apart, *beyond)
     left, drawn = ring(ink_seen, 0.6, 1.0), ring(ink_bare, 0.6, 1.0)
     clipped = ring(close_ups.burnt, 0, CORE).any(axis=2).mean(axis=1)
-    return Marks(
+    return CityFeatures(
         look=look,
         cover=np.column_stack(cover),
         overflow=(like_core * ring(foreign, *beyond)).mean(axis=1),

@@ -1,4 +1,4 @@
-"""Finding the map in a frame by its own ink, and following it when it is bumped."""
+"""Image registration: finds the map in a frame by its printed detail, and tracks it when it is bumped."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Fix:
+class Registration:
     """`anchors` counts the scraps of ink that were seen where they should be."""
 
     pose: Pose
@@ -60,7 +60,7 @@ class Fix:
     anchors: int
 
 
-class Locator:
+class MapLocator:
     def __init__(self, bare: BareMap) -> None:
         self._size = bare.picture.shape[1], bare.picture.shape[0]
         self._grey = cv2.cvtColor(bare.picture, cv2.COLOR_BGR2GRAY)
@@ -74,7 +74,7 @@ class Locator:
         across, down = (np.arange(0, side + WRINKLE, WRINKLE) for side in self._size)
         self._knots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2).astype(float)
 
-    def find(self, frame: Picture, last: Pose | None = None) -> Fix | None:
+    def find(self, frame: Picture, last: Pose | None = None) -> Registration | None:
         """None unless enough of the map's ink is seen just where it should be."""
         if len(self._anchors) < FEWEST_ANCHORS:
             return None
@@ -97,7 +97,7 @@ class Locator:
             if (plane := _match(method, self._landmarks[method], _landmarks(method, grey, side))) is not None:
                 yield Pose(plane, self._knots, np.zeros_like(self._knots))
 
-    def _refine(self, frame: Picture, pose: Pose) -> Fix | None:
+    def _refine(self, frame: Picture, pose: Pose) -> Registration | None:
         for _ in range(MOST_REFINEMENTS):
             flat = pose.flatten(frame, self._size)
             anchors, found = self._track(flat)
@@ -108,9 +108,9 @@ class Locator:
             if better is None:
                 return None
             if enough and self._moved(pose, better) < SETTLED_PIXELS:
-                return Fix(pose, flat, len(anchors))
+                return Registration(pose, flat, len(anchors))
             pose = better
-        return Fix(pose, pose.flatten(frame, self._size), len(anchors)) if enough else None
+        return Registration(pose, pose.flatten(frame, self._size), len(anchors)) if enough else None
 
     def _track(self, flat: Picture) -> tuple[Array, Array]:
         """The anchors that can be seen, and where."""

@@ -1,4 +1,4 @@
-"""Writing SVG, and the few inks that the whole drawing shares."""
+"""Functions that write SVG elements and paths, and the colours that the whole drawing shares."""
 
 from __future__ import annotations
 
@@ -32,7 +32,8 @@ def tag(name: str, *children: str, **attributes: str | float) -> str:
     return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
 
 
-def placed(at: Point, scale: float, *children: str, **attributes: str | float) -> str:
+def transformed(at: Point, scale: float, *children: str, **attributes: str | float) -> str:
+    """A group that is moved to `at` and scaled."""
     return tag("g", *children, transform=f"translate({pair(at)}) scale({scale:.5g})", **attributes)
 
 
@@ -44,14 +45,14 @@ def polyline(points: Iterable[Point]) -> str:
     return "M" + " ".join(map(pair, points))
 
 
-def midway(one: Point, other: Point, share: float = 0.5) -> Point:
+def interpolate(one: Point, other: Point, share: float = 0.5) -> Point:
     return one[0] + (other[0] - one[0]) * share, one[1] + (other[1] - one[1]) * share
 
 
-def rounded(points: Sequence[Point], *, closed: bool) -> str:
+def smooth_path(points: Sequence[Point], *, closed: bool) -> str:
     """A smooth path that cuts each corner, in relative steps because they compress well."""
     corners = [*points, *points[:2]] if closed else [points[0], *points, points[-1]]
-    joints = [midway(one, other) for one, other in pairwise(corners)]
+    joints = [interpolate(one, other) for one, other in pairwise(corners)]
     steps = (
         f"{pair((corner[0] - x, corner[1] - y))} {pair((end[0] - x, end[1] - y))}"
         for corner, ((x, y), end) in zip(corners[1:], pairwise(joints), strict=False)
@@ -60,6 +61,6 @@ def rounded(points: Sequence[Point], *, closed: bool) -> str:
 
 
 def mix(colour: str, other: str, share: float) -> str:
-    """`colour` with a `share` of `other` stirred in."""
+    """`colour` blended with a `share` of `other`."""
     channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(own + (added - own) * share) for own, added in channels).hex()

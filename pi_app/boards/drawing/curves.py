@@ -1,4 +1,4 @@
-"""The line that each route takes: a solid one by land, and a dashed one by sea."""
+"""The curve that each route is drawn along: solid by land, and dashed by sea."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from pi_app.boards.drawing.markup import INK, PAPER, SEA_INK, Point, midway, pair, stroke
+from pi_app.boards.drawing.svg import INK, PAPER, SEA_INK, Point, interpolate, pair, stroke
 from pi_app.games.attunement.board import Board, Route, RouteKind
 
 # How far a route may bow, as shares of its length, in order of choice. Land and sea bow to opposite
@@ -16,8 +16,8 @@ BOWS = (0.06, -0.12, 0.18, -0.24, 0.3)
 MOST_AVOIDED = 24
 
 
-class Course(NamedTuple):
-    """A curve from `start` to `end` through `bend`."""
+class RouteCurve(NamedTuple):
+    """A quadratic Bézier curve from `start` to `end` through `bend`."""
 
     start: Point
     bend: Point
@@ -25,23 +25,26 @@ class Course(NamedTuple):
 
     @property
     def path(self) -> str:
-        return f"M{pair(self.start)}Q{pair(self._handle)} {pair(self.end)}"
+        return f"M{pair(self.start)}Q{pair(self._control_point)} {pair(self.end)}"
 
     def points(self, steps: int) -> list[Point]:
-        shares, handle = (step / steps for step in range(steps + 1)), self._handle
-        return [midway(midway(self.start, handle, share), midway(handle, self.end, share), share) for share in shares]
+        shares, control = (step / steps for step in range(steps + 1)), self._control_point
+        return [
+            interpolate(interpolate(self.start, control, share), interpolate(control, self.end, share), share)
+            for share in shares
+        ]
 
     @property
-    def _handle(self) -> Point:
-        return midway(midway(self.start, self.end), self.bend, 2)
+    def _control_point(self) -> Point:
+        return interpolate(interpolate(self.start, self.end), self.bend, 2)
 
 
-def course_of(route: Route, board: Board, bends: Mapping[Route, Point]) -> Course:
-    """The scenery's own line if it still fits, or else the gentlest that passes through no other city."""
+def route_curve(route: Route, board: Board, bends: Mapping[Route, Point]) -> RouteCurve:
+    """The scenery's curve for the route if it still fits, or else the flattest that avoids other cities."""
     start, end = ((board.cities[name].x, board.cities[name].y) for name in (route.one, route.other))
-    middle, length = midway(start, end), math.dist(start, end)
+    middle, length = interpolate(start, end), math.dist(start, end)
     if route in bends and math.dist(bends[route], middle) < length * 0.35:
-        return Course(start, bends[route], end)
+        return RouteCurve(start, bends[route], end)
 
     side = 1 if route.kind == "land" else -1
     twin = bends.get(Route(route.one, route.other, "sea" if route.kind == "land" else "land"))
@@ -49,17 +52,17 @@ def course_of(route: Route, board: Board, bends: Mapping[Route, Point]) -> Cours
     near = [spot for spot in spots if math.dist(spot, middle) < length * 0.6][:MOST_AVOIDED]
     unit = board.artwork.sticker_diameter
 
-    def clearance(course: Course) -> float:
-        gaps = [math.dist(point, spot) for point in course.points(16) for spot in near]
-        return min(unit * 0.7, *gaps, 2 * math.dist(course.bend, twin) if twin else unit)
+    def clearance(curve: RouteCurve) -> float:
+        gaps = [math.dist(point, spot) for point in curve.points(16) for spot in near]
+        return min(unit * 0.7, *gaps, 2 * math.dist(curve.bend, twin) if twin else unit)
 
     across = (start[1] - end[1]) * side, (end[0] - start[0]) * side
-    choices = (Course(start, (middle[0] + across[0] * bow, middle[1] + across[1] * bow), end) for bow in BOWS)
+    choices = (RouteCurve(start, (middle[0] + across[0] * bow, middle[1] + across[1] * bow), end) for bow in BOWS)
     return max(choices, key=clearance)
 
 
-def draw_courses(courses: Iterable[Course], kind: RouteKind, unit: float) -> str:
-    path = "".join(course.path for course in courses)
+def draw_routes(curves: Iterable[RouteCurve], kind: RouteKind, unit: float) -> str:
+    path = "".join(curve.path for curve in curves)
     if not path:
         return ""
     if kind == "land":

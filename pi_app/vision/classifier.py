@@ -1,4 +1,4 @@
-"""From measurements to a reading: a concept, None for bare, or "?" wherever there is real doubt."""
+"""Classifies each city from its features: a concept, None for bare, or "?" wherever there is real doubt."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from pi_app.vision.arrays import Array
-from pi_app.vision.marks import Marks
+from pi_app.vision.features import CityFeatures
 from pi_app.vision.palette import ANYTHING_ELSE, Palette, shares
 
 UNSURE = "?"
@@ -22,7 +22,7 @@ UNTAUGHT_WEIGHTS = np.array([1, 1.5, 4, 3, -2, 3, 8, 3, 0, 2, -13])
 WEIGHTS_SPREAD = 3
 
 
-class Example(Struct, frozen=True, array_like=True):
+class LabelledExample(Struct, frozen=True, array_like=True):
     """The marks of one city whose sticker is known. `concept` is None for a bare one."""
 
     concept: str | None
@@ -33,21 +33,21 @@ class Example(Struct, frozen=True, array_like=True):
     murk: float
 
     @classmethod
-    def of(cls, concept: str | None, marks: Marks, city: int) -> Example:
+    def of(cls, concept: str | None, marks: CityFeatures, city: int) -> LabelledExample:
         look, cover = (tuple(each[city].astype(float).round(4).tolist()) for each in (marks.look, marks.cover))
         return cls(
             concept, look, cover, *(round(float(each[city]), 4) for each in (marks.overflow, marks.ink, marks.murk))
         )
 
 
-class Limits(NamedTuple):
+class StickerLimits(NamedTuple):
     """The most overflow and the least ink that a sticker could account for."""
 
     overflow: float = 0.2
     ink: float = 0.55
 
     @classmethod
-    def of(cls, overflow: Array, ink: Array) -> Limits:
+    def of(cls, overflow: Array, ink: Array) -> StickerLimits:
         """For pieces like these, which may be longer than their given diameter or stand up from the map."""
         plain = cls()
         if len(overflow) < A_HANDFUL:
@@ -61,7 +61,7 @@ class Limits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class Classification:
     """For each city, the chance of each of `kinds`. The first kind is None, for bare."""
 
     kinds: list[str | None]
@@ -78,25 +78,25 @@ class Verdicts:
         return float(self.chances[city, self.kinds.index(kind)]) if kind in self.kinds else 0
 
 
-class Judge:
-    def __init__(self, colours: Mapping[str, str], examples: Sequence[Example] = ()) -> None:
+class StickerClassifier:
+    def __init__(self, colours: Mapping[str, str], examples: Sequence[LabelledExample] = ()) -> None:
         stickers = [each for each in examples if each.concept in colours]
         self.palette = Palette(colours, {name: [e.look for e in stickers if e.concept == name] for name in colours})
-        self._limits = Limits.of(
+        self._limits = StickerLimits.of(
             np.array([each.overflow for each in stickers]), np.array([each.ink for each in stickers])
         )
         self._shape_known = len(stickers) >= A_HANDFUL
         self._weights = self._learn_cover([each for each in examples if each.concept is None] + stickers)
 
-    def limits(self, marks: Marks) -> Limits:
+    def limits(self, marks: CityFeatures) -> StickerLimits:
         if self._shape_known:
             return self._limits
         # No hand covers scores of cities and still lets their ink show, so these must be the pieces themselves.
         pieces = (_plain_odds(marks) > 0) & (marks.ink > 0.3)
         crowd = pieces.sum() >= max(A_CROWD, len(pieces) / 3)
-        return Limits.of(marks.overflow[pieces], marks.ink[pieces]) if crowd else self._limits
+        return StickerLimits.of(marks.overflow[pieces], marks.ink[pieces]) if crowd else self._limits
 
-    def verdicts(self, marks: Marks, limits: Limits, illegible: Array, lit: Array) -> Verdicts:
+    def verdicts(self, marks: CityFeatures, limits: StickerLimits, illegible: Array, lit: Array) -> Classification:
         """Stickers that are `lit` are judged too, but say nothing of how the others look in this frame."""
         too_large = (marks.overflow > limits.overflow) | (marks.ink < limits.ink)
         too_large |= marks.joined & limits.paint_beside_stickers
@@ -108,12 +108,12 @@ class Judge:
         chances, black = shares(fits) * covered[:, None], np.array([kind is None for kind in self.palette.kinds])
         bare = 1 - covered + chances[:, black].sum(axis=1)
         concepts = [kind for kind in self.palette.kinds if kind is not None]
-        return Verdicts([None, *concepts], np.column_stack([bare, chances[:, ~black]]), covered, hidden)
+        return Classification([None, *concepts], np.column_stack([bare, chances[:, ~black]]), covered, hidden)
 
     def _covered(self, cover: Array, fits: Array) -> Array:
         return _logistic(_signs(cover, fits) @ self._weights)
 
-    def _learn_cover(self, examples: Sequence[Example]) -> Array:
+    def _learn_cover(self, examples: Sequence[LabelledExample]) -> Array:
         """Logistic regression, which leans on the untaught weights where the examples say little."""
         weights = UNTAUGHT_WEIGHTS.astype(float)
         if not examples:
@@ -139,7 +139,7 @@ def _signs(cover: Array, fits: Array) -> Array:
     return np.column_stack([cover, like_a_sticker, np.ones(len(cover))])
 
 
-def _plain_odds(marks: Marks) -> Array:
+def _plain_odds(marks: CityFeatures) -> Array:
     """The log odds that each city is covered, going by nothing that was taught."""
     return np.asarray(marks.cover @ UNTAUGHT_WEIGHTS[:-2] + UNTAUGHT_WEIGHTS[-1])
 

@@ -1,6 +1,6 @@
-"""A second look at a city where the light changes within a sticker's width: a shadow's edge, or an LED's glow.
+"""Measures a city again where the light changes within a sticker's width, as at a shadow's edge or over an LED.
 
-The light is known in the paint all round the sticker. Beneath it, it is carried across along whichever
+The light is known in the paint all round the sticker. Beneath it, the light is interpolated along whichever
 chords have the same light at both ends, which keeps a straight edge straight.
 """
 
@@ -14,8 +14,8 @@ import numpy as np
 
 from pi_app.vision.arrays import Array, blur, brightness, length
 from pi_app.vision.bare_map import STICKER
-from pi_app.vision.lighting import DISTANCE, REACH, CloseUps, each
-from pi_app.vision.marks import Marks, measure
+from pi_app.vision.features import CityFeatures, measure
+from pi_app.vision.lighting import DISTANCE, REACH, CityPatches, each
 
 DIRECTIONS = 12
 STEPS_ROUND = 72
@@ -56,7 +56,7 @@ WIDE, CLOSE = _Chords(0.95), _Chords(0.72)
 BEYOND = (DISTANCE > 0.7) & (DISTANCE < 1.2)
 
 
-def look_again(close_ups: CloseUps, marks: Marks, among: Array) -> Marks:
+def look_again(close_ups: CityPatches, marks: CityFeatures, among: Array) -> CityFeatures:
     """The marks, measured afresh wherever it is light, and not a thing, that makes the paint by a sticker uneven."""
     cities = np.flatnonzero(((marks.uneven > 0.2) | marks.joined) & (marks.ink > 0.35) & ~marks.dazzled & among)
     if not len(cities):

@@ -1,4 +1,4 @@
-"""Routes: thin lines, dark or light, that run in one gentle curve from dot to dot. Dashed ones are by sea."""
+"""Detects routes: thin lines, dark or light, that run in one gentle curve from dot to dot. Dashed ones are by sea."""
 
 from __future__ import annotations
 
@@ -26,11 +26,11 @@ MOST_NEIGHBOURS = 60
 LONGEST_ROUTE_SHARE = 0.35
 WIDEST_BOW = 0.32
 # How much of a curve must be inked for a closer look, and then for it to be a route.
-WORTH_A_LOOK, LEAST_INKED = 0.55, 0.78
+LEAST_ROUGH_INKED, LEAST_INKED = 0.55, 0.78
 MOST_SHARED = 0.5
 
 
-class Line(NamedTuple):
+class FoundLine(NamedTuple):
     """A route between the dots at two indexes. `bend` is the middle of its ink."""
 
     one: int
@@ -39,7 +39,7 @@ class Line(NamedTuple):
     bend: tuple[float, float]
 
 
-class _Ink(NamedTuple):
+class _Ridges(NamedTuple):
     """How strongly each pixel is the middle of a line, and a bit for each heading that lines near it take."""
 
     ridge: Floats
@@ -55,7 +55,7 @@ class _Fit(NamedTuple):
     points: Floats
 
 
-def find_lines(picture: Picture, dots: Sequence[FoundDot]) -> list[Line]:
+def find_lines(picture: Picture, dots: Sequence[FoundDot]) -> list[FoundLine]:
     if len(dots) < 2:
         return []
     scale = min(RADIUS / float(np.median([dot.radius for dot in dots])), LONGEST_SIDE / max(picture.shape))
@@ -64,16 +64,16 @@ def find_lines(picture: Picture, dots: Sequence[FoundDot]) -> list[Line]:
     lightness = np.log(grey.astype(np.float32) + 20)
     fits = []
     for sign in (-1, 1):
-        ink = _ink(lightness * sign)
+        ink = _ridges(lightness * sign)
         fits += [fit for pair in _pairs(spots, max(grey.shape)) if (fit := _fit(ink, spots, *pair))]
     return sorted(
-        Line(*fit.ends, fit.dashed, (round(x / scale), round(y / scale)))
-        for fit in _each_stroke_once(fits, grey.shape)
+        FoundLine(*fit.ends, fit.dashed, (round(x / scale), round(y / scale)))
+        for fit in _drop_duplicate_fits(fits, grey.shape)
         for x, y in [fit.points[len(fit.points) // 2]]
     )
 
 
-def _ink(lightness: Floats) -> _Ink:
+def _ridges(lightness: Floats) -> _Ridges:
     smooth = np.asarray(cv2.GaussianBlur(lightness, (0, 0), LINE_SIGMA), np.float32)
     # A strip at a time, which halves the memory needed. The rows above and below are for the derivatives.
     padded = np.pad(smooth, ((1, 1), (0, 0)), "reflect")
@@ -90,7 +90,7 @@ def _ink(lightness: Floats) -> _Ink:
         bits = sum(1 << (each + turn) % HEADINGS for turn in (-1, 0, 1))
         near = cv2.dilate(((ridge > least) & (heading == each)).astype(np.uint8), reach)
         headings |= near.astype(np.uint16) * np.uint16(bits)
-    return _Ink(ridge, least, headings)
+    return _Ridges(ridge, least, headings)
 
 
 def _shape(smooth: Floats) -> tuple[Floats, Floats, Floats]:
@@ -124,19 +124,19 @@ def _curves(start: Floats, end: Floats, bows: Floats, skews: Floats, steps: int)
     return points, np.arctan(np.gradient(swing, share * length, axis=1)) + math.atan2(along[1], along[0])
 
 
-def _inked(ink: _Ink, points: Floats, angles: Floats) -> NDArray[np.bool_]:
+def _inked(ink: _Ridges, points: Floats, angles: Floats) -> NDArray[np.bool_]:
     height, width = ink.headings.shape
     xs, ys = (np.rint(points[..., axis]).astype(int).clip(0, most - 1) for axis, most in enumerate((width, height)))
     return np.asarray(ink.headings[ys, xs] >> _heading(angles) & 1, bool)
 
 
-def _fit(ink: _Ink, spots: Floats, one: int, other: int) -> _Fit | None:
-    """The best of many plain bows, then of finer and lopsided ones near it."""
+def _fit(ink: _Ridges, spots: Floats, one: int, other: int) -> _Fit | None:
+    """The curve that best follows a line between two dots: a coarse search of arcs, then a fine one with skew."""
     start, end = spots[one], spots[other]
     length = math.dist(start, end)
     bows = np.arange(-WIDEST_BOW * length, WIDEST_BOW * length, 1.5 * TOLERANCE)
     rough = _inked(ink, *_curves(start, end, bows, bows * 0, 24)).mean(axis=1)
-    if rough.max() < WORTH_A_LOOK:
+    if rough.max() < LEAST_ROUGH_INKED:
         return None
     nudges = np.linspace(-1, 1, 11) * max(4, length / 40)
     bows, skews = (grid.ravel() for grid in np.meshgrid(bows[rough.argmax()] + nudges, nudges))
@@ -165,8 +165,8 @@ def _dashed(profile: Floats, strength: float) -> bool:
     return len(thirds) == 3 and len(breaks) >= len(profile) / (4 * RADIUS) and drawn.mean() < 0.8
 
 
-def _each_stroke_once(fits: list[_Fit], shape: tuple[int, ...]) -> Iterator[_Fit]:
-    """The clearest lines first. One that mostly borrows their ink, or is far fainter than most, is no route."""
+def _drop_duplicate_fits(fits: list[_Fit], shape: tuple[int, ...]) -> Iterator[_Fit]:
+    """Drop each fit that mostly overlaps a clearer one, or is far fainter than most."""
     taken = np.zeros(shape, np.uint8)
     faintest = 0.3 * float(np.median([fit.strength for fit in fits])) if fits else 0
     found = set()
