@@ -1,1 +1,1 @@
-"""Wonder Table. Every module here is internal: docs/api.md lists what programs may rely on."""
+"""Wonder Table. Every module here is internal: docs/reference lists what programs may rely on."""

@@ -2,7 +2,7 @@
 
 BENCHMARKS ?= table crowd durability weekend pages camera boards seats lights gameops atlantis horizon printing
 
-# Every figure in the docs. Choose some with BENCHMARKS="table lights". It needs a quiet machine.
+# Every figure in docs/figures.md. Choose some with BENCHMARKS="table lights". It needs a quiet machine.
 bench: system-packages $(VENV)/.test
 	@failed=0; for name in $(BENCHMARKS); do \
 		echo "== $$name, at $$(date +%H:%M)"; $(BIN)/python -m tests.benchmarks.$$name || failed=1; \

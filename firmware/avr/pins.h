@@ -1,4 +1,4 @@
-/* Which of the Nano's pins does what. A test holds hardware/README.md and the wiring diagram to this. */
+/* Which of the Nano's pins does what. A test holds docs/guides/builder-seats.md and the wiring diagram to this. */
 #pragma once
 
 /* Each is a port's letter and a bit. Every switch closes to ground. */

@@ -1,4 +1,4 @@
-/* The messages of docs/seat-protocol.md, laid out as they are on the wire. */
+/* The messages of docs/reference/seat-protocol.md, laid out as they are on the wire. */
 #pragma once
 
 #include <stdbool.h>

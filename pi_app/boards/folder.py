@@ -1,4 +1,4 @@
-"""Reading a board folder. docs/boards.md describes the files."""
+"""Reading a board folder. docs/reference/board-folder.md describes the files."""
 
 from __future__ import annotations
 

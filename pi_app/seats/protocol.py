@@ -1,4 +1,4 @@
-"""What a box and the Pi say to each other, as docs/seat-protocol.md specifies.
+"""What a box and the Pi say to each other, as docs/reference/seat-protocol.md specifies.
 
 A frame is a message and its CRC-32, with SLIP framing (RFC 1055).
 """

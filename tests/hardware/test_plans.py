@@ -15,7 +15,7 @@ from tests.firmware.nano import PINS
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"
-GUIDE = (HARDWARE / "README.md").read_text()
+GUIDE = "".join(page.read_text() for page in sorted((HARDWARE.parent / "docs/guides").glob("builder*.md")))
 CASE = HARDWARE / "seatbox/case.scad"
 A0_WITH_ROOM = (1189 * 1.1, 841 * 1.1)
 

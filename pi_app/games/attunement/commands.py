@@ -1,4 +1,4 @@
-"""All that can be asked of the game. docs/api.md describes each command."""
+"""All that can be asked of the game. docs/reference/commands.md describes each command."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-/* A Nano in simavr, wired as hardware/README.md says. See main.c for how it is driven. */
+/* A Nano in simavr, wired as docs/guides/builder-seats.md says. See main.c for how it is driven. */
 #pragma once
 
 #include <stdbool.h>
