@@ -13,7 +13,7 @@ from pi_app.api.map import MapCache
 from pi_app.games.interface import SEATS, Role
 from pi_app.games.ports import SeatPort, ShownScreen
 from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.kit import StoryGame
+from pi_app.games.story.story_game import StoryGame
 from pi_app.pdf.maker import PdfMaker
 from pi_app.table.seats import Room, Seats
 from pi_app.table.table import Table
@@ -31,7 +31,7 @@ class SeatPress(Struct):
 
 
 class SeatDocument(Struct, frozen=True):
-    """`view` is the game's own player's view for this seat."""
+    """What a seat's phone is sent. `view` is the game's view for that seat."""
 
     game: str
     title: str
@@ -40,7 +40,7 @@ class SeatDocument(Struct, frozen=True):
 
 
 class DisplayDocument(Struct, frozen=True):
-    """`chart` is the version of the map."""
+    """What the public display is sent. `chart` is the version of the map."""
 
     game: str
     title: str
@@ -114,7 +114,7 @@ class KeepsakePdf:
 
 
 class KeepsakeRoutes:
-    """Below `prefix`, /3 and /3.pdf are those of game 3, and the address alone gives the latest.
+    """A story game's keepsakes. Under `prefix`, /3 and /3.pdf are game 3's, and `prefix` alone is the latest.
 
     They are public, like the shared screen that has shown every word in them.
     """
@@ -128,9 +128,9 @@ class KeepsakeRoutes:
     @get("", Role.PUBLIC)
     @get("/<int:number>", Role.PUBLIC)
     def keepsake_page(self, number: int | None = None) -> str:
-        shelf = self._table.snapshot.state(self._game)
+        state = self._table.snapshot.state(self._game)
         if number is None:
-            number = shelf.out or len(shelf.tales)
+            number = state.out or len(state.tales)
         keepsake = self._keepsake(number)
         return render_template(
             "keepsake.html",
@@ -139,7 +139,7 @@ class KeepsakeRoutes:
             keepsake=keepsake,
             address=self.prefix,
             number=number,
-            games=len(shelf.tales),
+            games=len(state.tales),
         )
 
     @get("/<int:number>.pdf", Role.PUBLIC)

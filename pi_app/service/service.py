@@ -20,7 +20,7 @@ from pi_app.gameops.broker import Broker, BrokerSettings
 from pi_app.gameops.monitor import LocalMonitor
 from pi_app.gameops.push import GameOpsSettings, PushNotifier
 from pi_app.gameops.uplink import Uplink
-from pi_app.games.story.kit import StoryGame
+from pi_app.games.story.story_game import StoryGame
 from pi_app.lights import routes as light_routes
 from pi_app.lights.controller import CameraLink, LightController
 from pi_app.lights.controls import LightSettings

@@ -8,16 +8,16 @@ from statistics import median
 from pi_app.games.atlantis.game import GAME
 from pi_app.players.keepsake_pdf import keepsake_pdf
 from pi_app.simulator.bots.atlantis import choose
-from tests.games.atlantis.voyages import check_invariants, sailed
+from tests.games.atlantis.voyages import check_invariants, play_voyage
 
 VOYAGES = 200
 
 
 def sail(seed):
     began = time.process_time()
-    tent, presses = sailed(2 + seed % 7, choose, Random(seed))
-    check_invariants(tent.shelf.tale)
-    return tent.shelf.tale, presses, time.process_time() - began
+    story, presses = play_voyage(2 + seed % 7, choose, Random(seed))
+    check_invariants(story.state.tale)
+    return story.state.tale, presses, time.process_time() - began
 
 
 def main():

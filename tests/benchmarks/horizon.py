@@ -7,15 +7,15 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from pi_app.games.horizon import scoring
-from pi_app.games.horizon.roles import Role
-from tests.support.expedition import Voyage
+from pi_app.games.horizon.roles import CharacterRole
+from tests.support.expedition import HorizonTable
 
 GAMES = 200
 
 
 def explore(seed):
     began = time.process_time()
-    game = Voyage(2 + seed % 6, seed)
+    game = HorizonTable(2 + seed % 6, seed)
     presses = game.finish()
     return game.play, game.dice_in_play() == game.play.stocked, presses, time.process_time() - began
 
@@ -36,7 +36,7 @@ def main():
     print(f"Presses: {presses}, at {1000 * seconds / presses:.2f} ms of CPU each, with the journal in memory")
     for players, counts in turns.items():
         print(f"{players} players: a median of {statistics.median(counts):.0f} turns")
-    for role in Role:
+    for role in CharacterRole:
         print(f"{role}: scored for the Goal in {scored[role]} of {played[role]} games")
     return sound == GAMES
 

@@ -9,7 +9,7 @@ from pi_app.games.horizon.state import Step
 from pi_app.simulator.bots import horizon as bot
 from pi_app.table.seats import Seats
 from pi_app.table.table import Table
-from tests.games.story.tent import Tent
+from tests.games.story.story_table import StoryTable
 from tests.support.tables import FakeTime
 
 NAMES = ["Laura", "Seth", "Ben", "Dee", "Eli", "Fay", "Gus"]
@@ -20,7 +20,7 @@ def die(sides, reason="supply", cites=None):
     return {"sides": sides, "reason": reason, "cites": cites}
 
 
-class Voyage(Tent):
+class HorizonTable(StoryTable):
     """Its players sit at seats 1, 2, 3 and so on. A move is made for whoever is up, unless a seat is given."""
 
     def __init__(self, players=3, seed=0):
@@ -35,7 +35,7 @@ class Voyage(Tent):
 
     @property
     def tale(self):
-        return self.shelf.tale
+        return self.state.tale
 
     @property
     def play(self):
@@ -46,7 +46,7 @@ class Voyage(Tent):
         return self.play.step, self.play.up
 
     def view(self, seat=None):
-        return GAME.player_view(self.shelf, seat, 0)
+        return GAME.player_view(self.state, seat, 0)
 
     def pile(self, seat):
         return self.play.characters[seat].pile
@@ -98,7 +98,7 @@ class Voyage(Tent):
             self.move("pick_role", role=roles[self.play.up - 1])
         return self
 
-    def fit_out(self, supplies=PLENTY):
+    def finish_set_up(self, supplies=PLENTY):
         moves = {Step.SUGGEST: "suggest", Step.OFFER: "take", Step.INTRODUCE: "introduce"}
         while self.play.step in moves:
             self.move(moves[self.play.step])
@@ -135,9 +135,9 @@ class Voyage(Tent):
         play = self.play
         under_way = play.turn.parts if play.turns and play.turn.succeeded is None else ()
         piles = [sides for character in play.characters.values() for sides in character.pile]
-        return dice.heap([*play.supplies, *piles, *dice.drawn(each for part in under_way for each in part.hand)])
+        return dice.pool([*play.supplies, *piles, *dice.drawn(each for part in under_way for each in part.hand)])
 
 
-def ashore(*roles, supplies=PLENTY, seed=0):
+def at_landfall(*roles, supplies=PLENTY, seed=0):
     """A game that waits for Landfall, with these roles at seats 1, 2, 3 and so on."""
-    return Voyage(len(roles), seed).build_worlds().pick_roles(*roles).fit_out(supplies)
+    return HorizonTable(len(roles), seed).build_worlds().pick_roles(*roles).finish_set_up(supplies)

@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from pi_app.games.atlantis.island import Edge
-from pi_app.games.atlantis.sheet import CORNERS, DEAREST_TRAIT, FIRST_CORNERSTONES, QUARTERS
-from pi_app.games.atlantis.voyage import Way
+from pi_app.games.atlantis.sheet import CORNERS, FIRST_CORNERSTONES, MAX_TRAIT_VALUE, QUARTERS
+from pi_app.games.atlantis.voyage import VoteKind
 from pi_app.games.story.commands import Move, Start
 
 Corner = Annotated[int, Meta(ge=CORNERS[0], le=CORNERS[-1])]
@@ -78,7 +78,7 @@ class ApplyTrait(Move, frozen=True, tag="apply"):
 class BuyTrait(Paid, frozen=True, tag="buy"):
     """The trait is built off `corner`, on the side that leads to the corner `toward`."""
 
-    value: Annotated[int, Meta(ge=1, le=DEAREST_TRAIT)]
+    value: Annotated[int, Meta(ge=1, le=MAX_TRAIT_VALUE)]
     corner: Corner
     toward: Corner
     page: Label
@@ -116,7 +116,7 @@ class TellEpilogue(Move, frozen=True, tag="epilogue"):
 
 
 class Propose(Move, frozen=True, tag="propose"):
-    way: Way
+    way: VoteKind
 
 
 class Answer(Move, frozen=True, tag="answer"):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from pi_app.games.story.telling import clockwise
+from pi_app.games.story.context import clockwise, listed
 
 CHANGE_COST = 2
 
 
 class Stance(Struct, frozen=True, omit_defaults=True):
-    """Whoever supports nobody heads a group. `stakes` is a label; `arrive` names those who reach Atlantis."""
+    """A player's side in a conflict. One who supports nobody heads a group.
+
+    `stakes` is a label, and `arrive` names those who would reach Atlantis.
+    """
 
     stakes: str | None = None
     supports: int | None = None
@@ -21,7 +24,7 @@ class Stance(Struct, frozen=True, omit_defaults=True):
     arrive: tuple[int, ...] = ()
 
 
-class Use(Struct, frozen=True):
+class TraitUse(Struct, frozen=True):
     """A trait applied to a page, off a Cornerstone: their labels, and what each was worth."""
 
     seat: int
@@ -38,7 +41,10 @@ class Use(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """`scores` has each member's own, head first. `rivals` has the total of each group in opposition, by its head."""
+    """Players who win or lose together.
+
+    `scores` has each member's score, head first. `rivals` has the total of each opposing group, by its head.
+    """
 
     head: int
     stance: Stance
@@ -49,8 +55,8 @@ class Group(Struct, frozen=True):
     wins: bool
 
 
-class Verdict(Struct, frozen=True):
-    """`taker` may take souvenirs."""
+class ConflictResult(Struct, frozen=True):
+    """How a conflict ended. `taker` is the player who may take souvenirs."""
 
     difficulty: int
     groups: tuple[Group, ...]
@@ -63,12 +69,15 @@ class Verdict(Struct, frozen=True):
 
 
 class Conflict(Struct, frozen=True):
-    """A player who yields keeps their stance, since others may have joined or opposed a group through them."""
+    """The conflict under way.
+
+    A player who yields keeps their stance, since others may have joined or opposed a group through them.
+    """
 
     stances: dict[int, Stance] = {}
     sitting_out: tuple[int, ...] = ()
     yielded: tuple[int, ...] = ()
-    uses: tuple[Use, ...] = ()
+    uses: tuple[TraitUse, ...] = ()
     taps: dict[int, int] = {}
     souvenirs: int = 0
 
@@ -97,21 +106,21 @@ class Conflict(Struct, frozen=True):
         for seat in self.contenders:
             scores[self.head(seat)][seat] = self.score(seat)
         totals = {head: sum(members.values()) for head, members in scores.items()}
-        quarrels = [{head, self.head(foe)} for head in scores if (foe := self.stances[head].opposes)]
+        opposed_pairs = [{head, self.head(foe)} for head in scores if (foe := self.stances[head].opposes)]
         groups = []
         for head, total in totals.items():
-            rivals = {other: totals[other] for other in totals if other != head and {head, other} in quarrels}
+            rivals = {other: totals[other] for other in totals if other != head and {head, other} in opposed_pairs}
             target = max([difficulty, *(rival + 1 for rival in rivals.values())])
             groups.append(Group(head, self.stances[head], scores[head], total, rivals, target, total >= target))
         return tuple(groups)
 
-    def verdict(self, difficulty: int, captain: int) -> Verdict:
+    def verdict(self, difficulty: int, captain: int) -> ConflictResult:
         groups = self.groups(difficulty)
         winners = [seat for group in groups if group.wins and group.stance.stakes for seat in group.scores]
         moderator, taker = (
             max(clockwise(seats, captain), key=self.score, default=None) for seats in (self.contenders, winners)
         )
-        return Verdict(difficulty, groups, moderator, taker)
+        return ConflictResult(difficulty, groups, moderator, taker)
 
 
 def reason(group: Group, difficulty: int) -> str:
@@ -125,3 +134,15 @@ def reason(group: Group, difficulty: int) -> str:
     if group.wins:
         return f"{reached} and beats the opposing {rival}"
     return f"{reached} but {'only ties' if group.total == rival else 'loses to'} the opposing {rival}"
+
+
+def describe_stance(stance: Stance, name: Callable[[int], str], say: Callable[[str], str]) -> str:
+    """A phrase that says what a player wants from a conflict."""
+    if stance.supports:
+        return f"with {name(stance.supports)}"
+    parts = [say(stance.stakes)] if stance.stakes else []
+    if stance.opposes:
+        parts.append(f"against {name(stance.opposes)}")
+    if stance.leave:
+        parts.append(f"Atlantis for {listed(map(name, stance.arrive))}" if stance.arrive else "leaving the island")
+    return ", ".join(parts)

@@ -1,23 +1,23 @@
-"""What can happen on a voyage. Each event records itself and runs no rules."""
+"""The events of a voyage. Each applies its own change to the state, and runs no rules."""
 
 from __future__ import annotations
 
 from msgspec.structs import replace
 
-from pi_app.games.atlantis.conflict import Conflict, Stance, Use, Verdict
-from pi_app.games.atlantis.island import Island, Page, Placed
+from pi_app.games.atlantis.conflict import Conflict, ConflictResult, Stance, TraitUse
+from pi_app.games.atlantis.island import Island, Page, PlacedPage
 from pi_app.games.atlantis.sheet import Cornerstone, Quarter, Sheet, Tick, Trait
 from pi_app.games.atlantis.voyage import Stage, Vote, Voyage
 from pi_app.games.cue import Animation, AnimationKind
-from pi_app.games.story.shelf import PlayEvent
+from pi_app.games.story.state import PlayEvent
 
 
-class Quiet(PlayEvent[Voyage], frozen=True):
-    """An event that the chronicle does not tell."""
+class UnchronicledEvent(PlayEvent[Voyage], frozen=True):
+    """An event that the chronicle leaves out."""
 
 
-class Told(PlayEvent[Voyage], frozen=True):
-    """An event that the voyage remembers for its chronicle."""
+class ChronicledEvent(PlayEvent[Voyage], frozen=True):
+    """An event that is kept in the voyage's history, for its chronicle."""
 
     def apply(self, play: Voyage) -> Voyage:
         return replace(self.change(play), history=(*play.history, self))
@@ -26,14 +26,14 @@ class Told(PlayEvent[Voyage], frozen=True):
         return voyage
 
 
-class SailSet(Quiet, frozen=True, tag="sail_set"):
+class VoyageStarted(UnchronicledEvent, frozen=True, tag="sail_set"):
     blocks_per_side: int
 
     def apply(self, play: Voyage) -> Voyage:
         return replace(play, blocks_per_side=self.blocks_per_side)
 
 
-class Boarded(Told, frozen=True, tag="boarded"):
+class PlayerJoined(ChronicledEvent, frozen=True, tag="boarded"):
     seat: int
 
     def change(self, voyage: Voyage) -> Voyage:
@@ -41,14 +41,14 @@ class Boarded(Told, frozen=True, tag="boarded"):
         return replace(voyage.with_sheet(self.seat, sheet), crew=tuple(sorted({*voyage.crew, self.seat})))
 
 
-class WentAshore(Told, frozen=True, tag="went_ashore"):
+class PlayerLeft(ChronicledEvent, frozen=True, tag="went_ashore"):
     seat: int
 
     def change(self, voyage: Voyage) -> Voyage:
         return replace(voyage, crew=tuple(seat for seat in voyage.crew if seat != self.seat))
 
 
-class Arranged(Quiet, frozen=True, tag="arranged"):
+class Arranged(UnchronicledEvent, frozen=True, tag="arranged"):
     seat: int
     order: tuple[str, ...]
 
@@ -57,7 +57,7 @@ class Arranged(Quiet, frozen=True, tag="arranged"):
         return play.with_sheet(self.seat, replace(play.sheets[self.seat], corners=corners))
 
 
-class QuarterLabelled(Told, frozen=True, tag="quarter_labelled"):
+class QuarterLabelled(ChronicledEvent, frozen=True, tag="quarter_labelled"):
     seat: int
     quarter: int
     label: str
@@ -67,14 +67,14 @@ class QuarterLabelled(Told, frozen=True, tag="quarter_labelled"):
         return voyage.with_sheet(self.seat, replace(sheet, globe=sheet.globe | {self.quarter: Quarter(self.label)}))
 
 
-class TurnBegan(Quiet, frozen=True, tag="turn_began"):
+class TurnBegan(UnchronicledEvent, frozen=True, tag="turn_began"):
     captain: int
 
     def apply(self, play: Voyage) -> Voyage:
         return replace(play, turn=play.turn + 1, captain=self.captain, conflict=Conflict())
 
 
-class Queued(Quiet, frozen=True, tag="queued"):
+class Queued(UnchronicledEvent, frozen=True, tag="queued"):
     stage: Stage
     queue: tuple[int, ...]
 
@@ -82,9 +82,9 @@ class Queued(Quiet, frozen=True, tag="queued"):
         return replace(play, stage=self.stage, queue=self.queue)
 
 
-class PagePlayed(Told, frozen=True, tag="page_played"):
+class PagePlayed(ChronicledEvent, frozen=True, tag="page_played"):
     seat: int
-    page: Placed
+    page: PlacedPage
     from_log: bool
     difficulty: int
 
@@ -95,14 +95,14 @@ class PagePlayed(Told, frozen=True, tag="page_played"):
         return replace(voyage, island=Island(self.difficulty, (*voyage.island.pages, self.page)))
 
 
-class ConflictCalled(Told, frozen=True, tag="conflict_called"):
+class ConflictCalled(ChronicledEvent, frozen=True, tag="conflict_called"):
     seat: int
 
     def change(self, voyage: Voyage) -> Voyage:
         return replace(voyage, verdict=None)
 
 
-class StanceTaken(Told, frozen=True, tag="stance_taken"):
+class StanceTaken(ChronicledEvent, frozen=True, tag="stance_taken"):
     seat: int
     stance: Stance
     changed: bool
@@ -111,14 +111,14 @@ class StanceTaken(Told, frozen=True, tag="stance_taken"):
         return voyage.with_conflict(stances=voyage.conflict.stances | {self.seat: self.stance})
 
 
-class SatOut(Quiet, frozen=True, tag="sat_out"):
+class SatOut(UnchronicledEvent, frozen=True, tag="sat_out"):
     seat: int
 
     def apply(self, play: Voyage) -> Voyage:
         return play.with_conflict(sitting_out=(*play.conflict.sitting_out, self.seat))
 
 
-class Spent(Quiet, frozen=True, tag="spent"):
+class Spent(UnchronicledEvent, frozen=True, tag="spent"):
     seat: int
     ticks: tuple[Tick, ...]
 
@@ -126,7 +126,7 @@ class Spent(Quiet, frozen=True, tag="spent"):
         return replace(play.with_sheet(self.seat, play.sheets[self.seat].ticked(self.ticks)), calm_since=play.turn)
 
 
-class TraitWritten(Told, frozen=True, tag="trait_written"):
+class TraitWritten(ChronicledEvent, frozen=True, tag="trait_written"):
     """`was` is the label of the trait that it rewrites, if any."""
 
     seat: int
@@ -137,14 +137,14 @@ class TraitWritten(Told, frozen=True, tag="trait_written"):
         return voyage.with_sheet(self.seat, voyage.sheets[self.seat].with_trait(self.trait))
 
 
-class TraitApplied(Told, frozen=True, tag="trait_applied"):
-    use: Use
+class TraitApplied(ChronicledEvent, frozen=True, tag="trait_applied"):
+    use: TraitUse
 
     def change(self, voyage: Voyage) -> Voyage:
         return voyage.with_conflict(uses=(*voyage.conflict.uses, self.use))
 
 
-class Tapped(Told, frozen=True, tag="tapped"):
+class Tapped(ChronicledEvent, frozen=True, tag="tapped"):
     seat: int
     label: str
     score: int
@@ -153,7 +153,7 @@ class Tapped(Told, frozen=True, tag="tapped"):
         return voyage.with_conflict(taps=voyage.conflict.taps | {self.seat: self.score})
 
 
-class Yielded(Told, frozen=True, tag="yielded"):
+class Yielded(ChronicledEvent, frozen=True, tag="yielded"):
     seats: tuple[int, ...]
 
     def change(self, voyage: Voyage) -> Voyage:
@@ -165,8 +165,8 @@ class Yielded(Told, frozen=True, tag="yielded"):
         )
 
 
-class Resolved(Told, frozen=True, tag="resolved"):
-    verdict: Verdict
+class ConflictResolved(ChronicledEvent, frozen=True, tag="resolved"):
+    verdict: ConflictResult
     at: float
 
     def change(self, voyage: Voyage) -> Voyage:
@@ -174,7 +174,7 @@ class Resolved(Told, frozen=True, tag="resolved"):
         return replace(voyage, verdict=self.verdict, verdict_turn=voyage.turn, flourish=Animation(kind, self.at))
 
 
-class SouvenirTaken(Told, frozen=True, tag="souvenir_taken"):
+class SouvenirTaken(ChronicledEvent, frozen=True, tag="souvenir_taken"):
     """It goes on `player`'s Log or, with a `corner`, over the Cornerstone labelled `covers`."""
 
     seat: int
@@ -198,7 +198,7 @@ class SouvenirTaken(Told, frozen=True, tag="souvenir_taken"):
         )
 
 
-class Unlocked(Told, frozen=True, tag="unlocked"):
+class Unlocked(ChronicledEvent, frozen=True, tag="unlocked"):
     """The `count`th unlock, brought about by the Cornerstones of `seat`."""
 
     count: int
@@ -213,7 +213,7 @@ class Unlocked(Told, frozen=True, tag="unlocked"):
         return replace(voyage, sheets=sheets, unlocks=self.count, flourish=Animation(AnimationKind.PAYOUT, self.at))
 
 
-class IslandLeft(Told, frozen=True, tag="island_left"):
+class IslandLeft(ChronicledEvent, frozen=True, tag="island_left"):
     next_difficulty: int
     drifted: bool
 
@@ -221,8 +221,8 @@ class IslandLeft(Told, frozen=True, tag="island_left"):
         return replace(voyage, island=Island(self.next_difficulty))
 
 
-class Voted(Quiet, frozen=True, tag="voted"):
-    """With no `vote`, it has been carried or turned down."""
+class Voted(UnchronicledEvent, frozen=True, tag="voted"):
+    """The state of the vote. `vote` is None once it has passed or been refused."""
 
     vote: Vote | None
 
@@ -230,14 +230,14 @@ class Voted(Quiet, frozen=True, tag="voted"):
         return replace(play, vote=self.vote, calm_since=play.turn)
 
 
-class ArrivalsNamed(Quiet, frozen=True, tag="arrivals_named"):
+class ArrivalsNamed(UnchronicledEvent, frozen=True, tag="arrivals_named"):
     seats: tuple[int, ...]
 
     def apply(self, play: Voyage) -> Voyage:
         return replace(play, arrived=tuple(sorted({*play.arrived, *self.seats})))
 
 
-class VoyageEnded(Told, frozen=True, tag="voyage_ended"):
+class VoyageEnded(ChronicledEvent, frozen=True, tag="voyage_ended"):
     arrived: tuple[int, ...]
     at: float
 
@@ -245,9 +245,9 @@ class VoyageEnded(Told, frozen=True, tag="voyage_ended"):
         return replace(voyage, flourish=Animation(AnimationKind.FINALE, self.at)) if self.arrived else voyage
 
 
-class EpilogueTold(Told, frozen=True, tag="epilogue_told"):
+class EpilogueTold(ChronicledEvent, frozen=True, tag="epilogue_told"):
     seat: int
     label: str
 
 
-EVENTS = (*Quiet.__subclasses__(), *Told.__subclasses__())
+EVENTS = (*UnchronicledEvent.__subclasses__(), *ChronicledEvent.__subclasses__())

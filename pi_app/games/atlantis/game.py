@@ -1,4 +1,4 @@
-"""Sailing for Atlantis, behind the story games' kit."""
+"""Sailing for Atlantis as a `StoryGame`: its rules, menus, lights and keepsake."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from pi_app.games.atlantis.voyage import LAST_STAGES, Stage, Voyage
 from pi_app.games.cue import Cue, Gauge
 from pi_app.games.screen import MenuPath, Screen
 from pi_app.games.story.commands import Move
-from pi_app.games.story.hosting import Rule
+from pi_app.games.story.context import RuleContext
 from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.kit import StoryGame
-from pi_app.games.story.shelf import Tale
-from pi_app.games.story.telling import Telling
+from pi_app.games.story.rules import Rule
+from pi_app.games.story.state import Tale
+from pi_app.games.story.story_game import StoryGame
 from pi_app.games.story.views import TaleView
 
 SEA_GREEN = "#14b8a6"
@@ -56,7 +56,7 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
     def blank(self) -> Voyage:
         return Voyage()
 
-    def begin(self, telling: Telling[Voyage], seats: tuple[int, ...], start: commands.SetSail) -> None:
+    def begin(self, telling: RuleContext[Voyage], seats: tuple[int, ...], start: commands.SetSail) -> None:
         crew.set_sail(telling, seats, start)
 
     def up(self, play: Voyage) -> tuple[int, ...]:
@@ -68,13 +68,13 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
     def may_join(self, play: Voyage, seat: int) -> bool:
         return play.stage not in LAST_STAGES
 
-    def join(self, telling: Telling[Voyage], seat: int) -> None:
+    def join(self, telling: RuleContext[Voyage], seat: int) -> None:
         crew.join(telling, seat)
 
-    def leave(self, telling: Telling[Voyage], seat: int) -> None:
+    def leave(self, telling: RuleContext[Voyage], seat: int) -> None:
         crew.leave(telling, seat)
 
-    def skip(self, telling: Telling[Voyage], seat: int) -> None:
+    def skip(self, telling: RuleContext[Voyage], seat: int) -> None:
         crew.skip(telling, seat)
 
     def play_view(self, play: Voyage, player: int | None) -> VoyageView:

@@ -27,32 +27,32 @@ _STEPS = {Edge.RIGHT: (1, 0), Edge.BELOW: (0, 1), Edge.LEFT: (-1, 0), Edge.ABOVE
 
 
 class Page(Struct, frozen=True):
-    """Its value is 0 until it is first taken as a souvenir."""
+    """A page of an island or a Log. Its value is 0 until it is first taken as a souvenir."""
 
     label: str
     value: int = 0
 
 
-class Placed(Page, frozen=True):
+class PlacedPage(Page, frozen=True):
     cell: Cell = (0, 0)
     attached_to: str | None = None
 
 
 class Island(Struct, frozen=True):
-    """With no pages, it is the island to come. The first page names it."""
+    """The current island, which has no pages until the Captain plays one. The first page names it."""
 
     difficulty: int = FIRST_DIFFICULTY
-    pages: tuple[Placed, ...] = ()
+    pages: tuple[PlacedPage, ...] = ()
 
     @property
-    def removable(self) -> tuple[Placed, ...]:
-        buried = {page.attached_to for page in self.pages}
-        return tuple(page for page in self.pages[1:] if page.label not in buried)
+    def removable(self) -> tuple[PlacedPage, ...]:
+        with_attachments = {page.attached_to for page in self.pages}
+        return tuple(page for page in self.pages[1:] if page.label not in with_attachments)
 
-    def page(self, label: str) -> Placed | None:
+    def page(self, label: str) -> PlacedPage | None:
         return next((page for page in self.pages if page.label == label), None)
 
-    def exposed(self, page: Placed) -> list[Edge]:
+    def exposed(self, page: PlacedPage) -> list[Edge]:
         taken = {other.cell for other in self.pages}
         return [edge for edge in Edge if edge.of(page.cell) not in taken]
 
@@ -60,15 +60,17 @@ class Island(Struct, frozen=True):
         beside = {edge.of(cell) for edge in Edge}
         return tuple(page.label for page in self.pages if page.cell in beside)
 
-    def snuggest(self) -> tuple[Placed, Edge]:
+    def most_compact_edge(self) -> tuple[PlacedPage, Edge]:
         """The exposed edge that keeps the island compact, on the newest page that has one there."""
 
-        def sprawl(spot: tuple[Placed, Edge]) -> float:
+        def distance_from_centre(spot: tuple[PlacedPage, Edge]) -> float:
             across, down = spot[1].of(spot[0].cell)
             # A shared screen is wider than it is tall.
             return (across - 0.4) ** 2 + 1.5 * (down - 0.3) ** 2
 
-        return min(((page, edge) for page in reversed(self.pages) for edge in self.exposed(page)), key=sprawl)
+        return min(
+            ((page, edge) for page in reversed(self.pages) for edge in self.exposed(page)), key=distance_from_centre
+        )
 
-    def souvenir(self, page: Placed) -> Page:
+    def souvenir(self, page: PlacedPage) -> Page:
         return Page(page.label, page.value or len(self.pages) - 1)

@@ -14,7 +14,7 @@ QUARTERS = 4
 ROWS = 5
 POINTS_PER_ROW = 5
 POINTS_PER_QUARTER = ROWS * POINTS_PER_ROW
-DEAREST_TRAIT = 5
+MAX_TRAIT_VALUE = 5
 QUARTER_MEANINGS = {1: "claimed destination", 2: "apparent reason", 3: "believed purpose", 4: "suspected purpose"}
 
 # One point of the Globe, as its quarter's number and its row's index.
@@ -27,7 +27,7 @@ def neighbours(corner: int) -> tuple[int, int]:
 
 
 class Cornerstone(Struct, frozen=True):
-    """It is `transformed` if it has been covered since the last unlock."""
+    """A corner of the sheet. It is `transformed` if it has been covered since the last unlock."""
 
     label: str
     value: int = 0
@@ -40,7 +40,7 @@ class Block(Struct, frozen=True):
 
 
 class Trait(Struct, frozen=True):
-    """`corner` is the Cornerstone that it was built off."""
+    """A trait on the sheet. `corner` is the Cornerstone that it was built off."""
 
     label: str
     value: int
@@ -49,7 +49,7 @@ class Trait(Struct, frozen=True):
 
 
 class Quarter(Struct, frozen=True):
-    """`rows` holds the points spent from each row."""
+    """A quarter of the Globe. `rows` holds the points spent from each row."""
 
     label: str
     rows: tuple[int, ...] = (0,) * ROWS
@@ -101,7 +101,7 @@ class Sheet(Struct, frozen=True):
         return tuple(sorted(ends, key=lambda end: (-self.corners[end].value, end != trait.corner)))
 
     def ticks_for(self, points: int, first: int | None = None) -> tuple[Tick, ...]:
-        """Quarter `first` goes before the rest; begun rows, which cannot be tapped, before blank; then the oldest."""
+        """Where to spend points from: quarter `first`, then begun rows (which cannot be tapped), then the oldest."""
         unspent = sorted(
             (number != first, spent == 0, number, row)
             for number, quarter in self.globe.items()

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.games.atlantis.conflict import Group, reason
-from pi_app.games.atlantis.rules.flow import DOING
-from pi_app.games.atlantis.sheet import QUARTER_MEANINGS
+from pi_app.games.atlantis.rules.flow import TASKS
+from pi_app.games.atlantis.sheet import QUARTER_MEANINGS, Sheet
 from pi_app.games.atlantis.voyage import LAST_STAGES, UNDECIDED_STAGES, Stage, Voyage
+from pi_app.games.story.views import TaleView
 
 
-class Standing(Struct, frozen=True):
+class GroupStanding(Struct, frozen=True):
     group: Group
     reason: str
 
 
 class VoyageView(Struct, frozen=True):
-    """The voyage without its history, and what follows from it by the rules, so that no page need know them.
+    """The voyage without its history, plus values derived from it, so that no web page needs the rules.
 
     `standings` are those of the conflict under way or, if there is none, of the last one.
     """
@@ -27,7 +30,7 @@ class VoyageView(Struct, frozen=True):
     doing: str
     undecided: bool
     ended: bool
-    standings: tuple[Standing, ...]
+    standings: tuple[GroupStanding, ...]
     removable: tuple[str, ...]
     points: dict[int, int]
     atlantis_open: bool
@@ -43,10 +46,10 @@ def voyage_view(voyage: Voyage) -> VoyageView:
     return VoyageView(
         voyage=replace(voyage, history=()),
         stage=stage,
-        doing=DOING[stage],
+        doing=TASKS[stage],
         undecided=voyage.stage in UNDECIDED_STAGES,
         ended=voyage.stage in LAST_STAGES,
-        standings=tuple(Standing(group, reason(group, difficulty)) for group in groups),
+        standings=tuple(GroupStanding(group, reason(group, difficulty)) for group in groups),
         removable=tuple(page.label for page in voyage.island.removable),
         points={seat: voyage.unspent(seat) for seat in voyage.crew},
         atlantis_open=voyage.atlantis_open,
@@ -54,3 +57,29 @@ def voyage_view(voyage: Voyage) -> VoyageView:
         progress=voyage.progress,
         quarter_meanings=QUARTER_MEANINGS,
     )
+
+
+@dataclass(frozen=True)
+class MenuContext:
+    """The player that a menu is built for, and their view. `quarter` is the one they chose to pay from, if any."""
+
+    tale: TaleView[VoyageView]
+    seat: int
+    quarter: int | None = None
+
+    @property
+    def voyage(self) -> Voyage:
+        return self.tale.play.voyage
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.voyage.sheets[self.seat]
+
+    def points_line(self, group: Group) -> str:
+        """The points left to spend, with the player's own score if their group has other members."""
+        if len(group.scores) == 1:
+            return f"{self.sheet.points} points to spend"
+        return f"You {group.scores[self.seat]}, {self.sheet.points} to spend"
+
+    def with_value(self, label: str, value: int) -> str:
+        return f"{self.tale.brief(label)} +{value}" if value else self.tale.brief(label)

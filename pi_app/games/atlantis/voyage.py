@@ -7,8 +7,8 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.games.atlantis.conflict import Conflict, Group, Verdict
-from pi_app.games.atlantis.island import Island, Placed
+from pi_app.games.atlantis.conflict import Conflict, ConflictResult, Group
+from pi_app.games.atlantis.island import Island, PlacedPage
 from pi_app.games.atlantis.sheet import CORNERS, POINTS_PER_QUARTER, QUARTERS, Sheet, Trait
 from pi_app.games.cue import Animation
 from pi_app.games.interface import Event
@@ -37,15 +37,15 @@ UNDECIDED_STAGES = (Stage.STAKES, Stage.CHANGES, Stage.TRAITS, Stage.TAPS)
 LAST_STAGES = (Stage.EPILOGUES, Stage.OVER)
 
 
-class Way(StrEnum):
-    """The ways out of a voyage that has stalled."""
+class VoteKind(StrEnum):
+    """What the players may vote to do when a voyage has stalled."""
 
     DRIFT = "drift"
     END = "end"
 
 
 class Vote(Struct, frozen=True):
-    way: Way
+    way: VoteKind
     agreed: tuple[int, ...]
 
 
@@ -61,7 +61,7 @@ class Voyage(Struct, frozen=True):
     queue: tuple[int, ...] = ()
     island: Island = Island()
     conflict: Conflict = Conflict()
-    verdict: Verdict | None = None
+    verdict: ConflictResult | None = None
     verdict_turn: int = 0
     vote: Vote | None = None
     unlocks: int = 0
@@ -84,7 +84,7 @@ class Voyage(Struct, frozen=True):
 
     @property
     def progress(self) -> float:
-        """How much of the way to opening Atlantis has been sailed, from 0 to 1."""
+        """Progress toward opening Atlantis, from 0 to 1."""
         nearest = max((self.sheets[seat].transformed for seat in self.crew), default=0)
         return min((self.unlocks + nearest / len(CORNERS)) / QUARTERS, 1)
 
@@ -102,8 +102,8 @@ class Voyage(Struct, frozen=True):
         return self.conflict.groups(self.island.difficulty)
 
     @property
-    def free_pages(self) -> list[Placed]:
-        """The most valuable first and, among equals, the newest."""
+    def free_pages(self) -> list[PlacedPage]:
+        """The pages not yet used in this conflict: the most valuable first and, among equals, the newest."""
         used = {use.page for use in self.conflict.uses}
         free = (page for page in reversed(self.island.pages) if page.label not in used)
         return sorted(free, key=lambda page: -page.value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pi_app.games.horizon.dice import Die
-from pi_app.games.horizon.roles import Role, Tag
+from pi_app.games.horizon.roles import CharacterRole, Tag
 from pi_app.games.horizon.state import Claim, World
 from pi_app.games.story.commands import Move
 
@@ -25,7 +25,7 @@ class Deny(Move, frozen=True, tag="deny"):
 class PickRole(Move, frozen=True, tag="pick_role"):
     """The text is the character's name."""
 
-    role: Role
+    role: CharacterRole
 
 
 class Suggest(Move, frozen=True, tag="suggest"):

@@ -1,4 +1,4 @@
-"""All that can happen on an expedition. The journal stores these, so tags and fields are for good."""
+"""The events of an expedition. The journal stores them, so their tags and fields must never change."""
 
 from __future__ import annotations
 
@@ -7,24 +7,24 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from pi_app.games.horizon import dice
-from pi_app.games.horizon.dice import Fallen, Heap
-from pi_app.games.horizon.roles import Role, Tag
+from pi_app.games.horizon.dice import Pool, RolledDie
+from pi_app.games.horizon.roles import CharacterRole, Tag
 from pi_app.games.horizon.state import (
     Character,
     Competency,
     Deed,
+    Discovery,
     Expedition,
-    Landmark,
     Narration,
     RollOff,
-    Standing,
     Statement,
+    StatementStatus,
     Step,
     Turn,
-    Venture,
+    TurnKind,
 )
 from pi_app.games.interface import Event
-from pi_app.games.story.shelf import PlayEvent, Tale, TaleEvent
+from pi_app.games.story.state import PlayEvent, Tale, TaleEvent
 
 T = TypeVar("T")
 
@@ -47,9 +47,9 @@ def _with_part(expedition: Expedition, seat: int, **changes: object) -> Expediti
     return _with_turn(expedition, parts=parts)
 
 
-def _sighted(turn: Turn) -> Landmark:
+def _new_discovery(turn: Turn) -> Discovery:
     cites = tuple(dict.fromkeys(cited for part in turn.standing for cited in part.cites))
-    return Landmark(turn.subject, turn.narration.seat, turn.venture is Venture.WAY_HOME, cites)
+    return Discovery(turn.subject, turn.narration.seat, turn.venture is TurnKind.WAY_HOME, cites)
 
 
 class HorizonEvent(PlayEvent[Expedition], frozen=True):
@@ -63,8 +63,8 @@ class PartyChanged(HorizonEvent, frozen=True, tag="party_changed"):
         return replace(expedition, party=self.seats)
 
 
-class Called(HorizonEvent, frozen=True, tag="called"):
-    """The table now waits for this of this seat."""
+class StepAwaited(HorizonEvent, frozen=True, tag="called"):
+    """The game now waits for this seat to take this step."""
 
     step: Step
     seat: int
@@ -82,7 +82,7 @@ class StatementWritten(HorizonEvent, frozen=True, tag="statement_written"):
 
 class StatementSettled(HorizonEvent, frozen=True, tag="statement_settled"):
     label: str
-    standing: Standing
+    standing: StatementStatus
 
     def apply(self, expedition: Expedition) -> Expedition:
         statements = tuple(
@@ -94,7 +94,7 @@ class StatementSettled(HorizonEvent, frozen=True, tag="statement_settled"):
 
 class RolePicked(HorizonEvent, frozen=True, tag="role_picked"):
     seat: int
-    role: Role
+    role: CharacterRole
     name: str
 
     def apply(self, expedition: Expedition) -> Expedition:
@@ -125,7 +125,7 @@ class Introduced(HorizonEvent, frozen=True, tag="introduced"):
 
 
 class Stocked(HorizonEvent, frozen=True, tag="stocked"):
-    supplies: Heap
+    supplies: Pool
 
     def apply(self, expedition: Expedition) -> Expedition:
         return replace(expedition, stocked=self.supplies, supplies=self.supplies)
@@ -139,7 +139,7 @@ class NarratorChosen(HorizonEvent, frozen=True, tag="narrator_chosen"):
 
 
 class TurnBegun(HorizonEvent, frozen=True, tag="turn_begun"):
-    venture: Venture
+    venture: TurnKind
     subject: str
     narration: Narration
 
@@ -149,7 +149,7 @@ class TurnBegun(HorizonEvent, frozen=True, tag="turn_begun"):
 
 
 class TurnDropped(HorizonEvent, frozen=True, tag="turn_dropped"):
-    """Its narrator was skipped before they rolled."""
+    """The turn is removed, because its narrator was skipped before rolling."""
 
     def apply(self, expedition: Expedition) -> Expedition:
         return replace(expedition, turns=expedition.turns[:-1])
@@ -163,7 +163,7 @@ class Qualified(HorizonEvent, frozen=True, tag="qualified"):
 
 
 class Passed(HorizonEvent, frozen=True, tag="passed"):
-    """It also drops a Qualification that they began and never rolled."""
+    """A player passes. Any Qualification that they began and never rolled is dropped."""
 
     seat: int
 
@@ -173,21 +173,21 @@ class Passed(HorizonEvent, frozen=True, tag="passed"):
         return _with_turn(expedition, parts=parts, passed=(*turn.passed, self.seat))
 
 
-class Throw(PlayEvent[Expedition], frozen=True):
+class RollEvent(PlayEvent[Expedition], frozen=True):
     seat: int
-    roll: tuple[Fallen, ...]
+    roll: tuple[RolledDie, ...]
 
-    def thrown(self, expedition: Expedition) -> Expedition:
-        _, lying = dice.pick_up(expedition.lying.get(self.seat, ()), (fallen.die for fallen in self.roll))
+    def after_roll(self, expedition: Expedition) -> Expedition:
+        _, lying = dice.match_undone(expedition.lying.get(self.seat, ()), (rolled.die for rolled in self.roll))
         expedition = replace(expedition, lying=expedition.lying | {self.seat: lying})
-        return _with_character(expedition, self.seat, rolls_real_dice=all(fallen.entered for fallen in self.roll))
+        return _with_character(expedition, self.seat, rolls_real_dice=all(rolled.entered for rolled in self.roll))
 
 
-class Rolled(Throw, frozen=True, tag="rolled"):
+class Rolled(RollEvent, frozen=True, tag="rolled"):
     def apply(self, expedition: Expedition) -> Expedition:
-        supplies = dice.without(expedition.supplies, dice.drawn(fallen.die for fallen in self.roll))
+        supplies = dice.without(expedition.supplies, dice.drawn(rolled.die for rolled in self.roll))
         roll = (*expedition.turn.part_of(self.seat).roll, *self.roll)
-        return _with_part(replace(self.thrown(expedition), supplies=supplies), self.seat, roll=roll)
+        return _with_part(replace(self.after_roll(expedition), supplies=supplies), self.seat, roll=roll)
 
 
 class Judged(HorizonEvent, frozen=True, tag="judged"):
@@ -198,22 +198,22 @@ class Judged(HorizonEvent, frozen=True, tag="judged"):
         return _with_part(expedition, self.seat, accepted=self.accepted)
 
 
-class Resolved(HorizonEvent, frozen=True, tag="resolved"):
+class TurnResolved(HorizonEvent, frozen=True, tag="resolved"):
     """Each Supply die drawn this turn is `kept` by a player or `returned`."""
 
     succeeded: bool
-    kept: dict[int, Heap]
-    returned: Heap
+    kept: dict[int, Pool]
+    returned: Pool
     at: float
 
     def apply(self, expedition: Expedition) -> Expedition:
         for seat, kept in self.kept.items():
-            expedition = _with_character(expedition, seat, pile=dice.heap(expedition.characters[seat].pile + kept))
-        expedition = replace(expedition, supplies=dice.heap(expedition.supplies + self.returned))
+            expedition = _with_character(expedition, seat, pile=dice.pool(expedition.characters[seat].pile + kept))
+        expedition = replace(expedition, supplies=dice.pool(expedition.supplies + self.returned))
         return _with_turn(expedition, succeeded=self.succeeded, resolved_at=self.at)
 
 
-class Recorded(HorizonEvent, frozen=True, tag="recorded"):
+class DiscoveryRecorded(HorizonEvent, frozen=True, tag="recorded"):
     """A Discovery goes on these players' sheets, and now has these tags."""
 
     discovery: str
@@ -225,13 +225,13 @@ class Recorded(HorizonEvent, frozen=True, tag="recorded"):
         for seat in self.seats:
             sheet = expedition.characters[seat].sheet | {self.discovery: self.underlined}
             expedition = _with_character(expedition, seat, sheet=sheet)
-        landmark = expedition.chart.get(self.discovery) or _sighted(expedition.turn)
+        found = expedition.chart.get(self.discovery) or _new_discovery(expedition.turn)
         details = (
-            *landmark.details,
-            *(part.label for part in expedition.turn.standing if part.label != landmark.label),
+            *found.details,
+            *(part.label for part in expedition.turn.standing if part.label != found.label),
         )
-        landmark = replace(landmark, tags=self.tags, details=details, exploited=self.underlined)
-        return replace(expedition, chart=expedition.chart | {self.discovery: landmark})
+        found = replace(found, tags=self.tags, details=details, exploited=self.underlined)
+        return replace(expedition, chart=expedition.chart | {self.discovery: found})
 
 
 class DeedDone(HorizonEvent, frozen=True, tag="deed_done"):
@@ -255,20 +255,20 @@ class Tied(HorizonEvent, frozen=True, tag="tied"):
         return _with_turn(expedition, roll_offs=(*expedition.turn.roll_offs, RollOff(self.seats)))
 
 
-class RolledOff(Throw, frozen=True, tag="rolled_off"):
+class RolledOff(RollEvent, frozen=True, tag="rolled_off"):
     def apply(self, expedition: Expedition) -> Expedition:
         roll_offs = expedition.turn.roll_offs
         latest = replace(roll_offs[-1], rolls=roll_offs[-1].rolls | {self.seat: self.roll})
-        return _with_turn(self.thrown(expedition), roll_offs=_with_last(roll_offs, latest))
+        return _with_turn(self.after_roll(expedition), roll_offs=_with_last(roll_offs, latest))
 
 
-class LeftLying(TaleEvent, frozen=True, tag="left_lying"):
-    """An undo's own event, which no later undo removes. So it lists all the dice lying, not only the new ones."""
+class UndoneRollsKept(TaleEvent, frozen=True, tag="left_lying"):
+    """Recorded by an undo, and never itself undone. So it lists every undone roll, not only the new ones."""
 
-    lying: dict[int, tuple[Fallen, ...]]
+    lying: dict[int, tuple[RolledDie, ...]]
 
     def change(self, tale: Tale[Any]) -> Tale[Any]:
         return replace(tale, play=replace(tale.play, lying=self.lying))
 
 
-EVENTS: tuple[type[Event], ...] = (*HorizonEvent.__subclasses__(), *Throw.__subclasses__(), LeftLying)
+EVENTS: tuple[type[Event], ...] = (*HorizonEvent.__subclasses__(), *RollEvent.__subclasses__(), UndoneRollsKept)

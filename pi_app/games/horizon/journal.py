@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pi_app.games.horizon import dice, scoring
-from pi_app.games.horizon.roles import CALLINGS, Tag
-from pi_app.games.horizon.state import Expedition, Narration, Standing, Step, Turn, Venture, World
+from pi_app.games.horizon.roles import ROLE_DESCRIPTIONS, Tag
+from pi_app.games.horizon.state import Expedition, Narration, StatementStatus, Step, Turn, TurnKind, World
+from pi_app.games.story.context import listed
 from pi_app.games.story.keepsake import Chapter, Keepsake, Passage, Tally
-from pi_app.games.story.shelf import Tale
-from pi_app.games.story.telling import listed
+from pi_app.games.story.state import Tale
 
 CREDIT = "Conquer the Horizon is by Joshua BishopRoby, published by Kallisti Press."
 
-Story = Tale[Expedition]
+ExpeditionTale = Tale[Expedition]
 
 
-def journal(tale: Story) -> Keepsake:
+def journal(tale: ExpeditionTale) -> Keepsake:
     chapters = (
         Chapter("The score" if tale.play.step is Step.OVER else "The score so far", tuple(_score(tale))),
         *(Chapter(f"The {world.label}", tuple(_world(tale, world))) for world in World),
@@ -27,7 +27,7 @@ def journal(tale: Story) -> Keepsake:
     return Keepsake("The expedition's journal", subtitle, tuple(each for each in chapters if each.parts), CREDIT)
 
 
-def _score(tale: Story) -> Iterator[Passage | Tally]:
+def _score(tale: ExpeditionTale) -> Iterator[Passage | Tally]:
     if not tale.play.turns:
         return
     scores = scoring.scores(tale.play)
@@ -42,13 +42,13 @@ def _score(tale: Story) -> Iterator[Passage | Tally]:
                 yield Passage(listed(map(tale.say, item.discoveries)), f"{item.rule}:", aside=True)
 
 
-def _world(tale: Story, world: World) -> Iterator[Passage]:
+def _world(tale: ExpeditionTale, world: World) -> Iterator[Passage]:
     for statement in tale.play.statements:
-        if statement.world is world and statement.standing is Standing.RATIFIED:
+        if statement.world is world and statement.standing is StatementStatus.RATIFIED:
             yield Passage(f"{tale.say(statement.label)} ({tale.name(statement.author)})")
 
 
-def _company(tale: Story) -> Iterator[Passage]:
+def _company(tale: ExpeditionTale) -> Iterator[Passage]:
     for seat, character in sorted(tale.play.characters.items()):
         name = tale.words[character.name].text
         fate = "went home" if seat in tale.play.last_home else "stayed in the New World"
@@ -60,7 +60,7 @@ def _company(tale: Story) -> Iterator[Passage]:
             yield Passage(listed(tale.say(each.label) for each in competencies), "Good at:", aside=True)
 
 
-def _voyage(tale: Story) -> Iterator[Passage]:
+def _voyage(tale: ExpeditionTale) -> Iterator[Passage]:
     if stocked := tale.play.stocked:
         yield Passage(f"The Supplies were {dice.in_words(stocked)}.")
     for turn in tale.play.turns:
@@ -68,16 +68,16 @@ def _voyage(tale: Story) -> Iterator[Passage]:
             yield from _turn(tale, turn)
 
 
-def _turn(tale: Story, turn: Turn) -> Iterator[Passage]:
+def _turn(tale: ExpeditionTale, turn: Turn) -> Iterator[Passage]:
     narration = turn.narration
-    verb = "Exploited" if turn.venture is Venture.EXPLOITATION else "found"
-    attempt = "tried to Exploit" if turn.venture is Venture.EXPLOITATION else "sought"
+    verb = "Exploited" if turn.venture is TurnKind.EXPLOITATION else "found"
+    attempt = "tried to Exploit" if turn.venture is TurnKind.EXPLOITATION else "sought"
     verdict = f"It {'stood' if turn.succeeded else 'came to nothing'}, at {turn.total}."
     told = f"{tale.name(narration.seat)} {verb if turn.succeeded else attempt} {tale.say(turn.subject)}"
     yield Passage(
         f"{told}, {_roll(tale, narration)}. {verdict}", "Landfall." if turn.number == 1 else f"Turn {turn.number}."
     )
-    if turn.venture is Venture.EXPLOITATION and (words := tale.words[narration.label].text):
+    if turn.venture is TurnKind.EXPLOITATION and (words := tale.words[narration.label].text):
         yield Passage(words, aside=True)
     for part in turn.qualifications:
         lead = "Accepted:" if part.accepted else "Rejected:"
@@ -89,18 +89,18 @@ def _turn(tale: Story, turn: Turn) -> Iterator[Passage]:
             yield Passage(", ".join(rolls), "Roll-off:", aside=True)
 
 
-def _roll(tale: Story, part: Narration) -> str:
-    faces = " + ".join(f"{fallen.face} on a d{fallen.die.sides}" for fallen in part.roll)
+def _roll(tale: ExpeditionTale, part: Narration) -> str:
+    faces = " + ".join(f"{rolled.face} on a d{rolled.die.sides}" for rolled in part.roll)
     citing = f", citing {listed(map(tale.say, part.cites))}" if part.cites else ""
     return f"rolling {faces}{citing}"
 
 
-def _outcomes(tale: Story, turn: Turn) -> Iterator[str]:
+def _outcomes(tale: ExpeditionTale, turn: Turn) -> Iterator[str]:
     if added := [f"a {part.tag}" for part in turn.standing[1:] if part.tag not in (None, Tag.OTHER)]:
         yield f"It proved to hold {listed(dict.fromkeys(added))}."
     for deed in tale.play.deeds:
         if deed.turn == turn.number:
             about = f", and asked about {tale.say(deed.about)}" if deed.about else ""
-            yield f"For the {deed.role}: {tale.say(deed.discovery)}, {CALLINGS[deed.role].deed}{about}."
+            yield f"For the {deed.role}: {tale.say(deed.discovery)}, {ROLE_DESCRIPTIONS[deed.role].deed}{about}."
     if returned := sorted({seat for part in turn.standing for seat in part.returning}):
         yield f"{listed(map(tale.name, returned))} reached the Old World."

@@ -1,4 +1,4 @@
-"""The seven roles, and what each hopes to make of the New World."""
+"""The seven roles, with each one's Talent, Restriction and Goal."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 
 class Tag(StrEnum):
-    """What a Discovery is, as far as the score cares."""
+    """The kind of a Discovery, which decides the roles that can score from it."""
 
     PEOPLE = "people"
     SPECIES = "species"
@@ -20,8 +20,8 @@ class Tag(StrEnum):
         return self.value if self is Tag.SPECIES else f"{self.value}s"
 
 
-class Role(StrEnum):
-    """In the order that decides who makes Landfall."""
+class CharacterRole(StrEnum):
+    """The roles, in the order that decides who makes Landfall."""
 
     GOVERNOR = "Governor"
     MISSIONARY = "Missionary"
@@ -32,8 +32,8 @@ class Role(StrEnum):
     GUIDE = "Native Guide"
 
 
-class Calling(Struct, frozen=True):
-    """A role's page. It claims its points from Discoveries tagged `seeks`: `act` asks, and `deed` reports."""
+class RoleDescription(Struct, frozen=True):
+    """A role's texts. It scores from Discoveries tagged `seeks`. `act` labels the claim, and `deed` its result."""
 
     talent: str
     restriction: str
@@ -43,8 +43,8 @@ class Calling(Struct, frozen=True):
     deed: str
 
 
-CALLINGS = {
-    Role.GOVERNOR: Calling(
+ROLE_DESCRIPTIONS = {
+    CharacterRole.GOVERNOR: RoleDescription(
         talent="Giving the orders.",
         restriction="You never take orders or bow to another leader.",
         goal="Build a colony. 3 points for each resource that anyone exploits for it.",
@@ -52,7 +52,7 @@ CALLINGS = {
         act="For the colony",
         deed="exploited for the colony",
     ),
-    Role.MISSIONARY: Calling(
+    CharacterRole.MISSIONARY: RoleDescription(
         talent="Winning through by faith and stubbornness.",
         restriction="You never go against the teachings of your faith.",
         goal="Spread the faith. 2 points for each people that you convert.",
@@ -60,7 +60,7 @@ CALLINGS = {
         act="Convert them",
         deed="converted",
     ),
-    Role.GENERAL: Calling(
+    CharacterRole.GENERAL: RoleDescription(
         talent="Force of arms.",
         restriction="You never give way when the New World's peoples stand against you.",
         goal="Conquer. 2 points for each people that you conquer, or 3 each if you get home.",
@@ -68,7 +68,7 @@ CALLINGS = {
         act="Conquer them",
         deed="conquered",
     ),
-    Role.ANTHROPOLOGIST: Calling(
+    CharacterRole.ANTHROPOLOGIST: RoleDescription(
         talent="Working out how the New World's peoples live, and what they will do.",
         restriction="You never let a chance to learn about a people go by.",
         goal="Understand. 3 points for each people that you study and ask about another.",
@@ -76,7 +76,7 @@ CALLINGS = {
         act="Ask about",
         deed="studied",
     ),
-    Role.NATURALIST: Calling(
+    CharacterRole.NATURALIST: RoleDescription(
         talent="Putting the New World's plants and animals to use.",
         restriction="You never abandon your samples or see them harmed.",
         goal="Collect. 3 points for each species that you sample and then carry home.",
@@ -84,7 +84,7 @@ CALLINGS = {
         act="Take a sample",
         deed="sampled",
     ),
-    Role.MERCHANT: Calling(
+    CharacterRole.MERCHANT: RoleDescription(
         talent="Paying people to do what you want.",
         restriction="You never walk away from a profit.",
         goal="Grow rich. 4 points for each resource that you exploit, but only if you get home.",
@@ -92,7 +92,7 @@ CALLINGS = {
         act="Take the profit",
         deed="exploited for profit",
     ),
-    Role.GUIDE: Calling(
+    CharacterRole.GUIDE: RoleDescription(
         talent="Telling how something in the New World came to be.",
         restriction="You never help anyone take unfair advantage of the New World's peoples.",
         goal="Make peace. 3 points for each people with whom both Worlds prosper.",

@@ -1,4 +1,4 @@
-"""An expedition as it stands. Players are known by their seats, and all that they invent by its label."""
+"""The state of an expedition. Players are identified by seat, and the things that they invent by label."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from enum import StrEnum
 from msgspec import Struct
 
 from pi_app.games.horizon import dice
-from pi_app.games.horizon.dice import Fallen, Heap
-from pi_app.games.horizon.roles import Role, Tag
-from pi_app.games.story.telling import clockwise
+from pi_app.games.horizon.dice import Pool, RolledDie
+from pi_app.games.horizon.roles import CharacterRole, Tag
+from pi_app.games.story.context import clockwise
 
 
 class Step(StrEnum):
@@ -39,7 +39,7 @@ class World(StrEnum):
         return f"{self.value.title()} World"
 
 
-class Standing(StrEnum):
+class StatementStatus(StrEnum):
     OPEN = "open"
     RATIFIED = "ratified"
     DENIED = "denied"
@@ -49,7 +49,7 @@ class Statement(Struct, frozen=True):
     label: str
     world: World
     author: int
-    standing: Standing = Standing.OPEN
+    standing: StatementStatus = StatementStatus.OPEN
 
 
 class Competency(Struct, frozen=True):
@@ -63,15 +63,15 @@ class Competency(Struct, frozen=True):
 class Character(Struct, frozen=True):
     """`description` is None until they are introduced. `sheet` says of each Discovery whether it is underlined."""
 
-    role: Role
+    role: CharacterRole
     name: str
     description: str | None = None
-    pile: Heap = ()
+    pile: Pool = ()
     sheet: dict[str, bool] = {}
     rolls_real_dice: bool = False
 
 
-class Venture(StrEnum):
+class TurnKind(StrEnum):
     DISCOVERY = "discovery"
     EXPLOITATION = "exploitation"
     WAY_HOME = "way_home"
@@ -92,7 +92,7 @@ class Narration(Struct, frozen=True, omit_defaults=True):
     claim: Claim | None = None
     for_colony: bool = False
     returning: tuple[int, ...] = ()
-    roll: tuple[Fallen, ...] = ()
+    roll: tuple[RolledDie, ...] = ()
     accepted: bool | None = None
 
     @property
@@ -101,7 +101,7 @@ class Narration(Struct, frozen=True, omit_defaults=True):
 
     @property
     def hand(self) -> tuple[dice.Die, ...]:
-        return tuple(fallen.die for fallen in self.roll)
+        return tuple(rolled.die for rolled in self.roll)
 
     @property
     def cites(self) -> tuple[str, ...]:
@@ -110,14 +110,14 @@ class Narration(Struct, frozen=True, omit_defaults=True):
 
 class RollOff(Struct, frozen=True):
     tied: tuple[int, ...]
-    rolls: dict[int, tuple[Fallen, ...]] = {}
+    rolls: dict[int, tuple[RolledDie, ...]] = {}
 
 
 class Turn(Struct, frozen=True):
     """The narrator's part comes first. `subject` is the Discovery that is being made or Exploited."""
 
     number: int
-    venture: Venture
+    venture: TurnKind
     subject: str
     parts: tuple[Narration, ...]
     passed: tuple[int, ...] = ()
@@ -151,7 +151,7 @@ class Turn(Struct, frozen=True):
     @property
     def draws_left(self) -> int:
         """An Exploiter draws one die to begin with, and may draw one more for each pass."""
-        if self.venture is not Venture.EXPLOITATION:
+        if self.venture is not TurnKind.EXPLOITATION:
             return 0
         return 1 + len(self.passed) - len(dice.drawn(self.narration.hand))
 
@@ -159,7 +159,7 @@ class Turn(Struct, frozen=True):
         return next(part for part in self.parts if part.seat == seat)
 
 
-class Landmark(Struct, frozen=True):
+class Discovery(Struct, frozen=True):
     """An accepted Discovery. `details` are the accepted Qualifications and Exploitations of it."""
 
     label: str
@@ -172,9 +172,9 @@ class Landmark(Struct, frozen=True):
 
 
 class Deed(Struct, frozen=True, omit_defaults=True):
-    """A claim that came true. One for the colony is the Governor's, whoever did it."""
+    """A successful claim. One made for the colony scores for the Governor, whoever made it."""
 
-    role: Role
+    role: CharacterRole
     discovery: str
     turn: int
     about: str | None = None
@@ -183,7 +183,7 @@ class Deed(Struct, frozen=True, omit_defaults=True):
 class Expedition(Struct, frozen=True):
     """`party` are those now playing, and `last_home` the turn of each one's latest return.
 
-    `lying` holds each player's rolls that were undone. It tells what they will roll next, so no view has it.
+    `lying` holds each player's rolls that were undone. It reveals what they will roll next, so no view has it.
     """
 
     party: tuple[int, ...] = ()
@@ -193,13 +193,13 @@ class Expedition(Struct, frozen=True):
     statements: tuple[Statement, ...] = ()
     competencies: tuple[Competency, ...] = ()
     characters: dict[int, Character] = {}
-    stocked: Heap = ()
-    supplies: Heap = ()
+    stocked: Pool = ()
+    supplies: Pool = ()
     turns: tuple[Turn, ...] = ()
-    chart: dict[str, Landmark] = {}
+    chart: dict[str, Discovery] = {}
     deeds: tuple[Deed, ...] = ()
     last_home: dict[int, int] = {}
-    lying: dict[int, tuple[Fallen, ...]] = {}
+    lying: dict[int, tuple[RolledDie, ...]] = {}
 
     @property
     def turn(self) -> Turn:
@@ -208,7 +208,7 @@ class Expedition(Struct, frozen=True):
     @property
     def discoveries(self) -> dict[str, tuple[Tag, ...]]:
         """Each accepted Discovery's tags."""
-        return {label: landmark.tags for label, landmark in self.chart.items()}
+        return {label: found.tags for label, found in self.chart.items()}
 
     def competencies_of(self, seat: int) -> list[Competency]:
         return [each for each in self.competencies if each.holder == seat]
@@ -218,6 +218,6 @@ class Expedition(Struct, frozen=True):
         return clockwise((seat for seat in self.party if seat in self.characters), first)
 
     @property
-    def free_roles(self) -> tuple[Role, ...]:
+    def free_roles(self) -> tuple[CharacterRole, ...]:
         taken = {character.role for character in self.characters.values()}
-        return tuple(role for role in Role if role not in taken)
+        return tuple(role for role in CharacterRole if role not in taken)

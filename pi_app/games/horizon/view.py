@@ -1,18 +1,23 @@
-"""What a player, or the room, may know of an expedition."""
+"""What a player or the public sees of an expedition, and what the lights show."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 
+from pi_app.games.cue import Animation, AnimationKind, Cue, Gauge
 from pi_app.games.horizon import dice, scoring
-from pi_app.games.horizon.claims import Prospects
-from pi_app.games.horizon.dice import Heap
-from pi_app.games.horizon.roles import CALLINGS, Calling, Role
-from pi_app.games.horizon.rules import outfitting, resolving, worlds
+from pi_app.games.horizon.dice import Pool
+from pi_app.games.horizon.roles import ROLE_DESCRIPTIONS, CharacterRole, RoleDescription
+from pi_app.games.horizon.rules import resolving, set_up, worlds
 from pi_app.games.horizon.rules.order import TASKS
-from pi_app.games.horizon.scoring import Score
-from pi_app.games.horizon.state import Character, Competency, Expedition, Landmark, Statement, Step, Turn
+from pi_app.games.horizon.scoring import ClaimChecker, Score
+from pi_app.games.horizon.state import Character, Competency, Discovery, Expedition, Statement, Step, Turn
 from pi_app.games.story.views import TaleView
+
+PLENTY_COLOUR = "#e6b450"
+RUNNING_OUT_COLOUR = "#ff3b24"
 
 
 class Member(Struct, frozen=True):
@@ -23,13 +28,13 @@ class Member(Struct, frozen=True):
     score: Score
 
 
-class Own(Struct, frozen=True):
-    """For the player alone. `bound` are the sizes of the undone dice that the table rolled, without their faces."""
+class PrivateView(Struct, frozen=True):
+    """What only this player sees. `bound` has the sizes, but not the faces, of undone dice that the table rolled."""
 
-    calling: Calling | None
-    openings: worlds.Openings | None
+    calling: RoleDescription | None
+    openings: worlds.StatementOptions | None
     must_take: bool
-    bound: Heap
+    bound: Pool
 
 
 class ExpeditionView(Struct, frozen=True):
@@ -39,18 +44,18 @@ class ExpeditionView(Struct, frozen=True):
     task: str
     statements: tuple[Statement, ...]
     still_to_ratify: int
-    free_roles: tuple[Role, ...]
+    free_roles: tuple[CharacterRole, ...]
     on_offer: Competency | None
     crew: tuple[Member, ...]
-    supplies: Heap
+    supplies: Pool
     stocked: int
     could_be_last: bool
     turn: Turn | None
     total: int | None
-    chart: tuple[Landmark, ...]
-    prospects: Prospects
+    chart: tuple[Discovery, ...]
+    prospects: ClaimChecker
     winners: tuple[int, ...]
-    own: Own | None
+    own: PrivateView | None
 
     def member(self, seat: int) -> Member | None:
         return next((member for member in self.crew if member.seat == seat), None)
@@ -76,7 +81,7 @@ def expedition_view(expedition: Expedition, player: int | None) -> ExpeditionVie
         turn=turn,
         total=turn.total if turn else None,
         chart=tuple(expedition.chart.values()),
-        prospects=Prospects(expedition.discoveries, expedition.deeds),
+        prospects=ClaimChecker(expedition.discoveries, expedition.deeds),
         winners=scoring.winners(scores) if step is Step.OVER else (),
         own=None if player is None else _own(expedition, player),
     )
@@ -87,11 +92,59 @@ def _member(expedition: Expedition, seat: int, score: Score) -> Member:
     return Member(seat, expedition.characters[seat], competencies, seat in expedition.last_home, score)
 
 
-def _own(expedition: Expedition, player: int) -> Own:
+def _own(expedition: Expedition, player: int) -> PrivateView:
     character = expedition.characters.get(player)
-    return Own(
-        calling=CALLINGS[character.role] if character else None,
-        openings=worlds.openings(expedition, player) if expedition.step is Step.WORLDS else None,
-        must_take=expedition.step is Step.OFFER and outfitting.next_offered(expedition) is None,
-        bound=dice.binding(expedition.lying.get(player, ())),
+    return PrivateView(
+        calling=ROLE_DESCRIPTIONS[character.role] if character else None,
+        openings=worlds.options_for(expedition, player) if expedition.step is Step.WORLDS else None,
+        must_take=expedition.step is Step.OFFER and set_up.next_offered(expedition) is None,
+        bound=dice.fixed_sizes(expedition.lying.get(player, ())),
     )
+
+
+@dataclass(frozen=True)
+class MenuContext:
+    """The player that a menu is built for, and their view. A menu reads only what exists at its step."""
+
+    view: View
+    seat: int
+
+    @property
+    def play(self) -> ExpeditionView:
+        return self.view.play
+
+    @property
+    def own(self) -> PrivateView:
+        assert self.play.own
+        return self.play.own
+
+    @property
+    def character(self) -> Character:
+        member = self.play.member(self.seat)
+        assert member
+        return member.character
+
+    @property
+    def turn(self) -> Turn:
+        assert self.play.turn
+        return self.play.turn
+
+
+def light_cue(view: ExpeditionView) -> Cue:
+    """A gauge of the Supplies left, and an animation as each turn is decided."""
+    if not view.stocked:
+        return Cue(gauge=Gauge(1, PLENTY_COLOUR))
+    left = 0 if view.step is Step.OVER else len(view.supplies)
+    gauge = Gauge(left / view.stocked, RUNNING_OUT_COLOUR if view.could_be_last or not left else PLENTY_COLOUR)
+    return Cue(gauge=gauge, animation=_animation(view))
+
+
+def _animation(view: ExpeditionView) -> Animation | None:
+    turn = view.turn
+    if turn is None or turn.succeeded is None:
+        return None
+    if view.step is Step.OVER:
+        return Animation(AnimationKind.FINALE, turn.resolved_at)
+    if any(deed.turn == turn.number for deed in view.prospects.deeds):
+        return Animation(AnimationKind.PAYOUT, turn.resolved_at)
+    return Animation(AnimationKind.SUCCESS if turn.succeeded else AnimationKind.FAILURE, turn.resolved_at)

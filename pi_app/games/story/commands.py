@@ -1,4 +1,4 @@
-"""What players may ask of any story game."""
+"""The commands that every story game accepts."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from pi_app.games.interface import Command
 
 
 class Move(Command, frozen=True, kw_only=True):
-    """A move of a game's own, by the player of `seat`. A phone may add typed words."""
+    """The base of the moves that each game defines, made by the player of `seat`. A phone may add typed words."""
 
     seat: int
     text: str | None = None
 
 
 class Gather(Command, frozen=True, tag="gather"):
-    """Say who is waiting to start. With no seats, nobody is."""
+    """Set the seats that are waiting to start. An empty list calls the start off."""
 
     seats: tuple[int, ...]
 
@@ -66,6 +66,6 @@ class PutAway(Command, frozen=True, tag="put_away"):
 
 
 class Resume(Command, frozen=True, tag="resume"):
-    """Bring out the game of this number or, with none, the latest that is unfinished."""
+    """Resume the game of this number or, with none, the latest that is unfinished."""
 
     number: int | None = None

@@ -1,4 +1,4 @@
-"""What the players keep of a tale, as data that a page and a PDF both lay out."""
+"""A keepsake: the written record of a tale, as data that a web page and a PDF both lay out."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Passage(Struct, frozen=True):
-    """A paragraph that opens with `lead` in bold. An `aside` is a detail of the one before, set in and smaller."""
+    """A paragraph that opens with `lead` in bold. An `aside` is a detail of the one before, indented and smaller."""
 
     text: str
     lead: str = ""

@@ -1,4 +1,4 @@
-"""The menus round a story game: gathering to start, and the table's own business during play."""
+"""The menus that every story game shares: gathering to start, and the "Table..." menu during play."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pi_app.games.interface import SEATS, Command, Undo
 from pi_app.games.screen import MenuPath, Option, Screen, back
 from pi_app.games.story import commands
-from pi_app.games.story.telling import StoryRules, listed
+from pi_app.games.story.context import StoryGameProtocol, listed
 from pi_app.games.story.views import StoryView, TaleView, shortened
 
 TABLE = "table"
@@ -19,14 +19,14 @@ MOST_TO_RESUME = 8
 LONGEST_SUMMARY = 60
 
 
-def screen(game: StoryRules, view: StoryView[Any], path: MenuPath) -> Screen | None:
+def screen(game: StoryGameProtocol, view: StoryView[Any], path: MenuPath) -> Screen | None:
     seat, tale = view.seat or 0, view.tale
     if seat in view.gathering:
         return _gathering(game, view.gathering, seat, path)
     if tale is None or tale.player is None:
-        return None if path else _doorstep(game, view, seat)
+        return None if path else _lobby(game, view, seat)
     if path[:1] == (TABLE,):
-        return _table(game, tale, seat, path)
+        return _table_menu(game, tale, seat, path)
     own = game.menu(tale, tale.player, path)
     if own is None:
         return None
@@ -51,8 +51,8 @@ def _submenu(name: str, label: str) -> Option:
     return Option(f"{TABLE}:{name}", label, goto=(TABLE, name), meta=True)
 
 
-def _doorstep(game: StoryRules, view: StoryView[Any], seat: int) -> Screen:
-    """For a seat that is looking in from another game."""
+def _lobby(game: StoryGameProtocol, view: StoryView[Any], seat: int) -> Screen:
+    """The screen of a seat that is not playing: join, start or resume a game."""
     if view.tale and not view.tale.over:
         playing = f"Playing: {listed(map(view.tale.name, view.tale.present))}"
         if seat not in view.tale.free_seats:
@@ -68,7 +68,7 @@ def _doorstep(game: StoryRules, view: StoryView[Any], seat: int) -> Screen:
     return Screen((game.title, f"{game.sizes[0]} to {game.sizes[-1]} players"), (sit, *resumes))
 
 
-def _gathering(game: StoryRules, seats: tuple[int, ...], seat: int, path: MenuPath) -> Screen | None:
+def _gathering(game: StoryGameProtocol, seats: tuple[int, ...], seat: int, path: MenuPath) -> Screen | None:
     if path:
         return None
     ready = len(seats) in game.sizes
@@ -85,7 +85,7 @@ def _gathering(game: StoryRules, seats: tuple[int, ...], seat: int, path: MenuPa
 
 
 def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Screen:
-    """Play may go on meanwhile, and the next move drops the question."""
+    """Add any pending undo request to a screen. Play may go on meanwhile, and the next move cancels it."""
     move = tale.last_move
     if move is None or move.asked_by is None:
         return screen
@@ -105,10 +105,10 @@ def _with_undo_question(screen: Screen, tale: TaleView[Any], seat: int) -> Scree
     )
 
 
-def _table(game: StoryRules, tale: TaleView[Any], seat: int, path: MenuPath) -> Screen | None:
+def _table_menu(game: StoryGameProtocol, tale: TaleView[Any], seat: int, path: MenuPath) -> Screen | None:
     match path[1:]:
         case ():
-            lines, options = ("The table",), _business(game, tale, seat)
+            lines, options = ("The table",), _table_options(game, tale, seat)
         case ("words", *deeper):
             lines, options = ("Type, then pick what it is for.",), _labels(tale, path, len(deeper))
         case ("names",):
@@ -129,7 +129,7 @@ def _table(game: StoryRules, tale: TaleView[Any], seat: int, path: MenuPath) -> 
     return Screen(lines, (*options, back(path[:2])), lamp=tale.player in tale.up, over=tale.over)
 
 
-def _business(game: StoryRules, tale: TaleView[Any], seat: int) -> list[Option]:
+def _table_options(game: StoryGameProtocol, tale: TaleView[Any], seat: int) -> list[Option]:
     options = []
     if tale.last_move:
         options.append(
@@ -151,12 +151,12 @@ def _business(game: StoryRules, tale: TaleView[Any], seat: int) -> list[Option]:
     return [*options, _meta("put-away", "Put the game away", commands.PutAway())]
 
 
-def _may_leave(game: StoryRules, tale: TaleView[Any]) -> bool:
+def _may_leave(game: StoryGameProtocol, tale: TaleView[Any]) -> bool:
     return not tale.over and len(tale.present) > game.sizes[0]
 
 
 def _labels(tale: TaleView[Any], path: MenuPath, page: int) -> list[Option]:
-    """Newest first, since that is the one that was just spoken aloud."""
+    """One page of labels to write words for. The newest is first, since it was just spoken aloud."""
     labels = list(reversed(tale.words))[page * LABELS_PER_PAGE :]
     options = []
     for label in labels[:LABELS_PER_PAGE]:

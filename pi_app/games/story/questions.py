@@ -1,7 +1,7 @@
 """Menus as a tree of questions. A move is built up by walking it, and only its last press is a command.
 
-A seat's path is the ids of the choices made so far, so Back needs no undo, and a path that the
-game has overtaken simply no longer leads anywhere.
+A seat's path is the ids of the choices made so far, so Back needs no undo, and a path that a
+later move has made invalid gives no screen.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from pi_app.games.screen import MenuPath, Option, Screen, back
 
 @dataclass(frozen=True)
 class Choice:
-    """`then` is the command that it gives, or makes the next question when a seat gets that far."""
+    """One answer to a question. `then` is the command to send, or a function that builds the next question."""
 
     id: str
     label: str

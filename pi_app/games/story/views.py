@@ -1,4 +1,4 @@
-"""What a seat, or the room, may know of a story game."""
+"""The views of a story game that a seat or the public display is given."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from pi_app.games.story.shelf import LastMove, plain_name
+from pi_app.games.story.state import LastMove, default_name
 
 PlayViewT = TypeVar("PlayViewT")
 
@@ -14,10 +14,10 @@ BOX_WIDTH = 20
 
 
 class TaleView(Struct, Generic[PlayViewT], frozen=True):
-    """The tale on the table.
+    """The current tale, as one seat or the public sees it.
 
-    `player` is whom this seat acts for now, and `voices` all that it may act for: everyone, if it is
-    the box being passed round. `words` has every label, oldest first, with "" where nothing was typed.
+    `player` is the player that this seat acts for now. `voices` are all that it may act for: everyone, if
+    its box is being passed round. `words` has every label, oldest first, with "" where nothing was typed.
     """
 
     number: int
@@ -35,7 +35,7 @@ class TaleView(Struct, Generic[PlayViewT], frozen=True):
     last_move: LastMove | None
 
     def name(self, seat: int) -> str:
-        return self.names.get(seat) or plain_name(seat)
+        return self.names.get(seat) or default_name(seat)
 
     def say(self, label: str) -> str:
         return self.words.get(label) or label

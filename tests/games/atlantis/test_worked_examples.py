@@ -4,73 +4,73 @@ import pytest
 
 from pi_app.games.atlantis.island import Island, Page
 from pi_app.games.atlantis.sheet import Cornerstone
-from tests.games.atlantis.voyages import AMANDA, GEAR, KNOWLEDGES, TALENTS, TIM, TRICKS, YOU, Ship
+from tests.games.atlantis.voyages import AMANDA, GEAR, KNOWLEDGES, TALENTS, TIM, TRICKS, YOU, Scenario
 
 
 @pytest.fixture
 def tortuga():
     """An L with the Tavern at its corner, and the Princess just added by You, the Captain."""
-    ship = Ship()
+    scenario = Scenario()
     for seat, page, where in (
         (YOU, "Tortuga", {}),
         (TIM, "Tavern", {"beside": "Tortuga", "edge": "below"}),
         (AMANDA, "Pirates", {"beside": "Tavern", "edge": "right"}),
     ):
-        ship.do(seat, "play_page", text=page, **where)
-        ship.do(seat, "pass")
-    ship.do(YOU, "play_page", text="Princess", beside="Pirates", edge="above")
-    ship.given_trait(YOU, "Silver Tongue", 4, TALENTS)
-    ship.given_trait(TIM, "Sneaky", 3, TRICKS)
-    ship.given_trait(AMANDA, "Cloak", 3, GEAR)
+        scenario.do(seat, "play_page", text=page, **where)
+        scenario.do(seat, "pass")
+    scenario.do(YOU, "play_page", text="Princess", beside="Pirates", edge="above")
+    scenario.given_trait(YOU, "Silver Tongue", 4, TALENTS)
+    scenario.given_trait(TIM, "Sneaky", 3, TRICKS)
+    scenario.given_trait(AMANDA, "Cloak", 3, GEAR)
     # The example's taps assume earlier spending.
-    ship.given_rows(YOU, (5, 5, 1, 0, 0))
-    ship.given_rows(TIM, (5, 2, 0, 0, 0))
-    return ship
+    scenario.given_rows(YOU, (5, 5, 1, 0, 0))
+    scenario.given_rows(TIM, (5, 2, 0, 0, 0))
+    return scenario
 
 
-def set_stakes(ship):
-    ship.do(YOU, "call_conflict")
-    ship.do(TIM, "declare", text="Save the princess")
-    ship.do(AMANDA, "support", player=TIM)
-    ship.do(YOU, "declare", text="Ransom the princess", opposes=TIM)
-    ship.pass_while("changes")
+def set_stakes(scenario):
+    scenario.do(YOU, "call_conflict")
+    scenario.do(TIM, "declare", text="Save the princess")
+    scenario.do(AMANDA, "support", player=TIM)
+    scenario.do(YOU, "declare", text="Ransom the princess", opposes=TIM)
+    scenario.pass_while("changes")
 
 
-def apply_traits(ship):
-    set_stakes(ship)
-    ship.do(YOU, "apply", trait="Silver Tongue", page="Tavern")
-    ship.do(TIM, "apply", trait="Sneaky", page="Pirates")
-    ship.do(AMANDA, "apply", trait="Cloak", page="Princess")
+def apply_traits(scenario):
+    set_stakes(scenario)
+    scenario.do(YOU, "apply", trait="Silver Tongue", page="Tavern")
+    scenario.do(TIM, "apply", trait="Sneaky", page="Pirates")
+    scenario.do(AMANDA, "apply", trait="Cloak", page="Princess")
 
 
-def buy_maps(ship):
-    apply_traits(ship)
-    ship.do(YOU, "buy", text="Maps", value=4, corner=GEAR, toward=KNOWLEDGES, page="Tortuga")
+def buy_maps(scenario):
+    apply_traits(scenario)
+    scenario.do(YOU, "buy", text="Maps", value=4, corner=GEAR, toward=KNOWLEDGES, page="Tortuga")
 
 
-def tap_the_globe(ship):
-    buy_maps(ship)
-    ship.do(TIM, "tap", quarter=1)
-    ship.do(AMANDA, "pass")
-    ship.do(YOU, "tap", quarter=1)
+def tap_the_globe(scenario):
+    buy_maps(scenario)
+    scenario.do(TIM, "tap", quarter=1)
+    scenario.do(AMANDA, "pass")
+    scenario.do(YOU, "tap", quarter=1)
 
 
-def duel(ship, seat):
+def duel(scenario, seat):
     """A conflict that only `seat` enters, up to their turn at traits."""
-    ship.do(ship.voyage.captain, "call_conflict")
-    while ship.up[0] == "stakes":
-        ship.do(ship.up[1][0], "declare" if ship.up[1] == (seat,) else "pass")
-    ship.pass_while("changes")
+    scenario.do(scenario.voyage.captain, "call_conflict")
+    while scenario.up[0] == "stakes":
+        scenario.do(scenario.up[1][0], "declare" if scenario.up[1] == (seat,) else "pass")
+    scenario.pass_while("changes")
 
 
 def test_each_traveller_writes_a_destination_on_the_first_quarter():
-    ship = Ship()
+    scenario = Scenario()
 
-    claimed = {seat: ship.tale.say(ship.sheet(seat).globe[1].label) for seat in (YOU, TIM, AMANDA)}
+    claimed = {seat: scenario.tale.say(scenario.sheet(seat).globe[1].label) for seat in (YOU, TIM, AMANDA)}
 
     assert claimed == {YOU: "Grand Market", TIM: "Royal Palace", AMANDA: "Atlantis"}
-    assert [each.label for each in ship.sheet(YOU).corners.values()] == ["Talents", "Knowledges", "Gear", "Tricks"]
-    assert (ship.sheet(YOU).points, ship.sheet(YOU).traits) == (25, ())
+    assert [each.label for each in scenario.sheet(YOU).corners.values()] == ["Talents", "Knowledges", "Gear", "Tricks"]
+    assert (scenario.sheet(YOU).points, scenario.sheet(YOU).traits) == (25, ())
 
 
 def test_the_princess_borders_tortuga_and_the_pirates_but_not_the_tavern(tortuga):
@@ -117,18 +117,22 @@ def test_buying_maps_for_4_brings_you_to_8(tortuga):
 @pytest.fixture
 def hashashim():
     """Tim fills the last block between Talents and Connections, and has a conflict to himself again."""
-    ship = Ship()
-    ship.build("Alamut", "Eagles")
-    ship.given_cornerstone(TIM, KNOWLEDGES, "Connections", 2)
-    ship.given_trait(TIM, "Knives", 1, TALENTS, KNOWLEDGES)
-    ship.given_trait(TIM, "Climbing", 1, TALENTS, KNOWLEDGES)
-    ship.given_trait(TIM, "The Vizier", 1, KNOWLEDGES, TALENTS)
-    assert [ship.sheet(TIM).ends(trait) for trait in ship.sheet(TIM).traits] == [(TALENTS,), (TALENTS,), (KNOWLEDGES,)]
-    duel(ship, TIM)
-    ship.do(TIM, "buy", text="Hashashim", value=5, corner=TALENTS, toward=KNOWLEDGES, page="Alamut")
-    ship.pass_while("traits", "taps", "souvenirs")
-    duel(ship, TIM)
-    return ship
+    scenario = Scenario()
+    scenario.build("Alamut", "Eagles")
+    scenario.given_cornerstone(TIM, KNOWLEDGES, "Connections", 2)
+    scenario.given_trait(TIM, "Knives", 1, TALENTS, KNOWLEDGES)
+    scenario.given_trait(TIM, "Climbing", 1, TALENTS, KNOWLEDGES)
+    scenario.given_trait(TIM, "The Vizier", 1, KNOWLEDGES, TALENTS)
+    assert [scenario.sheet(TIM).ends(trait) for trait in scenario.sheet(TIM).traits] == [
+        (TALENTS,),
+        (TALENTS,),
+        (KNOWLEDGES,),
+    ]
+    duel(scenario, TIM)
+    scenario.do(TIM, "buy", text="Hashashim", value=5, corner=TALENTS, toward=KNOWLEDGES, page="Alamut")
+    scenario.pass_while("traits", "taps", "souvenirs")
+    duel(scenario, TIM)
+    return scenario
 
 
 def test_hashashim_joins_talents_to_connections(hashashim):
@@ -163,8 +167,8 @@ def test_tim_taps_three_rows_to_9_and_you_tap_two_to_10(tortuga):
 
 def test_only_the_princess_can_be_taken_and_she_covers_amandas_gear_at_3(tortuga):
     tap_the_globe(tortuga)
-    for buried in ("Tortuga", "Tavern", "Pirates"):
-        assert tortuga.refusal(YOU, "take", page=buried) == "bad_page"
+    for with_attachments in ("Tortuga", "Tavern", "Pirates"):
+        assert tortuga.refusal(YOU, "take", page=with_attachments) == "bad_page"
     before = tortuga.sheet(YOU).points
 
     tortuga.do(YOU, "take", page="Princess", player=AMANDA, corner=GEAR)
@@ -203,35 +207,35 @@ def test_amandas_cloak_counts_6_off_the_princess(tortuga):
 
 
 def test_amanda_covers_your_talents_with_secret_and_the_second_quarter_opens():
-    ship = Ship()
-    ship.build("Pillar", "Secret")
+    scenario = Scenario()
+    scenario.build("Pillar", "Secret")
     for corner, name in ((KNOWLEDGES, "Nostalgia"), (GEAR, "Sword"), (TRICKS, "Bees")):
-        ship.given_cornerstone(YOU, corner, name, 1)
-    ship.given_cornerstone(TIM, GEAR, "Happenstance", 1)
-    duel(ship, AMANDA)
-    ship.do(AMANDA, "buy", value=5, corner=GEAR, toward=TRICKS, page="Pillar")
-    ship.pass_while("traits", "taps")
+        scenario.given_cornerstone(YOU, corner, name, 1)
+    scenario.given_cornerstone(TIM, GEAR, "Happenstance", 1)
+    duel(scenario, AMANDA)
+    scenario.do(AMANDA, "buy", value=5, corner=GEAR, toward=TRICKS, page="Pillar")
+    scenario.pass_while("traits", "taps")
 
-    ship.do(AMANDA, "take", page="Secret", player=YOU, corner=TALENTS)
+    scenario.do(AMANDA, "take", page="Secret", player=YOU, corner=TALENTS)
 
-    assert ship.up == ("preparing", (YOU, TIM, AMANDA))
-    assert [ship.sheet(seat).transformed for seat in (YOU, TIM, AMANDA)] == [0, 0, 0]
-    assert "Tell the table your apparent reason." in ship.screen(YOU).lines
-    ship.do(YOU, "label_quarter", text="Profit")
-    assert (ship.tale.say(ship.sheet(YOU).globe[2].label), ship.sheet(YOU).points) == ("Profit", 50)
+    assert scenario.up == ("preparing", (YOU, TIM, AMANDA))
+    assert [scenario.sheet(seat).transformed for seat in (YOU, TIM, AMANDA)] == [0, 0, 0]
+    assert "Tell the table your apparent reason." in scenario.screen(YOU).lines
+    scenario.do(YOU, "label_quarter", text="Profit")
+    assert (scenario.tale.say(scenario.sheet(YOU).globe[2].label), scenario.sheet(YOU).points) == ("Profit", 50)
 
 
 def test_you_escape_from_jail_and_everyone_goes_on_to_the_next_island():
-    ship = Ship()
-    ship.build("Mad King", "Jail")
-    ship.do(YOU, "call_conflict")
-    ship.do(TIM, "declare", text="Keep them in jail", opposes=YOU)
-    ship.do(AMANDA, "pass")
-    ship.do(YOU, "declare", text="Head for the horizon", leave=True)
-    ship.pass_while("changes")
-    ship.do(YOU, "buy", value=5, corner=TRICKS, toward=GEAR, page="Jail")
+    scenario = Scenario()
+    scenario.build("Mad King", "Jail")
+    scenario.do(YOU, "call_conflict")
+    scenario.do(TIM, "declare", text="Keep them in jail", opposes=YOU)
+    scenario.do(AMANDA, "pass")
+    scenario.do(YOU, "declare", text="Head for the horizon", leave=True)
+    scenario.pass_while("changes")
+    scenario.do(YOU, "buy", value=5, corner=TRICKS, toward=GEAR, page="Jail")
 
-    ship.pass_while("traits", "taps", "souvenirs")
+    scenario.pass_while("traits", "taps", "souvenirs")
 
-    assert (ship.voyage.island, ship.voyage.crew) == (Island(difficulty=10), (YOU, TIM, AMANDA))
-    assert ship.up == ("build", (TIM,))
+    assert (scenario.voyage.island, scenario.voyage.crew) == (Island(difficulty=10), (YOU, TIM, AMANDA))
+    assert scenario.up == ("build", (TIM,))

@@ -14,17 +14,17 @@ from pi_app.games.atlantis.island import Page
 from pi_app.games.atlantis.sheet import Cornerstone, Quarter, Trait, neighbours
 from pi_app.games.interface import Occasion, Refusal
 from pi_app.table.requests import command_of
-from tests.games.story.tent import Tent
+from tests.games.story.story_table import StoryTable
 from tests.support.tables import REF
 
 YOU, TIM, AMANDA = 1, 2, 3
 TALENTS, KNOWLEDGES, GEAR, TRICKS = 1, 2, 3, 4
 
 
-def sailed(players, choose, rng):
-    tent, seats = Tent(GAME), list(range(1, players + 1))
-    tent.do("start", seats=seats)
-    return tent, tent.play_out(seats, choose, rng)
+def play_voyage(players, choose, rng):
+    story, seats = StoryTable(GAME), list(range(1, players + 1))
+    story.do("start", seats=seats)
+    return story, story.play_out(seats, choose, rng)
 
 
 def check_invariants(tale):
@@ -63,11 +63,11 @@ def check_invariants(tale):
     assert all(page.attached_to in voyage.island.bordering(page.cell) for page in voyage.island.pages[1:])
 
 
-class Ship:
+class Scenario:
     """You, Tim and Amanda, with sheets ready. Pages and traits may be given by their words."""
 
     def __init__(self, seats=(YOU, TIM, AMANDA), **settings):
-        self.shelf, self.seq = GAME.initial(), 0
+        self.state, self.seq = GAME.initial(), 0
         names = ["You", "Tim", "Amanda", "Dara"]
         self.do(None, "start", seats=seats, names=[names[seat - 1] for seat in seats], **settings)
         for seat in seats:
@@ -76,7 +76,7 @@ class Ship:
 
     @property
     def tale(self):
-        return self.shelf.tale
+        return self.state.tale
 
     @property
     def voyage(self):
@@ -105,8 +105,8 @@ class Ship:
 
     def decide(self, command):
         self.seq += 1
-        decision = GAME.decide(self.shelf, command, Occasion(REF, float(self.seq), self.seq, Random(0)))
-        self.shelf = GAME.fold(self.shelf, decision.events)
+        decision = GAME.decide(self.state, command, Occasion(REF, float(self.seq), self.seq, Random(0)))
+        self.state = GAME.fold(self.state, decision.events)
 
     def refusal(self, seat, do, **fields):
         with pytest.raises(Refusal) as refused:
@@ -114,7 +114,7 @@ class Ship:
         return refused.value.code
 
     def screen(self, seat, *path):
-        return GAME.screen(GAME.player_view(self.shelf, seat, 0), path)
+        return GAME.screen(GAME.player_view(self.state, seat, 0), path)
 
     def moves(self, seat, *path):
         return [option.label for option in self.screen(seat, *path).options if not option.meta]
@@ -135,7 +135,7 @@ class Ship:
     # What earlier turns would have left behind.
 
     def given(self, **changes):
-        self.shelf = self.shelf.holding(replace(self.tale, play=replace(self.voyage, **changes)))
+        self.state = self.state.with_tale(replace(self.tale, play=replace(self.voyage, **changes)))
 
     def given_sheet(self, seat, **changes):
         self.given(sheets=self.voyage.sheets | {seat: replace(self.sheet(seat), **changes)})

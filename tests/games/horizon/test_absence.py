@@ -4,15 +4,15 @@ from random import Random
 
 import pytest
 
-from pi_app.games.horizon.roles import Role
+from pi_app.games.horizon.roles import CharacterRole
 from pi_app.games.horizon.state import Step
 from pi_app.simulator.bots import horizon as bot
-from tests.support.expedition import Voyage, ashore
+from tests.support.expedition import HorizonTable, at_landfall
 
 
 @pytest.fixture
 def game():
-    return ashore("Governor", "Merchant", "General")
+    return at_landfall("Governor", "Merchant", "General")
 
 
 def test_a_latecomer_waits_out_the_turn_then_gets_a_role_and_competencies(game):
@@ -24,7 +24,7 @@ def test_a_latecomer_waits_out_the_turn_then_gets_a_role_and_competencies(game):
 
     assert game.awaiting == (Step.ROLE, 5)
     game.move("pick_role", role="Naturalist")
-    game.fit_out()
+    game.finish_set_up()
     assert len(game.play.competencies_of(5)) == 2
     assert game.awaiting == (Step.NARRATE, 1)
 
@@ -39,7 +39,7 @@ def test_a_player_who_leaves_keeps_their_character_and_may_come_back(game):
 
 
 def test_an_eighth_seat_finds_no_role_even_after_someone_has_left():
-    game = ashore(*Role)
+    game = at_landfall(*CharacterRole)
     game.do("leave", seat=3)
 
     assert game.refused("join", seat=8) == "no_room"
@@ -74,7 +74,7 @@ def test_skipping_a_qualifier_before_the_roll_is_a_pass(game):
 
 
 def test_one_player_can_be_skipped_from_the_first_move_to_the_last():
-    game = Voyage(3)
+    game = HorizonTable(3)
 
     def skip_ben(shown, rng):
         if game.play.up != 3 or shown.over:
@@ -87,7 +87,7 @@ def test_one_player_can_be_skipped_from_the_first_move_to_the_last():
 
 
 def test_one_box_passed_round_plays_a_whole_game():
-    game = Voyage(3)
+    game = HorizonTable(3)
     game.press("table", "table:box", seat=2)
 
     game.play_out([2], bot.choose, Random(0))

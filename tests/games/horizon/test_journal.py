@@ -4,7 +4,7 @@ from pypdf import PdfReader
 
 from pi_app.games.horizon.game import GAME
 from pi_app.players.keepsake_pdf import keepsake_pdf
-from tests.support.expedition import Voyage, ashore
+from tests.support.expedition import HorizonTable, at_landfall
 
 
 def printed(game):
@@ -13,7 +13,7 @@ def printed(game):
 
 
 def test_the_journal_itemises_the_score_and_tells_each_turn():
-    game = ashore("General", "Merchant", supplies=[20] * 4)
+    game = at_landfall("General", "Merchant", supplies=[20] * 4)
     game.move("discover", tag="people", text="The Ćwik")
     game.roll(9)
     game.qualify(10, text="They keep <b>bees</b>")
@@ -37,7 +37,7 @@ def test_the_journal_itemises_the_score_and_tells_each_turn():
 
 
 def test_an_unfinished_game_has_a_journal_without_what_was_denied():
-    game = Voyage(2)
+    game = HorizonTable(2)
     game.move("propose", world="old", text="The queen is missing")
     game.move("ratify", statement="Old World 1")
     game.move("propose", world="new", text="There be dragons")
@@ -49,7 +49,7 @@ def test_an_unfinished_game_has_a_journal_without_what_was_denied():
 
 
 def test_the_longest_names_still_print():
-    game = ashore("General", "Merchant", supplies=[6] * 15)
+    game = at_landfall("General", "Merchant", supplies=[6] * 15)
     for _ in range(15):
         game.unopposed("discover", text="Far " * 125)
 

@@ -30,7 +30,7 @@ def build_worlds(laura, seth, ben):
         tap(ratifier, "Ratify...", text)
 
 
-def fit_out(laura, seth, ben):
+def finish_set_up(laura, seth, ben):
     tap(seth, "Missionary", "Take this role")
     tap(ben, "Native Guide", "Take this role")
     tap(laura, "Merchant", "Take this role", text="Rebecca Alsace")
@@ -48,7 +48,7 @@ def test_three_phones_play_a_short_game_through_a_restart_in_mid_turn(served, vi
     screen = visit(served.url("/display"), LAPTOP)
 
     build_worlds(laura, seth, ben)
-    fit_out(laura, seth, ben)
+    finish_set_up(laura, seth, ben)
     expect(screen.get_by_label("The new World", exact=True)).to_contain_text("Rivers run uphill")
     expect(screen.get_by_label("Supplies").get_by_role("img", name="d20")).to_have_count(4)
     for fact in ("Rebecca Alsace, the Merchant", "Cartography", "never walk away", "Paying people", "Grow rich"):

@@ -3,7 +3,7 @@
 import pytest
 
 from pi_app.games.horizon.state import Step
-from tests.support.expedition import ashore, die
+from tests.support.expedition import at_landfall, die
 
 LAURA, SETH, BEN = 1, 2, 3
 RIVER, MOUNTAINS = "Discovery 2", "Resource 1"
@@ -12,7 +12,7 @@ RIVER, MOUNTAINS = "Discovery 2", "Resource 1"
 @pytest.fixture
 def game():
     """Laura the Merchant is up, with two dice and a river. Seth the Missionary and Ben the Guide have a die each."""
-    game = ashore("Merchant", "Missionary", "Native Guide")
+    game = at_landfall("Merchant", "Missionary", "Native Guide")
     game.move("discover", text="A bay")
     game.roll(6, hand=[die(6)])
     for sides, face in ((12, 5), (8, 2)):

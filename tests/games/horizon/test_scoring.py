@@ -1,14 +1,14 @@
 import pytest
 
 from pi_app.games.horizon.state import Step
-from tests.support.expedition import PLENTY, ashore
+from tests.support.expedition import PLENTY, at_landfall
 
 SHEET = "Discoveries on the sheet"
 
 
 def narrating(role, other="Native Guide", supplies=PLENTY):
     """Seat 1 has this role, is up, and has found two peoples, two species and two resources."""
-    game = ashore(role, other, supplies=supplies)
+    game = at_landfall(role, other, supplies=supplies)
     if game.play.up != 1:
         game.move("skip")
     for tag in ("people", "species", "resource") * 2:
@@ -163,7 +163,7 @@ def test_a_failed_exploitation_scores_nothing():
 
 
 def test_equal_totals_share_the_win():
-    game = ashore("Governor", "Merchant", "General", supplies=[20] * 2)
+    game = at_landfall("Governor", "Merchant", "General", supplies=[20] * 2)
     game.move("discover")
     game.roll(9)
     game.qualify(3)

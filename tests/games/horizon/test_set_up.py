@@ -1,9 +1,9 @@
 import pytest
 
-from pi_app.games.horizon.roles import Role
-from pi_app.games.horizon.rules.worlds import FULL_PAGE
+from pi_app.games.horizon.roles import CharacterRole
+from pi_app.games.horizon.rules.worlds import MAX_STATEMENTS
 from pi_app.games.horizon.state import Step
-from tests.support.expedition import Voyage, ashore
+from tests.support.expedition import HorizonTable, at_landfall
 from tests.support.tables import command
 
 
@@ -14,11 +14,11 @@ def write_and_ratify(game, *worlds):
 
 
 def crewed():
-    return Voyage().build_worlds().pick_roles("Merchant", "General", "Naturalist")
+    return HorizonTable().build_worlds().pick_roles("Merchant", "General", "Naturalist")
 
 
 def test_each_world_needs_two_ratified_statements():
-    game = Voyage(2)
+    game = HorizonTable(2)
     write_and_ratify(game, "old", "old", "old", "old", "new")
     assert game.play.step is Step.WORLDS
 
@@ -27,7 +27,7 @@ def test_each_world_needs_two_ratified_statements():
 
 
 def test_there_must_be_more_ratified_statements_than_players():
-    game = Voyage(5)
+    game = HorizonTable(5)
     write_and_ratify(game, "old", "old", "new", "new", "new")
     assert "1 more to ratify" in game.shown().lines
 
@@ -36,7 +36,7 @@ def test_there_must_be_more_ratified_statements_than_players():
 
 
 def test_nobody_ratifies_their_own_statement_and_a_settled_one_stays_so():
-    game = Voyage(2)
+    game = HorizonTable(2)
     game.move("propose", world="old")
     game.move("propose", world="new")
 
@@ -49,25 +49,25 @@ def test_nobody_ratifies_their_own_statement_and_a_settled_one_stays_so():
 
 
 def test_a_full_page_ends_the_quarrel():
-    game = Voyage(2)
-    for _ in range(FULL_PAGE - 1):
+    game = HorizonTable(2)
+    for _ in range(MAX_STATEMENTS - 1):
         game.move("propose", world="old")
         game.move("deny", statement=game.play.statements[-1].label)
     game.move("propose", world="old")
 
     assert game.labels() == ["Ratify..."]
-    assert game.refused("deny", statement=f"Old World {FULL_PAGE}") == "page_full"
+    assert game.refused("deny", statement=f"Old World {MAX_STATEMENTS}") == "page_full"
     assert game.refused("propose", world="new") == "page_full"
 
 
 def test_roles_are_picked_from_the_last_ratifier_onward_one_each():
-    game = Voyage(3)
+    game = HorizonTable(3)
     write_and_ratify(game, "old", "old", "new", "new")
     assert game.awaiting == (Step.ROLE, 2)
 
     game.press("role:General", "pick", text="Hernan")
     assert game.awaiting == (Step.ROLE, 3)
-    assert game.labels() == [role for role in Role if role != "General"]
+    assert game.labels() == [role for role in CharacterRole if role != "General"]
     assert game.refused("pick_role", role="General") == "role_taken"
     assert game.tale.say(game.play.characters[2].name) == "Hernan"
 
@@ -95,7 +95,7 @@ def test_a_competency_that_goes_all_the_way_round_must_be_taken():
 def test_competencies_go_round_until_everyone_has_two():
     game = crewed()
     game.press(*["suggest", "pass", "pass", "take"] * 2)
-    game.fit_out(supplies=None)
+    game.finish_set_up(supplies=None)
 
     assert [len(game.play.competencies_of(seat)) for seat in (1, 2, 3)] == [2, 3, 2]
 
@@ -112,7 +112,7 @@ def test_a_description_is_at_most_fifty_words_even_if_it_is_written_later():
 
 
 def test_the_usual_supplies_are_twelve_dice_a_player():
-    game = crewed().fit_out(supplies=None)
+    game = crewed().finish_set_up(supplies=None)
     assert game.labels() == ["Usual: 36 dice"]
 
     game.press("stock:usual")
@@ -120,7 +120,7 @@ def test_the_usual_supplies_are_twelve_dice_a_player():
 
 
 def test_players_count_their_own_handful():
-    game = crewed().fit_out(supplies=None)
+    game = crewed().finish_set_up(supplies=None)
     game.press("other", "count", "count:0", "count:3", "count:0", "count:0", "count:0", "count:1")
 
     assert game.play.supplies == (6, 6, 6, 20)
@@ -131,13 +131,13 @@ def test_players_count_their_own_handful():
     [([6, 7], "bad_die"), ([-6], "bad_die"), ([], "bad_supplies"), ([6] * 41, "bad_supplies")],
 )
 def test_impossible_supplies_are_refused(dice, code):
-    assert crewed().fit_out(supplies=None).refused("stock", dice=dice) == code
+    assert crewed().finish_set_up(supplies=None).refused("stock", dice=dice) == code
 
 
 @pytest.mark.parametrize("first", range(6))
 def test_landfall_goes_to_the_first_role_present(first):
     order = ["Governor", "Missionary", "General", "Anthropologist", "Naturalist", "Merchant", "Native Guide"]
-    game = ashore(order[first + 1], order[first])
+    game = at_landfall(order[first + 1], order[first])
 
     assert game.awaiting == (Step.NARRATE, 2)
     assert game.shown().lines[0] == "Make Landfall!"

@@ -4,12 +4,12 @@ from pi_app.games.cue import AnimationKind
 from pi_app.games.horizon.game import GAME
 from pi_app.games.horizon.state import Step
 from pi_app.games.interface import Refusal
-from tests.support.expedition import ashore, die
+from tests.support.expedition import at_landfall, die
 
 
 @pytest.fixture
 def game():
-    return ashore("Governor", "Merchant", "General")
+    return at_landfall("Governor", "Merchant", "General")
 
 
 def judge(game, *verdicts):
@@ -64,7 +64,7 @@ def test_after_a_failed_exploitation_every_supply_die_goes_back(game):
 
 
 def test_an_exploiter_may_draw_one_die_for_each_pass():
-    game = ashore("Governor", "Merchant", "General", "Naturalist")
+    game = at_landfall("Governor", "Merchant", "General", "Naturalist")
     game.unopposed("discover")
     game.move("exploit", discovery="Discovery 1")
     game.roll(2)
@@ -112,7 +112,7 @@ def test_those_tied_for_lowest_roll_the_same_dice_until_one_is_lowest(game):
 
 
 def test_the_turn_of_the_last_die_is_played_out_and_ends_the_game_though_it_goes_back():
-    game = ashore("Governor", "Merchant", "General", supplies=[20] * 2)
+    game = at_landfall("Governor", "Merchant", "General", supplies=[20] * 2)
     game.move("discover")
     game.roll(9)
     game.qualify(3)
@@ -128,7 +128,7 @@ def test_the_turn_of_the_last_die_is_played_out_and_ends_the_game_though_it_goes
 
 
 def test_the_table_warns_when_the_next_turn_could_be_the_last():
-    game = ashore("Governor", "Merchant", "General", supplies=[6] * 5)
+    game = at_landfall("Governor", "Merchant", "General", supplies=[6] * 5)
     game.unopposed("discover")
     assert "May be the last turn" not in game.shown().lines
 
@@ -137,7 +137,7 @@ def test_the_table_warns_when_the_next_turn_could_be_the_last():
 
 
 def test_the_way_home_takes_those_named_and_accepted_boarders_who_then_play_on():
-    game = ashore("Governor", "Merchant", "General", "Naturalist")
+    game = at_landfall("Governor", "Merchant", "General", "Naturalist")
     game.unopposed("discover")
     game.press("home", "some", "aboard:4", "sail")
     game.roll(15)
@@ -226,7 +226,7 @@ def test_a_press_out_of_turn_changes_nothing(game):
 
 
 def test_the_lights_show_the_supplies_running_down():
-    game = ashore("Governor", "Merchant", supplies=[6] * 4)
+    game = at_landfall("Governor", "Merchant", supplies=[6] * 4)
     cues = [GAME.cue(game.view())]
     for _ in range(4):
         game.time.advance(10)

@@ -4,14 +4,14 @@ import msgspec
 import pytest
 
 from pi_app.games.horizon.state import Step
-from tests.support.expedition import ashore, die
+from tests.support.expedition import at_landfall, die
 
 FOUR_DICE = [die(20), die(20, "talent"), die(20, "citation", "Discovery 1"), die(20, "citation", "Discovery 2")]
 
 
 def about_to_roll(seed=0):
     """Laura has three d20 of her own, so that a fresh roll could hardly match an old one by chance."""
-    game = ashore("Governor", "Merchant", "General", supplies=[20] * 20 + [12] * 5, seed=seed)
+    game = at_landfall("Governor", "Merchant", "General", supplies=[20] * 20 + [12] * 5, seed=seed)
     for _ in range(3):
         game.move("discover")
         game.roll(1)
@@ -28,7 +28,7 @@ def game():
 def rolled(game, hand=FOUR_DICE):
     seat = game.play.up
     game.move("roll", hand=hand)
-    return [fallen.face for fallen in game.play.turn.part_of(seat).roll]
+    return [rolled.face for rolled in game.play.turn.part_of(seat).roll]
 
 
 def test_undone_dice_fall_the_same_however_often_and_through_a_restart(game):

@@ -6,7 +6,7 @@ import pytest
 
 from pi_app.games.atlantis.game import GAME as ATLANTIS
 from pi_app.games.horizon.game import GAME as HORIZON
-from tests.games.story.tent import PICKS, SCRIPTS, Tent
+from tests.games.story.story_table import PICKS, SCRIPTS, StoryTable
 
 MOST_PRESSES = 3000
 
@@ -72,12 +72,12 @@ def test_a_game_ends_after_abandoned_ones_a_restart_and_an_undo_and_the_map_is_u
 
 @pytest.mark.parametrize("game", [ATLANTIS, HORIZON], ids=lambda game: game.name)
 def test_a_full_table_picking_at_random_ends_at_every_seat(game):
-    tent, seats = Tent(game), list(range(1, game.sizes.stop))
-    tent.do("start", seats=seats)
+    story, seats = StoryTable(game), list(range(1, game.sizes.stop))
+    story.do("start", seats=seats)
 
-    tent.play_out(seats, SCRIPTS["random"], Random(0), MOST_PRESSES)
+    story.play_out(seats, SCRIPTS["random"], Random(0), MOST_PRESSES)
 
-    assert all(tent.shown(seat).over for seat in seats)
+    assert all(story.shown(seat).over for seat in seats)
 
 
 def test_a_seat_left_in_a_side_menu_is_brought_into_the_next_game(served):

@@ -6,15 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from pi_app.games.atlantis.menus import onlooking, scoring, souvenirs, stakes, turns
-from pi_app.games.atlantis.menus.hand import Hand
-from pi_app.games.atlantis.view import VoyageView
+from pi_app.games.atlantis.menus import reports, scoring, souvenirs, stakes, turns
+from pi_app.games.atlantis.view import MenuContext, VoyageView
 from pi_app.games.atlantis.voyage import Stage
 from pi_app.games.screen import MenuPath, Screen
 from pi_app.games.story.questions import Choice, Question, follow
 from pi_app.games.story.views import TaleView
 
-WHEN_UP: dict[Stage, Callable[[Hand], Question]] = {
+QUESTIONS: dict[Stage, Callable[[MenuContext], Question]] = {
     Stage.PREPARING: turns.prepare,
     Stage.VOTE: turns.vote,
     Stage.BUILD: turns.captain,
@@ -30,21 +29,25 @@ WHEN_UP: dict[Stage, Callable[[Hand], Question]] = {
 
 
 def screen(tale: TaleView[VoyageView], seat: int, path: MenuPath) -> Screen | None:
-    hand = Hand(tale, seat)
-    menu = WHEN_UP[tale.play.stage](hand) if seat in tale.up else onlooking.waiting(hand)
-    return follow(Question(menu.lines, [*menu.choices, *onlooking.asides(hand), *_purse(hand)]), path)
+    context = MenuContext(tale, seat)
+    menu = QUESTIONS[tale.play.stage](context) if seat in tale.up else reports.waiting(context)
+    return follow(
+        Question(menu.lines, [*menu.choices, *reports.side_choices(context), *_pay_from_choices(context)]), path
+    )
 
 
-def _purse(hand: Hand) -> list[Choice]:
+def _pay_from_choices(context: MenuContext) -> list[Choice]:
     """The same menu again, paying from a chosen quarter."""
-    stage = hand.tale.play.stage
-    costs = stage in (Stage.CHANGES, Stage.TRAITS) or (stage is Stage.SOUVENIRS and hand.voyage.conflict.souvenir_cost)
-    quarters = {number: quarter for number, quarter in hand.sheet.globe.items() if quarter.points}
-    if hand.seat not in hand.tale.up or not costs or len(quarters) < 2:
+    stage = context.tale.play.stage
+    costs = stage in (Stage.CHANGES, Stage.TRAITS) or (
+        stage is Stage.SOUVENIRS and context.voyage.conflict.souvenir_cost
+    )
+    quarters = {number: quarter for number, quarter in context.sheet.globe.items() if quarter.points}
+    if context.seat not in context.tale.up or not costs or len(quarters) < 2:
         return []
 
     def paying(number: int) -> Question:
-        menu = WHEN_UP[stage](replace(hand, quarter=number))
+        menu = QUESTIONS[stage](replace(context, quarter=number))
         return Question([f"Paying from Q{number}", *menu.lines], menu.choices)
 
     choices = [

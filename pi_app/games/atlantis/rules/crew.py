@@ -1,43 +1,43 @@
-"""Who is aboard: setting sail, and players who join, leave or are away."""
+"""Starting a voyage, and players who join, leave or are skipped."""
 
 from __future__ import annotations
 
 from pi_app.games.atlantis import commands, events
 from pi_app.games.atlantis.rules import flow, stakes, turns
-from pi_app.games.atlantis.rules.flow import Sailing
+from pi_app.games.atlantis.rules.flow import Context
 from pi_app.games.atlantis.voyage import Stage
 
 
-def set_sail(telling: Sailing, seats: tuple[int, ...], start: commands.SetSail) -> None:
-    telling.record(events.SailSet(start.blocks_per_side), *map(events.Boarded, seats))
-    flow.begin_turn(telling, seats[0])
+def set_sail(context: Context, seats: tuple[int, ...], start: commands.SetSail) -> None:
+    context.record(events.VoyageStarted(start.blocks_per_side), *map(events.PlayerJoined, seats))
+    flow.begin_turn(context, seats[0])
 
 
-def join(telling: Sailing, seat: int) -> None:
-    """They take part from the next conflict. Someone who returns has their old sheet."""
-    telling.record(events.Boarded(seat))
+def join(context: Context, seat: int) -> None:
+    """A new player takes part from the next conflict. Someone who returns has their old sheet."""
+    context.record(events.PlayerJoined(seat))
 
 
-def leave(telling: Sailing, seat: int) -> None:
-    voyage = telling.play
-    telling.record(events.WentAshore(seat))
+def leave(context: Context, seat: int) -> None:
+    voyage = context.play
+    context.record(events.PlayerLeft(seat))
     if voyage.may_yield(seat):
-        stakes.withdraw(telling, seat)
+        stakes.withdraw(context, seat)
     else:
-        flow.call(telling, voyage.stage, voyage.queue)
-    turns.carry_vote(telling)
+        flow.wait_for(context, voyage.stage, voyage.queue)
+    turns.apply_vote_if_agreed(context)
 
 
-def skip(telling: Sailing, seat: int) -> None:
-    match telling.play.awaited[0]:
+def skip(context: Context, seat: int) -> None:
+    match context.play.awaited[0]:
         case Stage.PREPARING:
-            if not telling.play.sheets[seat].corners:
-                turns.arrange(telling, commands.Arrange(seat=seat))
-            while len(telling.play.sheets[seat].globe) < telling.play.quarters:
-                turns.label_quarter(telling, commands.LabelQuarter(seat=seat))
+            if not context.play.sheets[seat].corners:
+                turns.arrange(context, commands.Arrange(seat=seat))
+            while len(context.play.sheets[seat].globe) < context.play.quarters:
+                turns.label_quarter(context, commands.LabelQuarter(seat=seat))
         case Stage.VOTE:
-            turns.answer(telling, commands.Answer(seat=seat, agree=True))
+            turns.answer(context, commands.Answer(seat=seat, agree=True))
         case Stage.ARRIVALS | Stage.EPILOGUES:
-            flow.next_player(telling)
+            flow.next_player(context)
         case _:
-            turns.pass_(telling, commands.Pass(seat=seat))
+            turns.pass_(context, commands.Pass(seat=seat))

@@ -10,11 +10,11 @@ from pi_app.games.atlantis.conflict import CHANGE_COST
 from pi_app.games.atlantis.island import DIFFICULTY_STEP
 from pi_app.games.atlantis.voyage import Stage, Voyage
 from pi_app.games.interface import Refusal
-from pi_app.games.story.telling import Telling, clockwise
+from pi_app.games.story.context import RuleContext, clockwise
 
-Sailing = Telling[Voyage]
+Context = RuleContext[Voyage]
 
-DOING = {
+TASKS = {
     Stage.PREPARING: "fill in the sheet",
     Stage.VOTE: "agree or refuse",
     Stage.BUILD: "build the island",
@@ -30,34 +30,34 @@ DOING = {
 }
 
 
-def require_turn(telling: Sailing, seat: int, *stages: Stage) -> None:
-    telling.require_up(seat)
-    stage, _ = telling.play.awaited
+def require_turn(context: Context, seat: int, *stages: Stage) -> None:
+    context.require_up(seat)
+    stage, _ = context.play.awaited
     if stage not in stages:
-        raise Refusal("not_now", f"That cannot be done now. It is time to {DOING[stage]}.")
+        raise Refusal("not_now", f"That cannot be done now. It is time to {TASKS[stage]}.")
 
 
-def pay(telling: Sailing, move: Paid, points: int) -> None:
-    sheet = telling.play.sheets[move.seat]
+def pay(context: Context, move: Paid, points: int) -> None:
+    sheet = context.play.sheets[move.seat]
     if move.quarter and move.quarter not in sheet.globe:
         raise Refusal("quarter_locked", f"Quarter {move.quarter} is still locked.")
     if points > sheet.points:
-        raise Refusal("too_dear", f"That costs {points}, and {telling.name(move.seat)} has {sheet.points} left.")
+        raise Refusal("too_dear", f"That costs {points}, and {context.name(move.seat)} has {sheet.points} left.")
     if points:
-        telling.record(events.Spent(move.seat, sheet.ticks_for(points, move.quarter)))
+        context.record(events.Spent(move.seat, sheet.ticks_for(points, move.quarter)))
 
 
-def call(telling: Sailing, stage: Stage, seats: Iterable[int]) -> None:
+def wait_for(context: Context, stage: Stage, seats: Iterable[int]) -> None:
     """Wait for these players in turn, passing over any who have no choice to make."""
-    queue = tuple(seat for seat in seats if _has_a_choice(telling.play, stage, seat))
+    queue = tuple(seat for seat in seats if _has_a_choice(context.play, stage, seat))
     if queue:
-        telling.record(events.Queued(stage, queue))
+        context.record(events.Queued(stage, queue))
     else:
-        _AFTER[stage](telling)
+        _AFTER[stage](context)
 
 
-def next_player(telling: Sailing) -> None:
-    call(telling, telling.play.stage, telling.play.queue[1:])
+def next_player(context: Context) -> None:
+    wait_for(context, context.play.stage, context.play.queue[1:])
 
 
 def from_captain(voyage: Voyage) -> tuple[int, ...]:
@@ -68,16 +68,16 @@ def captain_last(voyage: Voyage) -> tuple[int, ...]:
     return clockwise(voyage.crew, voyage.captain + 1)
 
 
-def begin_turn(telling: Sailing, captain: int) -> None:
-    telling.record(events.TurnBegan(captain))
-    call(telling, Stage.BUILD, [captain])
+def begin_turn(context: Context, captain: int) -> None:
+    context.record(events.TurnBegan(captain))
+    wait_for(context, Stage.BUILD, [captain])
 
 
-def end_voyage(telling: Sailing) -> None:
-    voyage = telling.play
-    telling.record(events.VoyageEnded(voyage.arrived, telling.now))
+def end_voyage(context: Context) -> None:
+    voyage = context.play
+    context.record(events.VoyageEnded(voyage.arrived, context.now))
     order = sorted(from_captain(voyage), key=lambda seat: (-voyage.unspent(seat), -voyage.sheets[seat].blank_blocks))
-    call(telling, Stage.EPILOGUES, order)
+    wait_for(context, Stage.EPILOGUES, order)
 
 
 def _has_a_choice(voyage: Voyage, stage: Stage, seat: int) -> bool:
@@ -98,46 +98,46 @@ def _has_a_choice(voyage: Voyage, stage: Stage, seat: int) -> bool:
     return True
 
 
-def _next_turn(telling: Sailing) -> None:
-    begin_turn(telling, captain_last(telling.play)[0])
+def _next_turn(context: Context) -> None:
+    begin_turn(context, captain_last(context.play)[0])
 
 
-def _resolve(telling: Sailing) -> None:
-    voyage = telling.play
+def _resolve(context: Context) -> None:
+    voyage = context.play
     verdict = voyage.conflict.verdict(voyage.island.difficulty, voyage.captain)
-    telling.record(events.Resolved(verdict, telling.now))
-    call(telling, Stage.SOUVENIRS, [verdict.taker] if verdict.taker else [])
+    context.record(events.ConflictResolved(verdict, context.now))
+    wait_for(context, Stage.SOUVENIRS, [verdict.taker] if verdict.taker else [])
 
 
-def _move_on(telling: Sailing) -> None:
-    voyage = telling.play
+def _after_souvenirs(context: Context) -> None:
+    voyage = context.play
     leavers = voyage.verdict.leavers if voyage.verdict else ()
     if not leavers:
-        _next_turn(telling)
+        _next_turn(context)
     elif not voyage.atlantis_open:
-        telling.record(events.IslandLeft(voyage.island.difficulty + DIFFICULTY_STEP, drifted=False))
-        _next_turn(telling)
+        context.record(events.IslandLeft(voyage.island.difficulty + DIFFICULTY_STEP, drifted=False))
+        _next_turn(context)
     else:
         # Stakes name nobody only if this conflict's own souvenirs opened Atlantis.
-        telling.record(events.ArrivalsNamed(tuple(seat for group in leavers for seat in group.stance.arrive)))
-        call(telling, Stage.ARRIVALS, [group.head for group in leavers if not group.stance.arrive])
+        context.record(events.ArrivalsNamed(tuple(seat for group in leavers for seat in group.stance.arrive)))
+        wait_for(context, Stage.ARRIVALS, [group.head for group in leavers if not group.stance.arrive])
 
 
-def _arrive(telling: Sailing) -> None:
-    if not telling.play.arrived:
+def _arrive(context: Context) -> None:
+    if not context.play.arrived:
         # Whoever was to name them has been skipped or has left, so nobody is left behind.
-        telling.record(events.ArrivalsNamed(telling.play.crew))
-    end_voyage(telling)
+        context.record(events.ArrivalsNamed(context.play.crew))
+    end_voyage(context)
 
 
-_AFTER: dict[Stage, Callable[[Sailing], None]] = {
+_AFTER: dict[Stage, Callable[[Context], None]] = {
     Stage.BUILD: _next_turn,
     Stage.SCENE: _next_turn,
-    Stage.STAKES: lambda telling: call(telling, Stage.CHANGES, captain_last(telling.play)),
-    Stage.CHANGES: lambda telling: call(telling, Stage.TRAITS, from_captain(telling.play)),
-    Stage.TRAITS: lambda telling: call(telling, Stage.TAPS, captain_last(telling.play)),
+    Stage.STAKES: lambda context: wait_for(context, Stage.CHANGES, captain_last(context.play)),
+    Stage.CHANGES: lambda context: wait_for(context, Stage.TRAITS, from_captain(context.play)),
+    Stage.TRAITS: lambda context: wait_for(context, Stage.TAPS, captain_last(context.play)),
     Stage.TAPS: _resolve,
-    Stage.SOUVENIRS: _move_on,
+    Stage.SOUVENIRS: _after_souvenirs,
     Stage.ARRIVALS: _arrive,
-    Stage.EPILOGUES: lambda telling: telling.record(events.Queued(Stage.OVER, ())),
+    Stage.EPILOGUES: lambda context: context.record(events.Queued(Stage.OVER, ())),
 }

@@ -1,32 +1,31 @@
-"""Screens that only tell, so that a table with boxes and no shared screen misses nothing."""
+"""Read-only screens, so that a table with boxes and no shared screen misses nothing."""
 
 from __future__ import annotations
 
 from pi_app.games.horizon import dice
-from pi_app.games.horizon.menus.asking import Asking
-from pi_app.games.horizon.roles import CALLINGS
-from pi_app.games.horizon.state import Narration, Standing, Step
-from pi_app.games.horizon.view import Member
+from pi_app.games.horizon.roles import ROLE_DESCRIPTIONS
+from pi_app.games.horizon.state import Narration, StatementStatus, Step
+from pi_app.games.horizon.view import Member, MenuContext
+from pi_app.games.story.context import listed
 from pi_app.games.story.questions import Question
-from pi_app.games.story.telling import listed
 
 
-def waiting(asking: Asking) -> Question:
-    view, step = asking.view, asking.play.step
-    lines = [f"{view.name(view.up[0])} is to {asking.play.task}."]
+def waiting(context: MenuContext) -> Question:
+    view, step = context.view, context.play.step
+    lines = [f"{view.name(view.up[0])} is to {context.play.task}."]
     if step in (Step.ROLL, Step.QUALIFY, Step.DRAW, Step.JUDGE):
-        lines += turn_so_far(asking)
-    elif asking.play.turn and step in (Step.NARRATE, Step.ROLL_OFF):
-        lines += last_turn(asking)
+        lines += turn_so_far(context)
+    elif context.play.turn and step in (Step.NARRATE, Step.ROLL_OFF):
+        lines += last_turn(context)
     elif view.last_move:
         lines.append(view.last_move.summary)
-    return Question([*lines, *supplies(asking)])
+    return Question([*lines, *supplies(context)])
 
 
-def last_turn(asking: Asking) -> list[str]:
-    turn = asking.turn
+def last_turn(context: MenuContext) -> list[str]:
+    turn = context.turn
     rerolls = [
-        f"{asking.view.name(seat)} ({dice.total(roll)})"
+        f"{context.view.name(seat)} ({dice.total(roll)})"
         for roll_off in turn.roll_offs[-1:]
         for seat, roll in roll_off.rolls.items()
     ]
@@ -34,31 +33,34 @@ def last_turn(asking: Asking) -> list[str]:
     return [verdict, f"Roll-off: {', '.join(rerolls)}"] if rerolls else [verdict]
 
 
-def supplies(asking: Asking) -> list[str]:
-    if not asking.play.stocked:
+def supplies(context: MenuContext) -> list[str]:
+    if not context.play.stocked:
         return []
-    return [f"Supplies: {len(asking.play.supplies)}" if asking.play.supplies else "Last die drawn!"]
+    return [f"Supplies: {len(context.play.supplies)}" if context.play.supplies else "Last die drawn!"]
 
 
-def turn_so_far(asking: Asking) -> list[str]:
-    return [asking.view.brief(asking.turn.subject), *(roll(asking, part) for part in asking.turn.parts if part.roll)]
+def turn_so_far(context: MenuContext) -> list[str]:
+    return [
+        context.view.brief(context.turn.subject),
+        *(roll(context, part) for part in context.turn.parts if part.roll),
+    ]
 
 
-def roll(asking: Asking, part: Narration) -> str:
-    faces = f" ({'+'.join(str(fallen.face) for fallen in part.roll)})" if len(part.roll) > 1 else ""
+def roll(context: MenuContext, part: Narration) -> str:
+    faces = f" ({'+'.join(str(rolled.face) for rolled in part.roll)})" if len(part.roll) > 1 else ""
     verdict = {None: "", True: ", accepted", False: ", rejected"}[part.accepted]
-    return f"{asking.view.name(part.seat)}: {part.total}{faces}{verdict}"
+    return f"{context.view.name(part.seat)}: {part.total}{faces}{verdict}"
 
 
-def result(asking: Asking) -> Question:
-    view, winners = asking.view, asking.play.winners
+def result(context: MenuContext) -> Question:
+    view, winners = context.view, context.play.winners
     headline = f"{listed(map(view.name, winners))} {'wins' if len(winners) == 1 else 'share the win'}!"
-    return Question([headline, *_standings(asking), *last_turn(asking)])
+    return Question([headline, *_standings(context), *last_turn(context)])
 
 
-def sheet(asking: Asking, member: Member) -> Question:
-    view, character = asking.view, member.character
-    calling = CALLINGS[character.role]
+def sheet(context: MenuContext, member: Member) -> Question:
+    view, character = context.view, member.character
+    calling = ROLE_DESCRIPTIONS[character.role]
     return Question(
         [
             f"{character.role}: {member.score.total}",
@@ -73,17 +75,17 @@ def sheet(asking: Asking, member: Member) -> Question:
     )
 
 
-def so_far(asking: Asking) -> Question:
-    view, play = asking.view, asking.play
-    truths = (each for each in play.statements if each.standing is Standing.RATIFIED)
+def so_far(context: MenuContext) -> Question:
+    view, play = context.view, context.play
+    ratified = (each for each in play.statements if each.standing is StatementStatus.RATIFIED)
     lines = [
         *([f"Supplies: {dice.in_words(play.supplies)}"] if play.supplies else []),
-        *_standings(asking),
-        *(f"{each.world.label}: {view.brief(each.label, 60)}" for each in truths),
+        *_standings(context),
+        *(f"{each.world.label}: {view.brief(each.label, 60)}" for each in ratified),
         *(f"{view.brief(each.label)} ({', '.join(each.tags) or 'other'})" for each in play.chart),
     ]
     return Question(lines or ["Nothing is ratified yet."])
 
 
-def _standings(asking: Asking) -> list[str]:
-    return [f"{each.score.total} {asking.view.name(each.seat)}, {each.character.role}" for each in asking.play.crew]
+def _standings(context: MenuContext) -> list[str]:
+    return [f"{each.score.total} {context.view.name(each.seat)}, {each.character.role}" for each in context.play.crew]

@@ -1,4 +1,4 @@
-"""A decision in the making: each event that it records takes effect at once."""
+"""The context that a rule runs in while it decides one command."""
 
 from __future__ import annotations
 
@@ -8,23 +8,23 @@ from typing import Any, ClassVar, Generic, Protocol
 
 from pi_app.games.interface import Decision, Event, Malformed, Occasion, Outcome, Refusal
 from pi_app.games.screen import MenuPath, Option, Screen
-from pi_app.games.story.shelf import Labelled, PlayT, Shelf, Tale, next_label
+from pi_app.games.story.state import Labelled, PlayT, StoryState, Tale, next_label
 from pi_app.games.story.views import TaleView
 
 LONGEST_TEXT = 500
 
 
-class StoryRules(Protocol):
-    """What the shared rules and menus need of a game. `kit.StoryGame` describes each method."""
+class StoryGameProtocol(Protocol):
+    """What the shared rules and menus need of a game. `story_game.StoryGame` describes each method."""
 
     title: ClassVar[str]
     sizes: ClassVar[range]
 
-    def fold(self, state: Shelf[Any], events: Iterable[Event]) -> Shelf[Any]: ...
-    def begin(self, telling: Telling[Any], seats: tuple[int, ...], start: Any) -> None: ...
-    def join(self, telling: Telling[Any], seat: int) -> None: ...
-    def leave(self, telling: Telling[Any], seat: int) -> None: ...
-    def skip(self, telling: Telling[Any], seat: int) -> None: ...
+    def fold(self, state: StoryState[Any], events: Iterable[Event]) -> StoryState[Any]: ...
+    def begin(self, telling: RuleContext[Any], seats: tuple[int, ...], start: Any) -> None: ...
+    def join(self, telling: RuleContext[Any], seat: int) -> None: ...
+    def leave(self, telling: RuleContext[Any], seat: int) -> None: ...
+    def skip(self, telling: RuleContext[Any], seat: int) -> None: ...
     def up(self, play: Any) -> tuple[int, ...]: ...
     def over(self, play: Any) -> bool: ...
     def free_seats(self, tale: Tale[Any]) -> tuple[int, ...]: ...
@@ -33,12 +33,15 @@ class StoryRules(Protocol):
     def menu(self, view: TaleView[Any], player: int, path: MenuPath) -> Screen | None: ...
 
 
-class Telling(Generic[PlayT]):
-    """A rule sets `summary`, which names the move in the history and in the question of an undo."""
+class RuleContext(Generic[PlayT]):
+    """Collects the events of one command. Each is applied to `state` as soon as it is recorded.
 
-    def __init__(self, game: StoryRules, shelf: Shelf[PlayT], occasion: Occasion) -> None:
+    A rule sets `summary`, which names the move in the history and in an undo request.
+    """
+
+    def __init__(self, game: StoryGameProtocol, shelf: StoryState[PlayT], occasion: Occasion) -> None:
         self.game = game
-        self.shelf = shelf
+        self.state = shelf
         self.occasion = occasion
         self.now = occasion.now
         self.rng = occasion.rng
@@ -46,8 +49,13 @@ class Telling(Generic[PlayT]):
         self._events: list[Event] = []
 
     @property
+    def shelf(self) -> StoryState[PlayT]:
+        """The name of `state` in release 0.1.0."""
+        return self.state
+
+    @property
     def tale(self) -> Tale[PlayT]:
-        if (tale := self.shelf.tale) is None:
+        if (tale := self.state.tale) is None:
             raise Refusal("no_game", f"No game of {self.game.title} is on the table. Start or resume one.")
         return tale
 
@@ -63,10 +71,10 @@ class Telling(Generic[PlayT]):
 
     def record(self, *events: Event) -> None:
         self._events += events
-        self.shelf = self.game.fold(self.shelf, events)
+        self.state = self.game.fold(self.state, events)
 
     def label(self, kind: str, text: str | None = None, seat: int | None = None) -> str:
-        """A new label such as "Page 7", with any words typed for it. `seat` says whose the thing is."""
+        """A new label such as "Page 7", with any words typed for it. `seat` owns the labelled thing."""
         label = next_label(self.tale.words, kind)
         self.record(Labelled(self.tale.number, label, self.words_for(label, text), seat))
         return label
@@ -107,3 +115,6 @@ def listed(names: Iterable[str]) -> str:
 def clockwise(seats: Iterable[int], first: int) -> tuple[int, ...]:
     """The seats in order round the table, from `first` or the next one after it."""
     return tuple(sorted(seats, key=lambda seat: (seat < first, seat)))
+
+
+Telling = RuleContext  # Its name in release 0.1.0.

@@ -1,4 +1,4 @@
-"""A story game behind the games' shared interface. The package's docstring shows how to use it."""
+"""The base class of the story games. The package's docstring shows how to use it."""
 
 from __future__ import annotations
 
@@ -11,17 +11,30 @@ from msgspec.structs import replace
 from pi_app.games.cue import Cue
 from pi_app.games.interface import SEATS, Command, Decision, Event, Game, Occasion, Refusal, Role, Undone
 from pi_app.games.screen import MenuPath, Option, Screen
-from pi_app.games.story import hosting, menus
+from pi_app.games.story import menus
 from pi_app.games.story.commands import Move, Start
+from pi_app.games.story.context import RuleContext
 from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.shelf import SHELF_EVENTS, Moved, PlayEvent, PlayT, Shelf, ShelfEvent, Started, Tale, UndoAsked
-from pi_app.games.story.telling import Telling
+from pi_app.games.story.rules import BOOKKEEPING, UNDOABLE, Rule
+from pi_app.games.story.rules import start as start_tale
+from pi_app.games.story.state import (
+    STATE_EVENTS,
+    Moved,
+    PlayEvent,
+    PlayT,
+    Started,
+    StateEvent,
+    StoryState,
+    Tale,
+    UndoAsked,
+)
 from pi_app.games.story.views import PlayViewT, StoryView, TaleView, Unfinished
 
 
-class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
-    """`short_title` fits a box after "Play ". `sizes` are the numbers of players that it takes.
+class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
+    """A story game. A method that changes the game records its events on `telling`, the `RuleContext`.
 
+    `short_title` fits a box after "Play ". `sizes` are the numbers of players that it takes.
     `keepsake_name` is what the game calls its keepsake, in the address of that page.
     """
 
@@ -29,49 +42,49 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
     keepsake_name: ClassVar[str] = "keepsake"
     sizes: ClassVar[range]
     start: ClassVar[type[Start]] = Start
-    rules: ClassVar[Mapping[type[Move], hosting.Rule]]
+    rules: ClassVar[Mapping[type[Move], Rule]]
     play_events: ClassVar[tuple[type[Event], ...]]
 
     def __init_subclass__(cls) -> None:
-        cls.commands = (cls.start, *cls.rules, *hosting.UNDOABLE, *hosting.BOOKKEEPING)
-        cls.events = (*SHELF_EVENTS, *cls.play_events)
+        cls.commands = (cls.start, *cls.rules, *UNDOABLE, *BOOKKEEPING)
+        cls.events = (*STATE_EVENTS, *cls.play_events)
 
     # What each game provides.
 
     @abstractmethod
     def blank(self) -> PlayT:
-        """A play before its first event."""
+        """The game's own state for a new tale, before any event."""
 
     @abstractmethod
-    def begin(self, telling: Telling[PlayT], seats: tuple[int, ...], start: Any) -> None:
+    def begin(self, telling: RuleContext[PlayT], seats: tuple[int, ...], start: Any) -> None:
         """Record the opening events. `seats` run clockwise from the first player; `start` is the command."""
 
     @abstractmethod
     def up(self, play: PlayT) -> tuple[int, ...]:
-        """Whom the game is waiting for: at least one player, until it is over."""
+        """The seats that the game is waiting for: at least one, until it is over."""
 
     @abstractmethod
     def over(self, play: PlayT) -> bool: ...
 
     @abstractmethod
-    def join(self, telling: Telling[PlayT], seat: int) -> None:
-        """Deal in a player, who may be one that left earlier."""
+    def join(self, telling: RuleContext[PlayT], seat: int) -> None:
+        """Add a player, who may be one that left earlier."""
 
     @abstractmethod
-    def leave(self, telling: Telling[PlayT], seat: int) -> None:
+    def leave(self, telling: RuleContext[PlayT], seat: int) -> None:
         """Carry on without a player, at any moment. Enough players remain."""
 
     @abstractmethod
-    def skip(self, telling: Telling[PlayT], seat: int) -> None:
+    def skip(self, telling: RuleContext[PlayT], seat: int) -> None:
         """Make the most harmless move for a player who is up."""
 
     @abstractmethod
     def play_view(self, play: PlayT, player: int | None) -> PlayViewT:
-        """What a player may know or, with none, what the room may."""
+        """What a player may know or, with no player, what the public may."""
 
     @abstractmethod
     def menu(self, view: TaleView[PlayViewT], player: int, path: MenuPath) -> Screen | None:
-        """A player's menu, whether they are up, waiting or finished. The kit sets its lamp and adds to it."""
+        """A player's menu, whether they are up, waiting or finished. The lamp and shared options are added."""
 
     @abstractmethod
     def lights(self, view: TaleView[PlayViewT]) -> Cue: ...
@@ -90,46 +103,46 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
     def check_words(self, label: str, words: str) -> None:
         """Raise `Refusal` if these words will not do for this label."""
 
-    def taken_back(self, telling: Telling[PlayT], before: PlayT, undone: Undone) -> None:
-        """Record anything that must outlast an undo, such as dice that have been seen."""
+    def taken_back(self, telling: RuleContext[PlayT], before: PlayT, undone: Undone) -> None:
+        """Record anything that must survive an undo, such as dice that have been seen."""
 
-    # What the table asks for.
+    # The `Game` interface.
 
-    def initial(self) -> Shelf[PlayT]:
-        return Shelf()
+    def initial(self) -> StoryState[PlayT]:
+        return StoryState()
 
-    def decide(self, state: Shelf[PlayT], command: Command, occasion: Occasion) -> Decision:
-        telling = Telling(self, state, occasion)
-        if rule := hosting.BOOKKEEPING.get(type(command)):
+    def decide(self, state: StoryState[PlayT], command: Command, occasion: Occasion) -> Decision:
+        telling = RuleContext(self, state, occasion)
+        if rule := BOOKKEEPING.get(type(command)):
             rule(telling, command)
             return telling.decision(undoable=False)
         if isinstance(command, Start):
-            hosting.start(telling, command)
+            start_tale(telling, command)
         elif isinstance(command, Move):
-            _require_voice(telling, command.seat)
+            _require_may_act_for(telling, command.seat)
             self.rules[type(command)](telling, command)
         else:
-            hosting.UNDOABLE[type(command)](telling, command)
+            UNDOABLE[type(command)](telling, command)
         telling.record(Moved(telling.tale.number, occasion.seq, telling.summary))
         return telling.decision(undoable=True)
 
-    def apply(self, state: Shelf[PlayT], event: Event) -> Shelf[PlayT]:
+    def apply(self, state: StoryState[PlayT], event: Event) -> StoryState[PlayT]:
         if isinstance(event, Started):
             return event.apply(state, self.blank())
-        if isinstance(event, ShelfEvent):
+        if isinstance(event, StateEvent):
             return event.apply(state)
         assert isinstance(event, PlayEvent)
         tale = state.tale
-        return state if tale is None else state.holding(replace(tale, play=event.apply(tale.play)))
+        return state if tale is None else state.with_tale(replace(tale, play=event.apply(tale.play)))
 
-    def undo(self, before: Shelf[PlayT], after: Shelf[PlayT], undone: Undone, occasion: Occasion) -> Decision:
+    def undo(self, before: StoryState[PlayT], after: StoryState[PlayT], undone: Undone, occasion: Occasion) -> Decision:
         tale, move, actor = before.tale, before.undoable, occasion.actor
         if tale is None or move is None:
             raise Refusal("nothing_to_undo", "There is nothing to undo in a game that is on the table.")
         seconded = actor.seat == tale.box or (actor.seat in tale.present and actor.seat != move.asked_by)
         if actor.role is not Role.REF and not (move.asked_by and seconded):
             raise Refusal("undo_not_agreed", "One seat asks for an undo, and a second agrees.")
-        telling = Telling(self, after, occasion)
+        telling = RuleContext(self, after, occasion)
         if after.last_move and after.last_move.asked_by:
             telling.record(UndoAsked(after.last_move.seq, None))
         if after.out == before.out:
@@ -137,10 +150,10 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
         telling.summary = f"Undone: {undone.summary}"
         return telling.decision(undoable=False)
 
-    def ref_view(self, state: Shelf[PlayT], now: float) -> StoryView[PlayViewT]:
+    def ref_view(self, state: StoryState[PlayT], now: float) -> StoryView[PlayViewT]:
         return self.player_view(state, None, now)
 
-    def player_view(self, state: Shelf[PlayT], seat: int | None, now: float) -> StoryView[PlayViewT]:
+    def player_view(self, state: StoryState[PlayT], seat: int | None, now: float) -> StoryView[PlayViewT]:
         put_away = tuple(
             Unfinished(tale.number, tuple(map(tale.name, tale.present)))
             for tale in reversed(state.tales)
@@ -154,7 +167,7 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
     def cue(self, view: StoryView[PlayViewT]) -> Cue:
         return self.lights(view.tale) if view.tale else Cue()
 
-    def claim(self, state: Shelf[PlayT], seat: int | None) -> int | None:
+    def claim(self, state: StoryState[PlayT], seat: int | None) -> int | None:
         tale = state.tale
         if seat in state.gathering:
             return state.gathered_at
@@ -172,7 +185,7 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
             return ()
         return tuple(seat for seat in SEATS if seat not in present and self.may_join(tale.play, seat))
 
-    def _tale_view(self, state: Shelf[PlayT], seat: int | None) -> TaleView[PlayViewT] | None:
+    def _tale_view(self, state: StoryState[PlayT], seat: int | None) -> TaleView[PlayViewT] | None:
         if (tale := state.tale) is None:
             return None
         present, over = tale.present, self.over(tale.play)
@@ -198,7 +211,7 @@ class StoryGame(Game[Shelf[PlayT], StoryView[PlayViewT]]):
         )
 
 
-def _require_voice(telling: Telling[Any], seat: int) -> None:
+def _require_may_act_for(telling: RuleContext[Any], seat: int) -> None:
     telling.require_unfinished()
     telling.require_playing(seat)
     actor = telling.occasion.actor

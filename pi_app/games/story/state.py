@@ -1,4 +1,4 @@
-"""Every tale that a story game has told, and the events that change who is at it."""
+"""The state of a story game, which holds every tale played, and the events that all story games share."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ PlayT = TypeVar("PlayT")
 
 
 class Player(Struct, frozen=True):
-    """`since` is the seq at which they sat down."""
+    """A player in a tale. `since` is the seq at which they sat down."""
 
     seat: int
     name: str
@@ -23,7 +23,7 @@ class Player(Struct, frozen=True):
 
 
 class Words(Struct, frozen=True):
-    """What was typed for a label, if anything, and whose the labelled thing is."""
+    """What was typed for a label, if anything, and the seat that owns the labelled thing."""
 
     text: str = ""
     seat: int | None = None
@@ -43,7 +43,7 @@ class Tale(Struct, Generic[PlayT], frozen=True):
         return tuple(sorted(seat for seat, player in self.players.items() if player.present))
 
     def name(self, seat: int) -> str:
-        return self.players[seat].name if seat in self.players else plain_name(seat)
+        return self.players[seat].name if seat in self.players else default_name(seat)
 
     def say(self, label: str) -> str:
         return self.words.get(label, Words()).text or label
@@ -58,8 +58,8 @@ class LastMove(Struct, frozen=True):
     asked_by: int | None = None
 
 
-class Shelf(Struct, Generic[PlayT], frozen=True):
-    """`out` is the number of the tale on the table, and `out_since` the seq at which it came out."""
+class StoryState(Struct, Generic[PlayT], frozen=True):
+    """Every tale of one game. `out` is the current tale's number, and `out_since` the seq of its start or resume."""
 
     tales: tuple[Tale[PlayT], ...] = ()
     out: int | None = None
@@ -74,17 +74,19 @@ class Shelf(Struct, Generic[PlayT], frozen=True):
 
     @property
     def undoable(self) -> LastMove | None:
-        """Undo never reaches into a tale that is not on the table."""
+        """The move that an undo would take back, provided that it belongs to the current tale."""
         return self.last_move if self.last_move and self.last_move.tale == self.out else None
 
     def numbered(self, number: int) -> Tale[PlayT] | None:
         return self.tales[number - 1] if 0 < number <= len(self.tales) else None
 
-    def holding(self, tale: Tale[PlayT]) -> Shelf[PlayT]:
+    def with_tale(self, tale: Tale[PlayT]) -> StoryState[PlayT]:
         return replace(self, tales=(*self.tales[: tale.number - 1], tale, *self.tales[tale.number :]))
 
+    holding = with_tale  # Its name in release 0.1.0.
 
-def plain_name(seat: int) -> str:
+
+def default_name(seat: int) -> str:
     return f"Player {seat}"
 
 
@@ -94,25 +96,27 @@ def next_label(labels: Iterable[str], kind: str) -> str:
 
 
 class PlayEvent(Event, Generic[PlayT], frozen=True):
-    """An event of a game's own. It happens in the tale that is on the table."""
+    """The base of the events that each game defines. It changes the `play` of the current tale."""
 
     def apply(self, play: PlayT) -> PlayT:
         raise NotImplementedError
 
 
-class ShelfEvent(Event, frozen=True):
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+class StateEvent(Event, frozen=True):
+    """A shared event that changes the whole `StoryState`."""
+
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         raise NotImplementedError
 
 
-class TaleEvent(ShelfEvent, frozen=True):
-    """It names its tale, so that it falls away if the start of that tale is undone."""
+class TaleEvent(StateEvent, frozen=True):
+    """A change to one tale. It names the tale, so it has no effect once the start of that tale is undone."""
 
     tale: int
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         tale = shelf.numbered(self.tale)
-        return shelf if tale is None else shelf.holding(self.change(tale))
+        return shelf if tale is None else shelf.with_tale(self.change(tale))
 
     def change(self, tale: Tale[Any]) -> Tale[Any]:
         raise NotImplementedError
@@ -121,50 +125,50 @@ class TaleEvent(ShelfEvent, frozen=True):
 class Started(Event, frozen=True, tag="started"):
     seq: int
 
-    def apply(self, shelf: Shelf[PlayT], blank: PlayT) -> Shelf[PlayT]:
+    def apply(self, shelf: StoryState[PlayT], blank: PlayT) -> StoryState[PlayT]:
         tale = Tale(len(shelf.tales) + 1, blank, {}, {})
-        return replace(shelf.holding(tale), out=tale.number, out_since=self.seq, gathering=())
+        return replace(shelf.with_tale(tale), out=tale.number, out_since=self.seq, gathering=())
 
 
-class Gathered(ShelfEvent, frozen=True, tag="gathered"):
+class Gathered(StateEvent, frozen=True, tag="gathered"):
     seats: tuple[int, ...]
     seq: int
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         return replace(shelf, gathering=self.seats, gathered_at=self.seq)
 
 
-class Moved(ShelfEvent, frozen=True, tag="moved"):
+class Moved(StateEvent, frozen=True, tag="moved"):
     tale: int
     seq: int
     summary: str
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         return replace(shelf, last_move=LastMove(self.tale, self.seq, self.summary))
 
 
-class UndoAsked(ShelfEvent, frozen=True, tag="undo_asked"):
+class UndoAsked(StateEvent, frozen=True, tag="undo_asked"):
     target: int
     seat: int | None
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         if shelf.last_move is None or shelf.last_move.seq != self.target:
             return shelf
         return replace(shelf, last_move=replace(shelf.last_move, asked_by=self.seat))
 
 
-class Shelved(ShelfEvent, frozen=True, tag="shelved"):
+class TalePutAway(StateEvent, frozen=True, tag="shelved"):
     tale: int
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         return replace(shelf, out=None) if shelf.out == self.tale else shelf
 
 
-class Resumed(ShelfEvent, frozen=True, tag="resumed"):
+class Resumed(StateEvent, frozen=True, tag="resumed"):
     tale: int
     seq: int
 
-    def apply(self, shelf: Shelf[Any]) -> Shelf[Any]:
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         if shelf.numbered(self.tale) is None:
             return shelf
         return replace(shelf, out=self.tale, out_since=self.seq, gathering=())
@@ -203,7 +207,7 @@ class Labelled(TaleEvent, frozen=True, tag="labelled"):
         return replace(tale, words=tale.words | {self.label: Words(self.text, self.seat)})
 
 
-class Worded(TaleEvent, frozen=True, tag="worded"):
+class WordsWritten(TaleEvent, frozen=True, tag="worded"):
     label: str
     text: str
 
@@ -226,7 +230,16 @@ def _with_player(tale: Tale[Any], seat: int, **changes: object) -> Tale[Any]:
     return replace(tale, players=tale.players | {seat: replace(tale.players[seat], **changes)})
 
 
-SHELF_EVENTS: tuple[type[Event], ...] = (
-    *(Started, Gathered, Moved, UndoAsked, Shelved, Resumed),
+STATE_EVENTS: tuple[type[Event], ...] = (
+    *(Started, Gathered, Moved, UndoAsked, TalePutAway, Resumed),
     *TaleEvent.__subclasses__(),
 )
+
+
+# Names from release 0.1.0.
+Shelf = StoryState
+ShelfEvent = StateEvent
+Shelved = TalePutAway
+Worded = WordsWritten
+SHELF_EVENTS = STATE_EVENTS
+plain_name = default_name

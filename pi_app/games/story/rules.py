@@ -1,4 +1,4 @@
-"""The rules of sitting at a story game, which a ref would otherwise keep."""
+"""The rules that every story game shares: starting, joining, leaving, names, undo, putting away and resuming."""
 
 from __future__ import annotations
 
@@ -7,125 +7,125 @@ from typing import Any
 
 from pi_app.games.interface import SEATS, Command, Malformed, Refusal
 from pi_app.games.names import name_key
-from pi_app.games.story import commands, shelf
-from pi_app.games.story.telling import Telling, clockwise, listed, one_line
+from pi_app.games.story import commands, state
+from pi_app.games.story.context import RuleContext, clockwise, listed, one_line
 
 LONGEST_NAME = 20
 
-Rule = Callable[[Telling[Any], Any], None]
+Rule = Callable[[RuleContext[Any], Any], None]
 
 
-def gather(telling: Telling[Any], command: commands.Gather) -> None:
-    if not set(command.seats) <= set(telling.shelf.gathering):
+def gather(telling: RuleContext[Any], command: commands.Gather) -> None:
+    if not set(command.seats) <= set(telling.state.gathering):
         _require_free_table(telling)
     _require_seats(command.seats, range(telling.game.sizes.stop))
-    telling.record(shelf.Gathered(command.seats, telling.occasion.seq))
+    telling.record(state.Gathered(command.seats, telling.occasion.seq))
     telling.summary = f"Waiting to start: {listed(f'seat {seat}' for seat in command.seats)}"
 
 
-def start(telling: Telling[Any], command: commands.Start) -> None:
+def start(telling: RuleContext[Any], command: commands.Start) -> None:
     """A game that was left unfinished is put away to make room, and can be resumed."""
     _require_seats(command.seats, telling.game.sizes)
     if command.names and len(command.names) != len(command.seats):
         raise Refusal("bad_seats", "Give one name for each seat, or none.")
     abandoned = _under_way(telling)
-    playing_again = telling.shelf.tale and not abandoned
-    names = command.names or tuple(map(telling.name if playing_again else shelf.plain_name, command.seats))
-    telling.record(shelf.Started(telling.occasion.seq))
+    playing_again = telling.state.tale and not abandoned
+    names = command.names or tuple(map(telling.name if playing_again else state.default_name, command.seats))
+    telling.record(state.Started(telling.occasion.seq))
     for seat, name in zip(command.seats, names, strict=True):
-        _seat(telling, seat, _checked_name(telling, seat, name))
+        _seat_player(telling, seat, _checked_name(telling, seat, name))
     telling.summary = f"{telling.game.title} begins" + (
         f", and game {abandoned.number} is put away" if abandoned else ""
     )
     telling.game.begin(telling, clockwise(command.seats, command.seats[0]), command)
 
 
-def join(telling: Telling[Any], command: commands.Join) -> None:
+def join(telling: RuleContext[Any], command: commands.Join) -> None:
     telling.require_unfinished()
     _require_seats((command.seat,), range(1, 2))
     if command.seat in telling.tale.present:
         raise Refusal("seat_taken", f"{telling.name(command.seat)} is already playing at seat {command.seat}.")
     if command.seat not in telling.game.free_seats(telling.tale):
         raise Refusal("no_room", "The game has no room for another player now.")
-    _seat(telling, command.seat, telling.name(command.seat))
+    _seat_player(telling, command.seat, telling.name(command.seat))
     telling.summary = f"{telling.name(command.seat)} joins"
     telling.game.join(telling, command.seat)
 
 
-def leave(telling: Telling[Any], command: commands.Leave) -> None:
+def leave(telling: RuleContext[Any], command: commands.Leave) -> None:
     telling.require_unfinished()
     telling.require_playing(command.seat)
     if len(telling.tale.present) <= (fewest := telling.game.sizes.start):
         raise Refusal("too_few", f"The game needs {fewest} players. Put it away instead.")
-    telling.record(shelf.StoodUp(telling.tale.number, command.seat))
+    telling.record(state.StoodUp(telling.tale.number, command.seat))
     telling.summary = f"{telling.name(command.seat)} leaves"
     telling.game.leave(telling, command.seat)
 
 
-def skip(telling: Telling[Any], command: commands.Skip) -> None:
+def skip(telling: RuleContext[Any], command: commands.Skip) -> None:
     telling.require_unfinished()
     telling.require_up(command.seat)
     telling.game.skip(telling, command.seat)
     telling.summary = f"{telling.name(command.seat)} is skipped"
 
 
-def rename(telling: Telling[Any], command: commands.Rename) -> None:
+def rename(telling: RuleContext[Any], command: commands.Rename) -> None:
     telling.require_playing(command.seat)
     name = _checked_name(telling, command.seat, command.text)
     telling.summary = f"Seat {command.seat} is {name}"
-    telling.record(shelf.Renamed(telling.tale.number, command.seat, name))
+    telling.record(state.Renamed(telling.tale.number, command.seat, name))
 
 
-def write(telling: Telling[Any], command: commands.Write) -> None:
+def write(telling: RuleContext[Any], command: commands.Write) -> None:
     if command.label not in telling.tale.words:
         raise Refusal("unknown_label", f'Nothing is labelled "{command.label[:40]}". A label looks like "Page 7".')
     if not (words := telling.words_for(command.label, command.text)):
         raise Malformed("bad_text", "Type the words on a phone first.")
-    telling.record(shelf.Worded(telling.tale.number, command.label, words))
+    telling.record(state.WordsWritten(telling.tale.number, command.label, words))
     telling.summary = f"{command.label} is {words}"
 
 
-def pass_box(telling: Telling[Any], command: commands.PassBox) -> None:
+def pass_box(telling: RuleContext[Any], command: commands.PassBox) -> None:
     if command.seat is not None:
         telling.require_playing(command.seat)
-    telling.record(shelf.BoxPassed(telling.tale.number, command.seat))
+    telling.record(state.BoxPassed(telling.tale.number, command.seat))
     telling.summary = f"Seat {command.seat} is passed round" if command.seat else "Each plays at their own seat"
 
 
-def ask_undo(telling: Telling[Any], command: commands.AskUndo) -> None:
-    if (move := telling.shelf.undoable) is None:
+def ask_undo(telling: RuleContext[Any], command: commands.AskUndo) -> None:
+    if (move := telling.state.undoable) is None:
         raise Refusal("nothing_to_undo", "There is nothing to undo.")
     if command.seat not in (None, telling.tale.box):
         telling.require_playing(command.seat or 0)
-    telling.record(shelf.UndoAsked(move.seq, command.seat))
+    telling.record(state.UndoAsked(move.seq, command.seat))
     telling.summary = f"{'Asked to undo' if command.seat else 'Left standing'}: {move.summary}"
 
 
-def put_away(telling: Telling[Any], command: commands.PutAway) -> None:
+def put_away(telling: RuleContext[Any], command: commands.PutAway) -> None:
     telling.summary = f"Game {telling.tale.number} is put away"
-    telling.record(shelf.Shelved(telling.tale.number))
+    telling.record(state.TalePutAway(telling.tale.number))
 
 
-def resume(telling: Telling[Any], command: commands.Resume) -> None:
+def resume(telling: RuleContext[Any], command: commands.Resume) -> None:
     _require_free_table(telling)
-    unfinished = [tale.number for tale in telling.shelf.tales if not telling.game.over(tale.play)]
+    unfinished = [tale.number for tale in telling.state.tales if not telling.game.over(tale.play)]
     number = max(unfinished, default=0) if command.number is None else command.number
     if number not in unfinished:
         raise Refusal("no_game", "There is no such game to resume. Start a new one.")
-    telling.record(shelf.Resumed(number, telling.occasion.seq))
+    telling.record(state.Resumed(number, telling.occasion.seq))
     telling.summary = f"Game {number} is resumed"
 
 
-def _seat(telling: Telling[Any], seat: int, name: str) -> None:
-    telling.record(shelf.SatDown(telling.tale.number, seat, name, telling.occasion.seq))
+def _seat_player(telling: RuleContext[Any], seat: int, name: str) -> None:
+    telling.record(state.SatDown(telling.tale.number, seat, name, telling.occasion.seq))
 
 
-def _under_way(telling: Telling[Any]) -> shelf.Tale[Any] | None:
-    tale = telling.shelf.tale
+def _under_way(telling: RuleContext[Any]) -> state.Tale[Any] | None:
+    tale = telling.state.tale
     return tale if tale and not telling.game.over(tale.play) else None
 
 
-def _require_free_table(telling: Telling[Any]) -> None:
+def _require_free_table(telling: RuleContext[Any]) -> None:
     if _under_way(telling):
         raise Refusal("game_under_way", f"A game of {telling.game.title} is under way. Put it away first.")
 
@@ -137,7 +137,7 @@ def _require_seats(seats: tuple[int, ...], sizes: range) -> None:
         raise Refusal("bad_seats", f"This game takes {max(sizes[0], 2)} to {sizes[-1]} players.")
 
 
-def _checked_name(telling: Telling[Any], seat: int, text: str | None) -> str:
+def _checked_name(telling: RuleContext[Any], seat: int, text: str | None) -> str:
     name = one_line(text)
     if not 0 < len(name) <= LONGEST_NAME:
         raise Malformed("bad_text", f"Type a name of 1 to {LONGEST_NAME} characters on a phone.")
@@ -147,7 +147,7 @@ def _checked_name(telling: Telling[Any], seat: int, text: str | None) -> str:
 
 
 UNDOABLE: dict[type[Command], Rule] = {commands.Join: join, commands.Leave: leave, commands.Skip: skip}
-# Undo passes over these.
+# These are not moves, so an undo skips them and takes back the move before.
 BOOKKEEPING: dict[type[Command], Rule] = {
     commands.Gather: gather,
     commands.Rename: rename,

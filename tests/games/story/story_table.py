@@ -10,7 +10,7 @@ from pi_app.table.table import Table
 from tests.support.tables import command
 
 
-class Tent:
+class StoryTable:
     def __init__(self, game):
         self.game = game
         self.journal = Journal.in_memory()
@@ -21,7 +21,7 @@ class Tent:
         self.seats = Seats(self.table)
 
     @property
-    def shelf(self):
+    def state(self):
         return self.table.snapshot.state(self.game)
 
     def do(self, do, **fields):
