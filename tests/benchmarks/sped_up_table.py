@@ -2,13 +2,11 @@
 
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 from pi_app.boards.folder import read_board
 from pi_app.cli.serve import stop_signal
-from pi_app.maintenance.diagnostics import RecentLog
-from pi_app.service import caretaking
+from pi_app.maintenance.operations import Supervision
 from pi_app.service.hardware import Hardware
 from pi_app.service.service import running
 from pi_app.service.settings import Settings
@@ -43,7 +41,7 @@ def main(folder, speed):
     seats = tuple(str(folder / f"box{seat}") for seat in SEATS)
     settings = Settings(folder / "data", camera=str(folder / "camera"), seats=seats, lights="spi", ref_token=TOKEN)
     hardware, clock = Hardware(spi, panel.pins, panel.power_off), Clock(lambda: speed * time.monotonic(), ntp)
-    with running(settings, hardware, clock, partial(caretaking.attach, print, RecentLog())) as service:
+    with running(settings, hardware, clock, supervision=Supervision(print)) as service:
         print(service.port, flush=True)
         stop_signal().wait()
 

@@ -32,7 +32,7 @@ def with_concepts(*names, board=BOARD):
 
 @pytest.fixture(scope="module")
 def slips():
-    return texts(slips_pdf(BOARD, "letter"))
+    return texts(slips_pdf(BOARD, HouseRules(), "letter"))
 
 
 def test_each_skill_has_a_page_of_slips_with_its_price_and_feeling(slips):
@@ -53,7 +53,9 @@ def test_slips_and_stickers_tell_no_secret(slips):
     assert "1, 1" not in words
 
 
-@pytest.mark.parametrize("make", [slips_pdf, stickers_pdf])
+@pytest.mark.parametrize(
+    "make", [lambda board, paper: slips_pdf(board, HouseRules(), paper), stickers_pdf], ids=["slips", "stickers"]
+)
 def test_boards_that_differ_only_in_their_secrets_hand_players_the_same(make):
     plain = with_concepts("Savagery")
     other = replace(
@@ -69,14 +71,14 @@ def test_boards_that_differ_only_in_their_secrets_hand_players_the_same(make):
 
 def test_a_long_text_makes_fewer_slips_and_is_printed_whole():
     feeling = "Zoë hums {nb} **on**. " * 90 + "The end."
-    page, *_ = texts(slips_pdf(replace(with_concepts("Purity"), texts=Texts({"Purity": feeling})), "a4"))
+    page, *_ = texts(slips_pdf(replace(with_concepts("Purity"), texts=Texts({"Purity": feeling})), HouseRules(), "a4"))
 
     assert page.count(feeling) == 2
 
 
 def test_a_text_too_long_for_any_slip_is_refused():
     with pytest.raises(Problem, match=r"Purity.* longer than a page"):
-        slips_pdf(replace(with_concepts("Purity"), texts=Texts({"Purity": "On and on. " * 400})), "a4")
+        slips_pdf(replace(with_concepts("Purity"), texts=Texts({"Purity": "On and on. " * 400})), HouseRules(), "a4")
 
 
 def test_stickers_are_19_mm_and_their_glyphs_stand_out_without_colour():
