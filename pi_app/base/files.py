@@ -7,6 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
+# Where a Raspberry Pi states its model, relative to the root of the file system.
+PI_MODEL_FILE = "proc/device-tree/model"
+
 
 def digest_of(data: bytes) -> str:
     """What a stored file is known by, in a board and in the journal."""

@@ -1,1 +1,1 @@
-"""What GameOps sees of a table from afar, and the alerts that must reach them."""
+"""Remote monitoring of tables for GameOps: alerts, figures, the console, reports and exports."""

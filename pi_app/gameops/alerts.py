@@ -1,4 +1,4 @@
-"""Alerts. The journal says which there are; a file beside it says how far each has got."""
+"""Alerts for GameOps. They are derived from the journal, and alerts.json stores which were received or acknowledged."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from pi_app.table.table import Table
 
 FILE = "alerts.json"
 LONGEST_NOTE = 200
+# After this long with no answer to a call, the ref is told to send a runner.
 RUNNER_SECONDS = 60
 STALE_SECONDS = 15 * 60
 
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class Alert(Struct, frozen=True):
-    """All the notices of one command. `at` is when it was raised, and `settled` when it stopped sounding.
+    """All the notices of one command. `at` is when it was raised, and `settled` when it was acknowledged or retracted.
 
     An alert is `received` once a GameOps page has shown it. Times are table times.
     """
@@ -68,6 +69,8 @@ class AlertAnswers(Struct, frozen=True):
 
 
 class Alerts(Follower):
+    """One table's alerts, kept in step with its journal."""
+
     def __init__(self, table: Table, folder: Path) -> None:
         super().__init__(table, GAME)
         self._store = JsonStore(folder / FILE, AlertAnswers)
@@ -86,7 +89,7 @@ class Alerts(Follower):
         return {alert.seq: alert for alert in self.all() if alert.seq in cards}
 
     def health(self) -> Health:
-        """A ref who has put a card away still learns what came of its call."""
+        """Reports an overdue call or GameOps's last note, so that a ref sees it even after dismissing the card."""
         now, alerts = self._table.clock.now(), self.all()
         waits = (now - alert.at for alert in alerts if alert.call and alert.open)
         if any(RUNNER_SECONDS <= wait < STALE_SECONDS for wait in waits):
@@ -96,13 +99,13 @@ class Alerts(Follower):
 
     def receive(self, keys: Iterable[str]) -> None:
         wanted = set(keys)
-        # A receipt is offered again for as long as the alert lacks one.
+        # A receipt that cannot be stored is not lost: pages resend it while the alert is still "sent".
         with self._answering, suppress(NotStored):
             if fresh := {alert.key for alert in self.all() if alert.key in wanted and alert.stage == "sent"}:
                 self._record(replace(self._answered, received=self._answered.received | fresh))
 
     def acknowledge(self, notes: Mapping[str, str]) -> None:
-        """The first answer to an alert stands, so one that arrives twice does no harm."""
+        """Acknowledge alerts by key, each with a note. Only the first answer counts, so a repeat is harmless."""
         with self._answering:
             now = self._table.clock.now()
             keys = [alert.key for alert in self.all() if alert.open and alert.key in notes]
@@ -144,7 +147,7 @@ class Alerts(Follower):
 
 
 def read_or_set_aside(store: JsonStore[T]) -> T:
-    """A damaged file is set aside. Without it alerts sound again, which is better than not starting."""
+    """Read the store, renaming a damaged file. Alerts may then sound again, which is better than not starting."""
     try:
         return store.read() or store.kind()
     except DamagedFile as error:
@@ -156,5 +159,5 @@ def read_or_set_aside(store: JsonStore[T]) -> T:
 
 
 def _key(entry: Entry) -> str:
-    """A seq alone would not do: a new game or a restored backup uses it again, and an old answer would silence it."""
+    """An alert's unique key. A new game or a restored backup reuses seqs, so an old answer could match a seq alone."""
     return hashlib.sha256(msgspec.json.encode([entry.seq, entry.id, entry.time])).hexdigest()[:16]

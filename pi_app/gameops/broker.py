@@ -1,4 +1,4 @@
-"""A connection to an MQTT broker that dials out, and keeps dialling."""
+"""An MQTT client that reconnects by itself."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class BrokerMessage(NamedTuple):
 
 
 class Broker:
-    """Everything is sent as retained state, and sent again on connecting, so nothing is queued meanwhile.
+    """A connection to the broker. Messages are retained state and are resent on connecting, so none is queued.
 
     `trouble` is None while it is connected. `on_change` is called, on paho's thread, when that changes.
     """
@@ -73,7 +73,7 @@ class Broker:
     def connected(
         self, topics: list[str], on_message: Callable[[BrokerMessage], None], on_change: Callable[[], None]
     ) -> Iterator[None]:
-        """Keep dialling, on paho's own thread, until the block ends."""
+        """Connect and keep reconnecting, on paho's own thread, until the block ends."""
         self._start(topics, on_message, on_change)
         try:
             yield
@@ -113,7 +113,7 @@ class Broker:
 
     def _stop(self) -> None:
         self._stopping = True
-        # paho's thread may find its socket gone, which is no news now.
+        # paho's thread may find its socket gone, which is not worth logging now.
         self._client.disable_logger()
         self._client.disconnect()
         self._client.loop_stop()

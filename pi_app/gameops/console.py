@@ -1,4 +1,7 @@
-"""The monitor of every table on a broker. It remembers them, so none can vanish by falling silent."""
+"""GameOps's console, which monitors every table on a broker.
+
+It stores what it knows, so a silent table shows as lost.
+"""
 
 from __future__ import annotations
 
@@ -47,7 +50,7 @@ T = TypeVar("T", bound=Versioned)
 
 
 class KnownTable(Struct, frozen=True):
-    """The last that is known of a table. `heard` is on the console's clock."""
+    """The last that is known of a table. `heard` is when its last heartbeat came, on the console's clock."""
 
     heartbeat: Heartbeat | None = field(default=None, name="pulse")
     heard: float | None = None
@@ -56,7 +59,7 @@ class KnownTable(Struct, frozen=True):
     forgotten: bool = False
 
     def summary(self) -> TableSummary | None:
-        """As the table last sent it, with the answers that are on their way there."""
+        """The table's last summary, with the answers that it has not yet confirmed applied to its alerts."""
         summary = self.heartbeat.summary if self.heartbeat else None
         if summary and (self.answers.received or self.answers.acknowledged):
             return replace(summary, alerts=tuple(_answered(alert, self.answers) for alert in summary.alerts))
@@ -71,7 +74,7 @@ class KnownTables(Struct, frozen=True):
 
 
 class Console:
-    """`clock` must give wall time, so that ages hold across a restart and a laptop's sleep."""
+    """Monitors every table on a broker. `clock` must give wall time, so that ages hold across a restart or a sleep."""
 
     def __init__(self, broker: Broker, folder: Path, clock: Clock) -> None:
         self.changes = ChangeSignal()
@@ -118,7 +121,7 @@ class Console:
         self.changes.notify()
 
     def acknowledge(self, table: str, notes: Mapping[str, str]) -> None:
-        """It is on disk before the alert falls silent, so it reaches the table however long that is away."""
+        """Acknowledge alerts. The answer is stored first, so it reaches the table however long that is offline."""
 
         def answered(known: KnownTable) -> PendingAnswers:
             fresh = {alert.key: notes[alert.key] for alert in known.open_alerts() if alert.key in notes}
@@ -134,7 +137,7 @@ class Console:
         self.changes.notify()
 
     def forget(self, table: str) -> None:
-        """Take a table that has been packed away off the page, until it is heard again."""
+        """Hide a table that has been packed away, until its next heartbeat."""
         with self._lock:
             status = self._status(table, known := self._find(table), self._clock.now())
             if not status.lost or any(alert.open for alert in status.alerts):
@@ -176,7 +179,7 @@ class Console:
             steady = abs(now - heartbeat.now - known.offset) < OFFSET_TOLERANCE_SECONDS
             known = KnownTable(heartbeat, now, known.offset if steady else now - heartbeat.now, known.answers)
         elif _is_newer(heartbeat, known.heartbeat):
-            # It proves nothing about the present, and only the table's own clock can date it.
+            # A retained heartbeat may be old, so it does not make the table live, and is dated by its `wall`.
             heard = None if heartbeat.wall is None else min(heartbeat.wall, now)
             known = KnownTable(heartbeat, heard, (now if heard is None else heard) - heartbeat.now, known.answers)
         self._known[name] = known
@@ -234,7 +237,7 @@ class Console:
 
 
 def _is_newer(heartbeat: Heartbeat, last: Heartbeat | None) -> bool:
-    """A broker that restarts may bring back an older heartbeat than the last, without the alerts since."""
+    """Whether a retained heartbeat is newer than the last. A restarted broker may deliver an older one."""
     return (
         last is None
         or last.origin != heartbeat.origin

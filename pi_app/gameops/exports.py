@@ -57,7 +57,7 @@ class MapChange(Struct, frozen=True):
 
 
 class EventRecord(Versioned, frozen=True):
-    """What was undone is left out, so sums agree with the table's."""
+    """The whole event, as in event.json. Undone commands are left out, so sums agree with the table's."""
 
     board: str
     seq: int

@@ -1,4 +1,4 @@
-"""The play that is still in force, read from the journal once and kept in step with it."""
+"""The moves that have not been undone, with their totals, kept in step with the journal."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ class PlayedMove(Struct, frozen=True):
 
 
 class LedgerLine(Struct, frozen=True):
-    """A command that moved, set the streak or changed the map. `streaks` is each value that it gave the streak."""
+    """A command that made a move, set the streak or changed the map.
+
+    `streaks` is each value that it gave the streak.
+    """
 
     seq: int
     at: float
@@ -59,7 +62,7 @@ class LedgerSnapshot(Struct, frozen=True):
 
 
 class Ledger(Follower):
-    """Undo takes back only the latest command in force, so the lines and their running totals are stacks."""
+    """Follows the journal. Undo takes back only the latest command, so the lines and running totals are stacks."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, GAME)

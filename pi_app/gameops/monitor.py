@@ -25,7 +25,7 @@ Level = Literal["calm", "rising", "warning", "call"]
 class TableSummary(Struct, frozen=True):
     """A table's streak, alerts and health, which it sends to the console at each change.
 
-    `unlisted` counts the open alerts that did not fit, and which follow as these are answered.
+    `unlisted` counts the open alerts that did not fit. They are listed as the others are answered.
     """
 
     seq: int
@@ -49,10 +49,10 @@ class TableSummary(Struct, frozen=True):
 
 
 class TableStatus(Struct, frozen=True, omit_defaults=True):
-    """One table on the page. Those of all tables are sent at each change, so it is small.
+    """One table in the page's overview. Every table's is sent at each change, so it is kept small.
 
-    `edition` changes whenever the table's detail does, and `alerts` are those that are open or retracted. Its times,
-    plus `offset`, are on the page's clock. A table that is `lost` was last `heard` then, if that is known.
+    `edition` changes whenever the table's detail does, and `alerts` are those that are open or retracted. Adding
+    `offset` to its times puts them on the page's clock. `heard` is when a `lost` table last reported, if that is known.
     """
 
     name: str
@@ -107,6 +107,8 @@ class TableDetail(Struct, frozen=True):
 
 
 class Monitor(Protocol):
+    """What the GameOps page reads and answers: a `LocalMonitor` or a `Console`."""
+
     def overview(self) -> Overview: ...
 
     def detail(self, table: str) -> TableDetail: ...
@@ -117,7 +119,7 @@ class Monitor(Protocol):
 
 
 class LocalMonitor:
-    """Monitors the table in this process. It has only the one, so it needs no name to find it."""
+    """Monitors the table in this process. There is only one, so the `table` arguments are ignored."""
 
     def __init__(self, name: str, table: Table, alerts: Alerts, checks: HealthChecks) -> None:
         self.name = name

@@ -1,4 +1,4 @@
-"""All that GameOps is shown of one table's play. It crosses the broker as JSON, so its fields are for good."""
+"""The figures that GameOps sees of one table's play. They cross the broker as JSON, so no field may be renamed."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Versioned(Struct, frozen=True, kw_only=True):
 
 
 class StreakBar(Struct, frozen=True, array_like=True):
-    """A stretch of table time from `at`: the highest that the streak was set to, and where it was left."""
+    """One bar of the streak chart, from table time `at`: the streak's highest value in it, and its last."""
 
     at: float
     peak: int
@@ -59,6 +59,8 @@ class MagisteriumShare(Struct, frozen=True):
 
 
 class PlayStats(Versioned, frozen=True):
+    """The streak chart, recent moves, totals and the state of the map. Its MQTT topic is "bulletin"."""
+
     chart: StreakChart
     recent: tuple[RecentMove, ...]
     totals: Totals

@@ -33,7 +33,7 @@ class GameOpsSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class PushLog(Struct, frozen=True):
-    """The messages that each target needs no more, under a digest of its URL."""
+    """The keys of the messages that each target has been sent or is to skip, by a digest of its URL."""
 
     done: dict[str, frozenset[str]] = field(default_factory=dict)
 
@@ -77,13 +77,15 @@ class PushTarget:
 
 
 class PushNotifier:
+    """Sends alerts to every push target, and retries until each is delivered."""
+
     def __init__(self, monitor: LocalMonitor, urls: Sequence[str], folder: Path, *, everything: bool) -> None:
         self.targets = [PushTarget(url, number) for number, url in enumerate(dict.fromkeys(urls), start=1)]
         self._monitor = monitor
         self._everything = everything
         self._store = JsonStore(folder / FILE, PushLog)
         self._lock = threading.Lock()
-        # A target that is added halfway through the event hears only what is still unanswered.
+        # A target that is added halfway through the event is sent only the alerts that are still open.
         past = frozenset(
             message.key for message in self._messages(each for each in monitor.alerts.all() if not each.open)
         )
@@ -99,7 +101,7 @@ class PushNotifier:
                 stopping.wait(RETRY_SECONDS)
 
     def deliver(self, target: PushTarget) -> bool:
-        """Send what `target` is owed, in order, and say whether it took it all."""
+        """Send `target` its pending messages in order, and return whether all were delivered."""
         while message := self._next(target):
             if message.wanted and not target.send(message):
                 return False

@@ -1,4 +1,4 @@
-"""The account of an event, as headed tables that a page and a PDF can both lay out."""
+"""The event's report, as headed tables that a page and a PDF can both lay out."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ Row = tuple[str | int, ...]
 
 
 class ReportSection(Struct, frozen=True):
-    """Each of `passages` is a paragraph's bold opening, and the rest of it. A table follows, if it has rows."""
+    """A heading, paragraphs and perhaps a table.
+
+    Each of `passages` is a paragraph's bold opening and the rest of it.
+    """
 
     title: str
     passages: Sequence[tuple[str, str]] = ()

@@ -21,7 +21,7 @@ LEGEND_COLUMNS = 5
 
 
 def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) -> bytes:
-    """`files` has the board's artwork."""
+    """Render the report. `files` has the board's artwork."""
     pdf = Document(f"{state.board.name}: the event's report")
     pdf.add_page()
     pdf.heading(state.board.name, 22)

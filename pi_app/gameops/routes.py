@@ -49,7 +49,7 @@ class AlertAnswer(AlertChoice):
 
 
 class HintsDocument(Struct, frozen=True):
-    """`openings` are for the character `by`, or for anyone. `chart` is the version of the map."""
+    """What the hints page shows. `openings` are for the character `by`, or for anyone. `chart` is the map's version."""
 
     by: str | None
     characters: list[str]
@@ -161,7 +161,7 @@ class HintRoutes:
 
 @dataclass(frozen=True)
 class ReportPdf:
-    """`files` has the board's artwork."""
+    """The job that renders the report's PDF. `files` has the board's artwork."""
 
     report: EventReport
     state: State

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Heartbeat(Versioned, frozen=True):
-    """Sent at each change, and every `HEARTBEAT_SECONDS`. `origin` tells one data folder from another."""
+    """A table's summary, sent at each change and every `HEARTBEAT_SECONDS`. `origin` identifies its data folder."""
 
     origin: str
     now: float
@@ -39,14 +39,14 @@ class Heartbeat(Versioned, frozen=True):
 
 
 class PendingAnswers(Versioned, frozen=True):
-    """What the console holds that the table has yet to confirm. `acknowledged` has each key's note."""
+    """The console's answers that the table has yet to confirm. `acknowledged` has each alert's note, by key."""
 
     received: frozenset[str] = frozenset()
     acknowledged: dict[str, Note] = field(default_factory=dict)
 
 
 class Uplink:
-    """Every heartbeat lists the open alerts, so whichever heartbeat gets through delivers them."""
+    """Publishes a table's state to the broker. Every heartbeat lists the open alerts, so a lost one loses no alert."""
 
     def __init__(self, monitor: LocalMonitor, broker: Broker, origin: str) -> None:
         self._monitor = monitor

@@ -1,4 +1,4 @@
-"""What to light, as a game hands it to the lights."""
+"""What a game asks the lights to show."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ def on_ring(place: str) -> bool:
 
 
 class Rhythm(StrEnum):
+    """How a glow varies over time."""
+
     STEADY = "steady"
     SHIMMER = "shimmer"
     TWINKLE = "twinkle"
@@ -50,7 +52,7 @@ class AnimationKind(StrEnum):
 
 
 class Animation(Struct, frozen=True):
-    """A short show that began at table time `at`. With no `places`, it fills the whole map.
+    """A short effect that began at table time `at`. With no `places`, it fills the whole map.
 
     A ripple or a link runs through its places in their order.
     """
@@ -61,14 +63,14 @@ class Animation(Struct, frozen=True):
 
 
 class Gauge(Struct, frozen=True):
-    """A share, from 0 to 1, shown round the ring."""
+    """A progress bar round the zodiac ring. `share` is from 0 to 1."""
 
     share: float
     colour: str
 
 
 class Cue(Struct, frozen=True):
-    """The places that are `pulsing` pulse slowly, because someone has work to do there."""
+    """Everything to light now. The `pulsing` places fade slowly in and out, to show where a chore is waiting."""
 
     glows: dict[str, Glow] = {}
     gauge: Gauge | None = None

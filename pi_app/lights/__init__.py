@@ -1,1 +1,1 @@
-"""Cues become pixels, and pixels reach a string of LEDs. Nothing here knows any game."""
+"""Turns a game's cues into pixels and sends them to a string of LEDs. Nothing here knows any game."""

@@ -1,4 +1,4 @@
-"""The short shows, painted over a scene."""
+"""Painting the short animations, such as a success or a payout, over a scene."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _gaussian(offset: Values, width: float) -> Values:
 
 
 class AnimationPlayer:
-    """One animation on one canvas. When calm, nothing travels: its places swell once and fade."""
+    """Paints one animation on one canvas. In calm mode nothing moves: its places brighten once and fade."""
 
     def __init__(self, canvas: Canvas, animation: Animation, *, calm: bool = False) -> None:
         self._canvas = canvas
@@ -59,11 +59,11 @@ class AnimationPlayer:
         return 0 <= now - self._at < self._seconds
 
     def paint(self, frame: Frame, now: float) -> Frame:
-        """Each painter is given how far through the show it is, from 0 to 1."""
+        """The frame with the animation over it. Each painter is given the animation's progress, from 0 to 1."""
         if not self.playing(now):
             return frame
         age = now - self._at
-        # It starts part of the way up, so that the very first frame answers the move.
+        # It starts part of the way up, so that the first frame after a move already shows it.
         strength = min(1, 0.4 + 4 * age, (self._seconds - age) / (0.3 * self._seconds))
         painted = self._paint(frame, age / self._seconds)
         return painted if strength == 1 else frame + (painted - frame) * strength
@@ -96,7 +96,7 @@ class AnimationPlayer:
         return blend(frame * 0.25, self._colour, self._selected * (1 - 0.3 * wave(progress * 6)))
 
     def _finale(self, frame: Frame, progress: float) -> Frame:
-        """A wheel of two flames gathers speed on the ring, then closes on the middle. What was lit outlives it."""
+        """Two flames spin ever faster round the ring, then spread to the middle. Lit places show again at the end."""
         spin = wave(2 * (self._canvas.turn - 10 * progress**2))
         burning = clipped((self._distance + (2.2 * max(progress - 0.2, 0) - 1)) * 5)
         burning[self._canvas.ring] = 1
@@ -108,6 +108,6 @@ class AnimationPlayer:
         return blend(frame, fire, burning)
 
     def _comet(self, progress: float, width: float) -> Values:
-        """A light that reaches the end of the path before the show begins to fade."""
+        """A moving light that reaches the end of the path before the animation begins to fade."""
         stops = np.linspace(0, 0.7, self._path.size)
         return _gaussian(np.abs(self._canvas.positions - np.interp(progress, stops, self._path)), width)

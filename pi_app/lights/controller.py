@@ -25,13 +25,13 @@ class LitRoom(RoomPort, Protocol):
     """What the lights know of the table."""
 
     def geometry(self) -> LedGeometry:
-        """It is the same object until another board is adopted."""
+        """Returns the same object until another board is adopted, so callers can cache by identity."""
 
     def wonders(self) -> list[str]: ...
 
 
 class CameraLink(NamedTuple):
-    """What the LEDs share with the camera. `capture` gives its next frame in the pixels of the board's picture."""
+    """What the LEDs share with the camera. `capture` returns its next frame, in the pixels of the board's picture."""
 
     mask: LedMask
     mapping: MappingSignal
@@ -39,9 +39,10 @@ class CameraLink(NamedTuple):
 
 
 class LightController:
-    """`target` is "spi", a ddp:// address, or None for no LEDs. `spi` makes a stand-in for the Pi's own bus.
+    """Owns the show and the LED string. `target` is "spi", a ddp:// address, or None for no LEDs.
 
-    NumPy is slow to load, so a table with no LEDs makes no show until a page asks for one.
+    `spi` makes a stand-in for the Pi's own bus. NumPy is slow to load, so a table with no LEDs makes no show until a
+    page asks for one.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What a ref can set: how bright the lights are, and which LED lies under which point of the map."""
+"""The lights' settings, and what a ref can change: the brightness, and which LED lies under which point of the map."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Spot(Struct, frozen=True):
 
 
 class LedGeometry(Struct, frozen=True):
-    """The map as the lights know it. An LED belongs to a spot only if it is within `reach` of it."""
+    """The spots on the map that can be lit. An LED belongs to a spot only if it is within `reach` pixels of it."""
 
     spots: tuple[Spot, ...]
     reach: float
@@ -81,7 +81,7 @@ class LayoutReport(Struct, frozen=True):
 class LedLayout(Struct, frozen=True):
     """The spot of each LED, from the first on the string. An LED with none is spare, and stays dark.
 
-    `unseen` are the LEDs that the camera looked for in vain, because they are dead or hidden.
+    `unseen` are the LEDs that the camera could not find, because they are dead or hidden.
     """
 
     length: Annotated[int, Meta(ge=1, le=MOST_LEDS)] | None = None
@@ -89,13 +89,13 @@ class LedLayout(Struct, frozen=True):
     unseen: tuple[int, ...] = ()
 
     def on(self, geometry: LedGeometry) -> tuple[Address | None, ...]:
-        """Until it is mapped, the string is taken to visit every spot in the board's own order."""
+        """Each LED's address. An unmapped string is assumed to visit every spot in the board's own order."""
         leds = self.leds or tuple(spot.address for spot in geometry.spots[:MOST_LEDS])
         length = self.length or len(leds)
         return (leds + (None,) * length)[:length]
 
     def with_led(self, led: int, address: Address | None, geometry: LedGeometry) -> LedLayout:
-        """The first LED to be placed does away with the assumed order."""
+        """A copy with `led` at `address`. Placing the first LED discards the assumed order."""
         leds = [known if self.leds else None for known in self.on(geometry)]
         leds[led] = address
         unseen = tuple(each for each in self.unseen if each != led or address is None)
@@ -110,7 +110,10 @@ class LedLayout(Struct, frozen=True):
 
 
 class StoredValue(Generic[T]):
-    """A stored value. An unusable file is never written over: the default stands in, and `trouble` says why."""
+    """A value kept in a JSON file.
+
+    An unusable file is never overwritten: the default is used, and `trouble` says why.
+    """
 
     def __init__(self, store: JsonStore[T]) -> None:
         self.value = store.kind()
@@ -140,6 +143,8 @@ class StoredValue(Generic[T]):
 
 
 class Controls:
+    """The dimmer and the LED layout, as stored in the data folder."""
+
     def __init__(self, data: Path) -> None:
         self.dimmer = StoredValue(JsonStore(data / "lights" / "dimmer.json", Dimmer))
         self.layout = StoredValue(JsonStore(data / "lights" / "layout.json", LedLayout))

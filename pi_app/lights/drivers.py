@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from pi_app.base.errors import Problem
+from pi_app.base.files import PI_MODEL_FILE
 from pi_app.lights.scene import Pixels
 
 # One byte on the bus is one bit to the LEDs: high for 312 ns for a zero, and 625 ns for a one.
@@ -23,7 +24,6 @@ RESET = bytes(250)
 BYTE_WAVES = np.where(np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1), ONE, ZERO).astype(np.uint8)
 
 BUFFER_SIZE = "sys/module/spidev/parameters/bufsiz"
-MODEL = "proc/device-tree/model"
 CONFIG = "boot/firmware/config.txt"
 STEADY_CLOCK = re.compile(r"^\s*(core_freq_min=5[05]0|force_turbo=1)\b", re.MULTILINE)
 
@@ -37,7 +37,7 @@ RGB_8_BIT, DISPLAY = 0x0B, 1
 
 
 class Driver(Protocol):
-    """`send` opens the device if it must. It raises `Problem` if the device fails, and may be tried again."""
+    """Sends pixels to LEDs. `send` opens the device if need be, raises `Problem` if it fails, and may be retried."""
 
     name: str
     warning: str | None
@@ -55,6 +55,7 @@ def driver_for(target: str, order: str, spi: Callable[[], Any] | None = None) ->
 
 
 def waveform(pixels: Pixels, order: str) -> bytes:
+    """The SPI bytes that encode `pixels` for a string with this colour order."""
     if "W" in order:
         white = pixels.min(axis=1, keepdims=True)
         pixels = np.hstack([pixels - white, white])
@@ -63,7 +64,10 @@ def waveform(pixels: Pixels, order: str) -> bytes:
 
 
 class SpiDriver:
-    """`device` makes a stand-in for `spidev.SpiDev`. `system` is the root of the Pi's files, if the bus is its own."""
+    """Drives the string over SPI. `device` makes a stand-in for `spidev.SpiDev`.
+
+    `system` is the root of the Pi's files, or None if the bus is a stand-in.
+    """
 
     name = "SPI"
 
@@ -80,7 +84,7 @@ class SpiDriver:
         try:
             if self._bus is None:
                 self._open()
-            # spidev would split a longer frame without a word, and the gap would garble it.
+            # spidev would split a longer frame silently, and the gap would garble it.
             if self._largest_write and len(data) > self._largest_write:
                 raise Problem(
                     f"{len(pixels)} LEDs need an SPI buffer of {len(data):,} bytes, and it holds "
@@ -107,7 +111,9 @@ class SpiDriver:
         self._bus.mode = 0
         self._bus.max_speed_hz = HERTZ
         self._largest_write = int(self._read(BUFFER_SIZE) or 0)
-        if re.search("Pi 4|Compute Module 4", self._read(MODEL)) and not STEADY_CLOCK.search(self._read(CONFIG)):
+        if re.search("Pi 4|Compute Module 4", self._read(PI_MODEL_FILE)) and not STEADY_CLOCK.search(
+            self._read(CONFIG)
+        ):
             self.warning = (
                 "This Pi 4 changes its SPI clock with its load, which garbles the colours. "
                 f"Add core_freq=500 and core_freq_min=500 to /{CONFIG} and reboot."
@@ -145,7 +151,7 @@ def address_of(target: str) -> tuple[str, int]:
 
 
 class DdpDriver:
-    """The receiver has its own setting for the colour order, so it is always sent red, green, blue."""
+    """Sends frames to WLED over UDP. They are always RGB, since WLED has its own setting for the colour order."""
 
     warning: str | None = None
 
@@ -181,6 +187,6 @@ class DdpDriver:
         family, kind, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
         self._socket = socket.socket(family, kind)
         self._socket.settimeout(1)
-        # Only a connected socket hears that nobody is listening.
+        # Only a connected UDP socket gets an error when nothing is listening.
         self._socket.connect(address)
         return self._socket

@@ -1,4 +1,4 @@
-"""Learning which LED is where, by camera or by a ref's taps. Meanwhile it has the string to itself."""
+"""Finding which LED is where, by camera or from a ref's taps. While this runs, the string does not play the show."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ POINTING_SECONDS = 300
 
 
 class MappingStatus(Struct, frozen=True):
-    """`progress` is a survey's, from 0 to 1. `trouble` says why the last one came to nothing."""
+    """How mapping is going. `progress` is a camera survey's, from 0 to 1. `trouble` says why the last one failed."""
 
     progress: float | None
     pointing: int | None
@@ -53,7 +53,7 @@ class _Pointing:
 
 
 class LedMapper:
-    """The string's thread calls `step`, and any other may call the rest."""
+    """Runs one mapping job at a time. The string's thread calls `step`, and any thread may call the rest."""
 
     def __init__(
         self,
@@ -97,7 +97,7 @@ class LedMapper:
         self._begin(_Pointing(led, rendered.now + POINTING_SECONDS))
 
     def place(self, led: int, at: tuple[float, float] | None) -> None:
-        """Give an LED to the spot nearest a tap or, with none, leave it dark."""
+        """Assign an LED to the spot nearest the tap `at`, or to none if that is None."""
         geometry = self._show.render().geometry
         self._require(led, geometry)
         address = geometry.nearest(*at).address if at else None
@@ -109,7 +109,7 @@ class LedMapper:
             self._signal.end()
 
     def step(self, rendered: ShowFrame, send: Callable[[Frame], None]) -> bool:
-        """Send the string its frame, if mapping has one for it."""
+        """Send the mapping job's frame, if there is a job. Returns whether there was one."""
         job = self._job
         if job is None:
             return False

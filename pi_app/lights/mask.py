@@ -1,4 +1,4 @@
-"""What the lights share with the camera, which an LED shining through a sticker would mislead."""
+"""State that the lights share with the camera, since an LED shining through a sticker would mislead it."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class LedMask:
         self._sent: deque[tuple[float, Places, Frame]] = deque()
 
     def darken(self, places: Iterable[str]) -> None:
-        """Keep these places dark, and no others. If the camera stops asking, they come back by themselves."""
+        """Keep these places dark, and no others. They light again after `LEASE_SECONDS` unless this is called again."""
         now = self._clock()
         fading = {place: min(at, now) for place, at in self._dark_until.items() if now < at + FADE_SECONDS}
         self._dark_until = fading | dict.fromkeys(places, now + LEASE_SECONDS)
@@ -80,7 +80,7 @@ class LedMask:
         return dimmed
 
     def record_sent(self, places: Places, frame: Frame) -> None:
-        """This frame has gone to the string. It shows until the next does."""
+        """Record a frame that was sent to the string, so that `lit` can allow for the camera's lag."""
         now, sent = self._clock(), self._sent
         sent.append((now, places, frame))
         while len(sent) > 1 and sent[1][0] <= now - LAG_SECONDS:

@@ -33,7 +33,7 @@ class StripReport(LayoutReport, frozen=True):
 
 
 class LightsDocument(Struct, frozen=True):
-    """`chart` is the version of the map. A table with no LEDs has no `string`."""
+    """What the lights page shows. `chart` is the version of the map. A table with no LEDs has no `string`."""
 
     chart: str
     wonders: list[str]

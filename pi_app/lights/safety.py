@@ -23,6 +23,8 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
 
 class PowerSupply:
+    """Keeps the string's current within what the supply can give."""
+
     def __init__(self, settings: LightSettings) -> None:
         self._settings = settings
         self.limit_milliamps = 1000 * settings.supply_amps * USABLE_SHARE
@@ -41,7 +43,7 @@ class PowerSupply:
         return frame if wanted <= spare else frame * (spare / wanted) ** (1 / self._settings.gamma)
 
     def pixels(self, frame: Frame) -> Pixels:
-        """Levels are rounded down, since rounding up could pass the limit."""
+        """The frame as gamma-corrected bytes. Levels are rounded down, since rounding up could pass the limit."""
         return np.asarray(255 * frame**self._settings.gamma, dtype=np.uint8)
 
     def milliamps(self, pixels: Pixels) -> float:
@@ -49,7 +51,7 @@ class PowerSupply:
 
 
 def _measures(frame: Frame) -> Values:
-    """Red, green and blue are watched as well as luminance, since a flicker of colour alone is harmful too."""
+    """Each light's red, green, blue and luminance. Colours count too, since a flicker of colour alone is harmful."""
     measures = np.empty((len(frame), 4))
     measures[:, :3] = frame
     measures[:, 3] = (frame**SCREEN_GAMMA @ LUMINANCE) ** (1 / SCREEN_GAMMA)
@@ -57,7 +59,7 @@ def _measures(frame: Frame) -> Values:
 
 
 class FlashGuard:
-    """It only ever holds a light down, so it cannot delay a blackout or break the current limit."""
+    """Limits each light to three flashes a second. It only dims, so it cannot delay a blackout or raise the current."""
 
     def __init__(self, lights: int) -> None:
         self.lights = lights

@@ -1,6 +1,6 @@
-"""Painting a cue's lasting lights.
+"""Painting a cue's glows and gauge.
 
-A frame has a row of red, green and blue for each spot, from 0 to 1 as the eye and a screen judge them.
+A frame has a row of red, green and blue for each spot, from 0 to 1, before gamma correction.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ PULSING_GLOW, DARK = Glow("#b0b0b0"), Glow("#000000")
 
 
 class Canvas:
-    """Positions are complex numbers, with the map's middle at 0 and its farthest spot 1 away."""
+    """The spots' positions as complex numbers, with the map's middle at 0 and its farthest spot 1 away."""
 
     def __init__(self, geometry: LedGeometry) -> None:
         self.geometry = geometry
@@ -61,7 +61,7 @@ class Canvas:
         points -= complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
         self.positions = points / (np.abs(points).max() or 1)
         self.turn: Values = np.angle(self.positions * 1j) / (2 * np.pi) % 1  # Clockwise from the top.
-        # Neighbours are far out of step, so that the map never throbs as one.
+        # Neighbours are far out of step, so that the map never pulses in unison.
         self.phase: Values = np.arange(self.size, dtype=np.float64) * GOLDEN_RATIO % 1
         self._rows: dict[str, list[int]] = {}
         for row, spot in enumerate(geometry.spots):
@@ -92,7 +92,7 @@ def _flame(colour: Values, progress: Values) -> Frame:
     return blend(colour * 0.8, FLAME_TIP, wave(3 * progress) * wave(2 * progress))
 
 
-# The seconds that each rhythm's cycle takes, and its colours on the way through.
+# The seconds that each rhythm's cycle takes, and the function that gives its colours over the cycle.
 RHYTHMS: dict[Rhythm, tuple[float, Callable[[Values, Values], Frame]]] = {
     Rhythm.SHIMMER: (1.1, _shimmer),
     Rhythm.TWINKLE: (1.7, _twinkle),
@@ -109,9 +109,9 @@ def _cycle(glow: Glow) -> Frame:
 
 
 class Scene:
-    """Each glow's cycle is worked out once, so that painting a frame is only looking up.
+    """Paints one cue's glows. Each glow's cycle is computed once, so painting a frame is a table lookup.
 
-    Calm slows the rhythms and does not stop them, as some concepts are known by their rhythm.
+    Calm mode slows the rhythms but does not stop them, as some concepts are told apart by their rhythm.
     """
 
     def __init__(self, canvas: Canvas, cue: Cue, *, calm: bool = False) -> None:

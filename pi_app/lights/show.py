@@ -1,4 +1,4 @@
-"""The frames that the room sees. LEDs and pages both take them from here."""
+"""Rendering the current cue as frames, for both the LEDs and the pages."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ FADE_SECONDS, CALM_FADE_SECONDS = 0.5, 1.5
 
 
 class ShowFrame(NamedTuple):
-    """While it is not `moving`, the frame stays as it is until the table changes."""
+    """One rendered frame. If it is not `moving`, it stays the same until the table changes."""
 
     now: float
     geometry: LedGeometry
@@ -32,7 +32,7 @@ class ShowFrame(NamedTuple):
 
 
 class Show:
-    """Any thread may ask for a moment. Animations from before table time `since` are not played again."""
+    """Renders the room's cue, on any thread. Animations from before table time `since` are not replayed."""
 
     def __init__(
         self,
@@ -103,7 +103,10 @@ class Show:
 
 
 class PageFrame(NamedTuple):
-    """`spots` is the JSON list of their positions, and `colours` has six hex digits for each."""
+    """A frame for pages.
+
+    `spots` is the JSON list of the spots' positions, and `colours` has six hex digits for each.
+    """
 
     spots: bytes
     colours: bytes
@@ -111,7 +114,7 @@ class PageFrame(NamedTuple):
 
 
 class PageFrames:
-    """The show as all pages are sent it. Brightness, gamma and the current limit are for LEDs alone."""
+    """Encodes the show for pages. Brightness, gamma and the current limit apply only to LEDs."""
 
     def __init__(self, show: Show) -> None:
         self._show = show

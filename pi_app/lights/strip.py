@@ -1,4 +1,4 @@
-"""The string of LEDs: each frame is laid along it, made safe and sent."""
+"""The LED string's worker: it puts each frame in LED order, applies the safety limits and sends it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from pi_app.lights.scene import Frame, Pixels, Rows, clipped
 from pi_app.lights.show import Show, ShowFrame
 
 FRAME_SECONDS = 1 / 60
-# A still frame is sent again and again: WLED gives up after 2.5 s, and a string may be plugged in at any time.
+# A still frame is sent repeatedly: WLED times out after 2.5 s, and a string may be plugged in at any time.
 STILL_SECONDS = 0.1
 RETRY_SECONDS = 1.0
 # A refused UDP packet is only reported by the next send, so one good frame proves nothing.
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class LedStrip:
-    """One thread calls `run`. It only reads the table, so a slow or dead driver holds up nothing else."""
+    """Sends the show to a driver. One thread calls `run` and only reads the table, so a slow driver delays no move."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class LedStrip:
             while not stopping.is_set():
                 seen, began = changes.count, time.monotonic()
                 pause = self.step()
-                # Waking a little late does not slow the beat. Waking early for a change, or very late, restarts it.
+                # Keep to the schedule after waking a little late. Restart it after waking early or very late.
                 due = (due if 0 <= began - due < pause else began) + pause
                 if self._good_frames:
                     changes.wait(seen, due - time.monotonic())
@@ -110,7 +110,7 @@ class LedStrip:
 
     def _send(self, frame: Frame, now: float) -> None:
         if len(frame) < self._guard.lights:
-            # LEDs beyond the new end would keep their last colours, and draw current that nobody counts.
+            # LEDs beyond the new end would keep their last colours, and draw current that the limit does not count.
             self._driver.send(np.zeros((self._guard.lights, 3), np.uint8))
         if len(frame) != self._guard.lights:
             self._guard = FlashGuard(len(frame))

@@ -1,7 +1,7 @@
 """Finding where each LED is, from photographs of the string blinking a code.
 
-Each bit of an LED's code is photographed twice, as it is and inverted, so that the tent's own light cancels.
-A pixel counts only if it spells a whole code at an even strength. Anything doubtful is left unseen, never guessed.
+Each bit of an LED's code is photographed twice, as it is and inverted, so that the ambient light cancels. A pixel
+counts only if it shows a whole code at an even strength. An LED that is in doubt is reported as unseen.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ LEAST_STRENGTH, LEAST_SHARE = 3.0, 0.15
 CLEARLY_NEARER = 0.75
 # Long enough for Wi-Fi and a camera's pipeline, and slow enough to blink little more than once a second.
 SETTLE_SECONDS = 0.4
-# A camera that missed most of the string may lag behind it, so nothing that it saw is trusted.
+# A camera that missed most of the string may lag behind it, so the first round is discarded and repeated slowly.
 SLOW_SETTLE_SECONDS = 2.0
 # Added to both exposures, so that two nearly black ones are not taken to differ greatly.
 EXPOSURE_OFFSET = 10
@@ -51,7 +51,7 @@ def code_of(number: int) -> int:
 
 
 class BlinkRound:
-    """One blinking of some LEDs' codes."""
+    """One pass in which some LEDs blink their codes and are photographed."""
 
     def __init__(self, leds: Sequence[int], reach: float) -> None:
         self._leds = np.array(leds)
@@ -106,7 +106,7 @@ class BlinkRound:
 
 
 class LedSurvey:
-    """Every LED blinks, and then those that were missed blink again, with no glare from the rest."""
+    """Maps the string in two rounds: every LED, then only those that were missed, without glare from the rest."""
 
     def __init__(self, leds: int, geometry: LedGeometry) -> None:
         self.leds = leds

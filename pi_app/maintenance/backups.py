@@ -37,7 +37,7 @@ NUMBERED = re.compile(r"(\d{4,})\.zip")
 
 
 class Manifest(Struct, frozen=True):
-    """`wall` is when its last dated command was given."""
+    """A backup's description: its count of commands, and the `wall` time of the last one that had a date."""
 
     commands: int = 0
     wall: float | None = None
@@ -45,7 +45,7 @@ class Manifest(Struct, frozen=True):
 
 
 def write_backup(data: Path, destination: Path) -> Manifest:
-    """Safe while the table is running. `destination` appears whole or not at all."""
+    """Back up a data folder, even while its table runs. `destination` is written atomically."""
     if not (data / JOURNAL).exists():
         raise Problem(f"There is no game in {data} to back up. Check --data.")
     try:
@@ -109,14 +109,14 @@ class BackupListing(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class BackupFolder:
-    """`key` names it in ids, and `place` names it for a ref."""
+    """A folder of numbered backups. `key` names it in ids, and `place` names it for a ref."""
 
     key: str
     place: str
     folder: Path
 
     def backups(self) -> list[Path]:
-        """Newest first."""
+        """The backups in the folder, newest first."""
         numbered = [path for path in self.folder.glob("*.zip") if NUMBERED.fullmatch(path.name)]
         return sorted(numbered, key=lambda path: int(path.stem), reverse=True)
 
@@ -133,7 +133,7 @@ class BackupFolder:
             shutil.rmtree(scratch, ignore_errors=True)
 
     def size(self) -> int:
-        """In bytes. A file that is deleted meanwhile counts for nothing."""
+        """The folder's size in bytes, skipping any file that is deleted meanwhile."""
         total = 0
         for path in self.folder.rglob("*"):
             with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Checks on the computer itself, and a bundle of them that has no keys, passwords, rules or moves.
+"""Health checks on the computer, and a diagnostic bundle that has no keys, passwords, rules or moves.
 
 `root` is where /sys and /run are found.
 """
@@ -27,7 +27,7 @@ from pi_app.maintenance import backups
 from pi_app.maintenance.settings_file import Values
 
 LEAST_FREE_BYTES = 500 * 2**20
-"""Kept for the game itself: with less, backups on the card stop."""
+"""Disk space reserved for the journal: with less, backups on the card stop."""
 THROTTLING_CELSIUS = 80
 POLL_SECONDS = 10
 THROTTLED = "sys/devices/platform/soc/soc:firmware/get_throttled"
@@ -44,12 +44,12 @@ BUNDLED_SETTINGS = {
     "panel": ("enabled", "buzzer"),
     "backups": ("sticks", "minutes"),
 }
-# Their words are about the game, not the machine.
+# The logger and the check whose text may reveal the game, and which the bundle therefore leaves out.
 SECRET_SOURCES = ("pi_app.service.opening", "GameOps")
 
 
 class ComputerChecks:
-    """Reading the power flags may start a program, which no page should wait for, so a worker reads them all."""
+    """The disk, power and temperature checks. A worker refreshes them, as reading the power flags may run a program."""
 
     def __init__(self, data: Path) -> None:
         self._data = data
@@ -118,6 +118,8 @@ def _throttle_flags(root: Path) -> int | None:
 
 
 class RecentLog(logging.Handler):
+    """Keeps the latest warnings and errors for the diagnostic bundle."""
+
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self.lines: deque[str] = deque(maxlen=LINES_KEPT)

@@ -1,4 +1,4 @@
-"""What a ref can do to look after a table. None of it needs a game, so it also serves one that cannot start."""
+"""A ref's maintenance operations. None needs a game, so they also work on a table that cannot start."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from pi_app.table.journal import Journal
 
 @dataclass(frozen=True)
 class Supervision:
-    """What outlasts a run of the table. `restart(staged)` starts it again, on the staged game if there is one."""
+    """What the supervisor keeps across restarts. `restart(staged)` restarts the table, on the staged game if any."""
 
     restart: Callable[[Path | None], None]
     log: RecentLog = field(default_factory=RecentLog)
@@ -30,9 +30,10 @@ class Supervision:
 
 @dataclass(frozen=True)
 class Maintenance:
-    """`begin_event` writes a new event's opening into an empty journal. `hidden` are kept out of the diagnostics.
+    """The operations behind the maintenance page.
 
-    `problem` is why the table is not running, if it is not. `run` differs after each restart.
+    `begin_event` writes a new event's first commands into an empty journal. `hidden` are secrets to keep out of the
+    diagnostics. `problem` is why the table is not running, if it is not. `run` is an id that changes at each restart.
     """
 
     data: Path

@@ -1,4 +1,4 @@
-"""Putting another game in a data folder. The one that was there is put away, never deleted."""
+"""Replacing the game in a data folder. The old one is archived as a past event, never deleted."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ LOCAL_FILES = (KEYS, settings_file.FILE)
 
 @contextmanager
 def staging(data: Path) -> Iterator[Path]:
-    """A folder in which to ready a game. It is removed if that fails, and by `swap_in` otherwise."""
+    """A temporary folder in which to prepare a game. It is removed if that fails, and by `swap_in` otherwise."""
     try:
         folder = Path(tempfile.mkdtemp(dir=data, prefix=".staged-"))
     except OSError as error:
@@ -39,7 +39,7 @@ def staging(data: Path) -> Iterator[Path]:
 
 
 def stage_backup(data: Path, backup: Path | IO[bytes]) -> Path:
-    """Unpack a backup and prove that its whole game opens, touching nothing of the present one."""
+    """Unpack a backup and check that its whole game opens, without touching the current one."""
     with staging(data) as folder:
         unpack(backup, folder)
         with closing(Journal.open(folder / JOURNAL)) as journal:
@@ -48,7 +48,7 @@ def stage_backup(data: Path, backup: Path | IO[bytes]) -> Path:
 
 
 def swap_in(data: Path, staged: Path) -> None:
-    """Call it with the data folder locked and its journal closed."""
+    """Replace the current game with the staged one. Call it with the data folder locked and its journal closed."""
     try:
         _archive_current_game(data)
         # Seat cards are printed, so on a replacement Pi they keep the keys that they had.

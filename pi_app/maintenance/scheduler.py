@@ -35,6 +35,8 @@ def stick_folders(settings: BackupSettings) -> list[BackupFolder]:
 
 
 class BackupScheduler:
+    """Backs up to each folder whenever the game has changed and the set interval has passed."""
+
     # Copying a long game to a slow stick takes a while.
     HUNG_SECONDS = 120.0
 
@@ -47,7 +49,7 @@ class BackupScheduler:
         self._reports: dict[BackupFolder, Health] = {}
 
     def health(self) -> Health:
-        """Each folder answers for itself, so that one that works cannot hide one that has failed."""
+        """The worst of the folders' reports, so that one that works cannot hide one that has failed."""
         return max(self._reports.values(), key=lambda report: report.status == "trouble", default=NO_STICK)
 
     def run(self, stopping: threading.Event) -> None:
@@ -73,7 +75,7 @@ class BackupScheduler:
         return Health(NAME, "ok", f"The USB stick has the game up to command {commands}.")
 
     def _back_up_to_card(self) -> Health | None:
-        """Only a failure is reported: a backup beside the game is no reason to go without a stick."""
+        """Only a failure is reported, so that the check still asks for a stick when this succeeds."""
         try:
             if diagnostics.disk(self._data).status == "ok":
                 self._back_up(self._card, KEPT_ON_THE_CARD)
@@ -86,8 +88,8 @@ class BackupScheduler:
         return seq != self._table.snapshot.seq and self._table.clock.now() - at >= self._settings.minutes * 60
 
     def _back_up(self, folder: BackupFolder, kept: int) -> int:
-        """Gives the count of commands in it."""
-        # Noted first, so that a failure is tried again at the usual pace and not at once.
+        """Write a backup, keep only the newest `kept`, and return the count of commands in it."""
+        # Recorded first, so that a failure is retried after the usual interval and not at once.
         self._latest[folder] = now, _ = self._table.clock.now(), -1
         folder.remove_partial_backups()
         commands = write_backup(self._data, folder.next_path()).commands
@@ -96,7 +98,7 @@ class BackupScheduler:
         return commands
 
     def _copy_past_events(self, stick: BackupFolder) -> None:
-        """Rotation would otherwise push the last event's backups off the stick."""
+        """Copy past events to the stick, as rotation would otherwise delete the last event's backups from it."""
         for backup in backups.past_events(self._data).backups():
             copy = stick.folder / f"event-{backup.stem}-{backup.stat().st_size}.zip"
             if not copy.exists():

@@ -22,7 +22,7 @@ Values = dict[str, dict[str, Any]]
 
 
 class SettingsFile:
-    """`sections` gives the type of every section that the file may have."""
+    """Reads, checks and edits settings.toml. `sections` gives the type of every section that it may have."""
 
     def __init__(self, data: Path, sections: Mapping[str, type[Struct]] | None = None) -> None:
         self.path = data / FILE
@@ -37,7 +37,7 @@ class SettingsFile:
         return self._check(self.text())
 
     def salvage_section(self, name: str) -> dict[str, Any]:
-        """A section's keys, from a file that may not parse: each line that is wrong in itself is passed over."""
+        """A section's keys, from a file that may not parse. Lines that are not valid TOML are skipped."""
         kept = ""
         with suppress(Problem):
             for line in self.text().splitlines():
@@ -52,7 +52,7 @@ class SettingsFile:
         return read_text(self.path) if self.path.exists() else ""
 
     def text_to_edit(self) -> str:
-        """Empty if the file is not text at all, so that it can still be replaced from the page."""
+        """The file's text, or "" if it is not text at all, so that it can still be replaced from the page."""
         with suppress(Problem):
             return self.text()
         return ""

@@ -1,6 +1,6 @@
-"""Buttons in, lamps out.
+"""The ref's panel: its buttons, its lamps and the worker that polls them.
 
-The whole tent hears the buzzer, so it says only whether a press was taken: never a verdict, and never the streak.
+The whole tent hears the buzzer, so it says only whether a press was accepted: never a verdict, and never the streak.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ class HoldButton:
 
 
 class Panel:
-    """Any button or lamp may be left unwired. Holds are not timed by table time, which can leap forward."""
+    """The buttons and lamps, any of which may be left unwired. Holds use their own clock, as table time can jump."""
 
     def __init__(
         self,
@@ -120,7 +120,10 @@ class Panel:
 
 
 class PanelWorker:
-    """It uses the Pi's own pins and power, unless it is given a gpiozero `pin_factory` in their place."""
+    """Runs the panel, and reports and retries pins that will not open.
+
+    It uses the Pi's own pins and power, unless it is given a gpiozero `pin_factory`.
+    """
 
     def __init__(
         self,
@@ -168,7 +171,7 @@ class PanelWorker:
 
     def _open(self, opened: ExitStack) -> Panel:
         factory, power_off = self._pin_factory, self._power_off
-        # Only the Pi's own pins may ever reach the Pi's own power.
+        # Only real pins get the real power_off, so a simulated button cannot shut this computer down.
         if factory is None:
             factory, power_off = opened.enter_context(closing(pins.header_pins())), pins.power_off
         return opened.enter_context(closing(Panel(factory, self._desk, power_off, buzzer=self._settings.buzzer)))

@@ -1,4 +1,7 @@
-"""The panel's settings, and the Pi's own pins and power. hardware/lights/panel.yml draws the same BCM numbers."""
+"""The panel's settings and pin numbers, and the Pi's GPIO and power.
+
+hardware/lights/panel.yml has the same BCM numbers.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from pi_app.base.errors import Problem
+from pi_app.base.files import PI_MODEL_FILE
 
 BUTTONS = {"confirm": 17, "undo": 27, "shutdown": 22}
 STREAK_LAMPS = (5, 6, 13, 19, 16, 26, 20)
@@ -32,7 +36,7 @@ class PanelSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 def is_pi(system: Path = Path("/")) -> bool:
     try:
-        return b"Raspberry Pi" in (system / "proc/device-tree/model").read_bytes()
+        return b"Raspberry Pi" in (system / PI_MODEL_FILE).read_bytes()
     except OSError:
         return False
 
@@ -51,7 +55,7 @@ def header_pins() -> Any:
 
 
 def header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int:
-    """A Pi 5's chip number changes from one kernel to the next, so it is found by its label."""
+    """The number of the header's GPIO chip. It is found by label, as on a Pi 5 it changes between kernels."""
     for device in sorted(devices.glob("gpiochip[0-9]*")):
         number = int(device.name.removeprefix("gpiochip"))
         with suppress(lgpio.error):
@@ -65,7 +69,7 @@ def header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int:
 
 
 def power_off() -> None:
-    """systemd stops the table in good order on its way down."""
+    """Shut the Pi down. systemd stops the table cleanly first."""
     try:
         subprocess.run(POWER_OFF, check=True, capture_output=True, text=True, timeout=20)
     except (OSError, subprocess.SubprocessError) as error:

@@ -1,4 +1,4 @@
-"""One box as the table sees it, without I/O: bytes from its cable in, presses to its seat, bytes out."""
+"""The table's side of one seat box, without I/O: it turns the box's bytes into presses, and returns the reply."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from pi_app.seats.display import STALE, BoxDisplay
 from pi_app.seats.link import HEARTBEAT_SECONDS, BoxLink, Connected, Overflowed
 from pi_app.seats.protocol import LEGENDS, Control, Input
 
-# A test that a ref walks away from must not keep a player out.
+# A button test ends after this long idle, so that a forgotten one does not block the seat.
 IDLE_SECONDS = 60.0
 LEFT, RIGHT = "Left", "Right"
 CHECKS = (*LEGENDS.values(), LEFT, RIGHT)
@@ -26,6 +26,8 @@ TOO_FAST = "Too many presses at once. Look again."
 
 
 class ButtonTest:
+    """Counts the uses of each control while a ref tests a box."""
+
     def __init__(self, now: float) -> None:
         self.ends = now + IDLE_SECONDS
         self.counts = dict.fromkeys(CHECKS, 0)
@@ -44,7 +46,7 @@ class ButtonTest:
 
 
 class RegistryPort(Protocol):
-    """What a box must know of the others."""
+    """What a box needs from the `BoxRegistry`."""
 
     port: Callable[[int], SeatPort]
     notify: Callable[[], None]
@@ -57,7 +59,7 @@ class RegistryPort(Protocol):
 
 
 class SeatBox:
-    """Only the port's own thread calls `step`. Other threads read, and leave orders for it."""
+    """One box's state. Only its port's thread calls `step`. Other threads read it, or queue calls for that thread."""
 
     def __init__(self, path: str, registry: RegistryPort) -> None:
         self.path = path

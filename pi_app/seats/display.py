@@ -1,4 +1,4 @@
-"""One box's display and controls: where its dial stands, and what a press on that picture means."""
+"""One box's display: the cursor's position, any popup, and which option a press picks."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ STEPS = {Control.UP: -1, Control.DOWN: 1}
 
 @dataclass
 class Cursor:
-    """Stops, and the dial's place among them."""
+    """A menu's dial stops, and the index of the current one."""
 
     stops: list[DialStop]
     place: int = 0
@@ -34,7 +34,7 @@ class Cursor:
 
 @dataclass
 class Popup:
-    """Words that cover the menu. Once `brief`, they go by themselves, but only after the box has shown them."""
+    """A message that covers the menu. A `brief` one closes by itself, timed from when the box confirms showing it."""
 
     cursor: Cursor
     brief: bool
@@ -42,7 +42,7 @@ class Popup:
 
 
 class BoxDisplay:
-    """Every picture has a revision of its own, and a choice counts only on the picture that is current."""
+    """What a box shows. Every screen has its own revision, and a choice counts only if made on the current one."""
 
     def __init__(self) -> None:
         self.shown = ShownScreen(0, False, (), (), False)
@@ -66,7 +66,7 @@ class BoxDisplay:
             return
         menu = Cursor(lay_out(shown.lines, [option.label for option in shown.options]))
         if not self._chose and shown.options == self.shown.options:
-            # News from elsewhere leaves the dial where it was, if it can all be read from there.
+            # A change made elsewhere keeps the cursor's position, if all the text is visible from there.
             same = (place for place, stop in enumerate(menu.stops) if stop.choice == self._menu.stop.choice)
             menu.place = next((place for place in same if menu.stops[place].whole), 0)
         self.shown, self._menu, self._chose = shown, menu, False
@@ -76,7 +76,10 @@ class BoxDisplay:
             self.invalidate_inputs()
 
     def show_popup(self, words: str, *, brief: bool = True) -> None:
-        """Words that are not `brief` stay until the player or the table moves on."""
+        """Cover the menu with `words`.
+
+        Unless `brief`, they stay until the player dismisses them or the menu changes.
+        """
         self._popup = Popup(Cursor(lay_out([words], ["OK"])), brief)
         self.invalidate_inputs()
 
@@ -89,7 +92,7 @@ class BoxDisplay:
         """Act on an input, and return the option that it picks, if any."""
         control = Control(given.control)
         steps = given.detents if control is Control.TURN else STEPS.get(control)
-        # The dial may run ahead of the display, but not into another menu. A choice may do neither.
+        # A turn counts on any revision of this menu, but a choice only on the current one.
         oldest = self._revision if steps is None else self._first_revision
         if not oldest <= given.revision <= self._revision:
             if control is not Control.TURN:
@@ -105,7 +108,7 @@ class BoxDisplay:
         return None
 
     def invalidate_inputs(self) -> None:
-        """Make every input that is still on its way stale."""
+        """Start a new revision, so that any input that is still in transit is refused as stale."""
         self._revision += 1
         self._first_revision = self._revision
 

@@ -38,7 +38,7 @@ def flash(port: str, firmware: Path) -> str:
 
 
 def _locked_port(port: str) -> serial.Serial:
-    """avrdude takes no lock, so ours keeps a running table off the port."""
+    """Open the port exclusively. avrdude takes no lock, so this keeps a running table off the port."""
     try:
         return serial.Serial(port, exclusive=True)
     except (OSError, termios.error, ValueError) as error:

@@ -1,7 +1,7 @@
-"""A menu of any size as a row of stops for the dial, each one filling the 20×4 display.
+"""Laying out a menu of any size for the 20×4 display, as one screenful for each position of the dial.
 
-The text comes first, three rows at a time, above the usual choice. Its last page then stays as the
-heading while the dial moves through the choices.
+The text comes first, three rows at a time, above the default choice. Its last page then stays as the heading while the
+dial moves through the choices.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ def _transliterate(character: str) -> str:
 
 
 class DialStop(NamedTuple):
-    """`choice` is the index of what a press picks. A `whole` stop shows all of the menu's text."""
+    """The screen at one dial position. `choice` is the index that a press picks. A `whole` one shows all the text."""
 
     rows: tuple[str, ...]
     choice: int | None
@@ -74,7 +74,7 @@ def choice_rows(label: str) -> list[str]:
 
 
 def _text_rows(lines: list[str], room: int) -> list[str]:
-    """The first two lines carry the news, such as a verdict, so they are run together if only then they fit."""
+    """Wrap the lines. The first two matter most, so they are joined if that is the only way that they fit a page."""
     rows = [textwrap.wrap(line, COLUMNS) for line in lines]
     if sum(map(len, rows[:2])) > room and len(together := textwrap.wrap(" · ".join(lines[:2]), COLUMNS)) <= room:
         rows[:2] = [together]

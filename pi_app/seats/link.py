@@ -1,4 +1,4 @@
-"""The Pi's end of one cable, without I/O: each input comes out once, and each screen is sent until it arrives."""
+"""The Pi's end of the serial protocol, without I/O: it drops repeated inputs, and resends a screen until it arrives."""
 
 from __future__ import annotations
 
@@ -20,17 +20,17 @@ class BoxScreen(NamedTuple):
 
 
 class Connected(NamedTuple):
-    """A box has begun to speak. An `unexpected` one restarted or took another's place, and may have lost a press."""
+    """A box has connected. An `unexpected` one restarted or replaced another, and may have lost a press."""
 
     unexpected: bool
 
 
 class Overflowed(NamedTuple):
-    """The box had no room to keep a press."""
+    """The box's input queue was full, and it dropped a press."""
 
 
 class BoxLink:
-    """It says nothing until a box has spoken, so any other device on the port is never sent a byte."""
+    """The connection to one box. It sends nothing until a box has sent its status, so other devices get no bytes."""
 
     def __init__(self) -> None:
         self.status: BoxStatus | None = None
@@ -52,7 +52,10 @@ class BoxLink:
         return now - self.heard_at < SILENT_SECONDS
 
     def mark_closed(self) -> None:
-        """The port has closed. The box is remembered, so that a press that it repeats later is known again."""
+        """Note that the port has closed.
+
+        The sequence number is kept, so that a press resent later is not counted twice.
+        """
         self.heard_at = -math.inf
 
     def assign(self, seat: int) -> None:
@@ -74,7 +77,7 @@ class BoxLink:
         return events
 
     def send(self, screen: BoxScreen, now: float) -> bytes:
-        """Whatever is due. Call it after acting on the inputs, since it acknowledges them."""
+        """The bytes that are due, if any. Call it after acting on the inputs, since it acknowledges them."""
         if self.status is None or not self.alive(now):
             return b""
         seat, boot = self.status.seat, self.status.boot

@@ -1,4 +1,4 @@
-"""What a box and the Pi say to each other, as docs/reference/seat-protocol.md specifies.
+"""The messages between a box and the Pi, as docs/reference/seat-protocol.md specifies.
 
 A frame is a message and its CRC-32, with SLIP framing (RFC 1055).
 """
@@ -74,6 +74,8 @@ class Paint(NamedTuple):
 
 
 class Assign(NamedTuple):
+    """Tells a box to store a new seat number."""
+
     seat: int
     boot: int
     new_seat: int
@@ -103,12 +105,12 @@ def decode(payload: bytes) -> Message | None:
 
 
 def frame(payload: bytes) -> bytes:
-    """The leading END cuts off any noise, or any half of a frame, that came before."""
+    """Add the CRC and SLIP framing. The leading END discards any noise or partial frame that came before."""
     return END + (payload + _crc(payload)).replace(ESCAPE, ESCAPED_ESCAPE).replace(END, ESCAPED_END) + END
 
 
 class Deframer:
-    """Takes bytes in any portions, in bounded memory, and counts the frames that arrive `damaged`."""
+    """Splits a byte stream into payloads, in bounded memory, and counts the frames that arrive `damaged`."""
 
     def __init__(self) -> None:
         self.damaged = 0

@@ -26,7 +26,7 @@ NAME = "Seat boxes"
 
 
 class BoxCounts(Struct, frozen=True):
-    """Frames that were `damaged` or `resent` are counted in both directions."""
+    """One box's counters. Frames that were `damaged` or `resent` are counted in both directions."""
 
     presses: int
     refused: int
@@ -36,7 +36,7 @@ class BoxCounts(Struct, frozen=True):
 
 
 class BoxReport(Struct, frozen=True):
-    """A box that has been unplugged has no `port`. `test` counts each control's uses during a test."""
+    """One box on the ref's page. An unplugged one has no `port`. `test` counts each control's uses during a test."""
 
     seat: int | None
     port: str | None
@@ -47,7 +47,7 @@ class BoxReport(Struct, frozen=True):
 
 
 class BoxesReport(Struct, frozen=True):
-    """`offer` is the seat that the next press on a spare box will take."""
+    """What the boxes page shows. `offer` is the seat that the next press on a spare box will take."""
 
     seats: list[int]
     searching: bool
@@ -57,9 +57,9 @@ class BoxesReport(Struct, frozen=True):
 
 
 class BoxRegistry:
-    """Serves the `ports` that are named and, if "auto" is among them, any others on which a box turns up.
+    """Serves the `ports` that are named and, if "auto" is among them, any USB port on which a box answers.
 
-    `notify` notifies the table's change signal, which both the boxes and the ref's pages wait on.
+    `notify` signals a change to the table, which both the boxes and the ref's pages wait on.
     """
 
     def __init__(
@@ -104,7 +104,7 @@ class BoxRegistry:
         return [worker.box for worker in self._workers() if not worker.probing]
 
     def passed_over(self) -> list[SeatBox]:
-        """Likely ports that would not open, or that gave no greeting."""
+        """USB ports that looked like a box's, but would not open or did not answer."""
         return [worker.box for worker in self._workers() if worker.probing and worker.box.trouble]
 
     def missing_seats(self) -> list[int]:
@@ -138,7 +138,7 @@ class BoxRegistry:
             self.notify()
 
     def release(self, seat: int) -> None:
-        """Take a seat from its box, or stop missing a box that has gone."""
+        """Take a seat from its box, or stop reporting an unplugged box as missing."""
         for box in self._answering_as(seat):
             box.give_seat(NO_SEAT)
         self._seats_seen -= {seat}

@@ -36,7 +36,7 @@ PortLister = Callable[[], Iterable[ListedPort]]
 
 
 class CandidatePort(NamedTuple):
-    """`inode` differs each time that a device is plugged in, even if it gets the same path."""
+    """A port that may hold a box. `inode` differs each time that a device is plugged in, even at the same path."""
 
     path: str
     inode: int
@@ -62,8 +62,8 @@ def candidates(list_ports: PortLister) -> set[CandidatePort]:
 class SerialWorker:
     """Serves a box on a thread of its own, so that a dead or slow one holds up no other.
 
-    A port that goes quiet is opened again, which resets a hung Nano. But if it is `probing` and
-    has never spoken, it is some other device's, and is closed for good.
+    A port that goes quiet is reopened, which resets a hung Nano. But while `probing`, a port that has never answered is
+    taken to be another device's, and is closed for good.
     """
 
     def __init__(self, box: SeatBox, workers: Workers, clock: Callable[[], float], *, probing: bool = False) -> None:
@@ -125,6 +125,7 @@ class SerialWorker:
 
 
 def explain(error: Exception) -> str:
+    """A serial error's cause and fix, in words for a ref."""
     match getattr(error, "errno", None):
         case errno.EACCES:
             return "The port may not be opened. Add this user to the dialout group."

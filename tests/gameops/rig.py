@@ -97,7 +97,7 @@ class ServedConsole:
         return self.monitor.detail(name).summary if self.status(name) else None
 
     def heard(self, name):
-        """The table's tile, once it is live."""
+        """The table's status, once it is live."""
         return eventually(lambda: (status := self.status(name)) and not status.lost and status)
 
     def post(self, path, body):

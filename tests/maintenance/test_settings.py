@@ -25,6 +25,18 @@ def test_the_file_stands_in_for_flags_that_are_not_given(tmp_path, encoding):
     )
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["[table]\nport = 80\n", '# Zoë’s table\n[table]\nboard = "Méditerranée"\n'])
+def test_a_file_saved_as_utf_16_reads_like_a_clean_one(tmp_path, text, encoding):
+    clean = settings_from(tmp_path, text)
+    values = clean.file.values()
+
+    saved = settings_from(tmp_path, "\ufeff" + text.replace("\n", "\r\n"), encoding)
+
+    assert (saved, saved.file.values()) == (clean, values)
+    assert saved.file.text().splitlines() == text.splitlines()
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [

@@ -112,7 +112,7 @@ def test_news_from_the_ref_leaves_the_dial_where_it_was(wired):
 @pytest.mark.parametrize("error", [Refusal("no", "The Wheel has started."), NotStored("The disk is full.")])
 def test_the_table_s_refusal_stays_until_the_player_has_read_it(wired, error):
     wired.give(Control.CHOOSE)
-    with mock.patch.object(wired.table, "submit", side_effect=error):
+    with mock.patch.object(wired.table, "commit", side_effect=error):
         wired.give(Control.CHOOSE)
 
     wired.run(30)

@@ -110,11 +110,11 @@ def test_any_city_is_within_two_turns_of_the_dial(table):
         ("Zoë Ørsted-Weiß", "Zoe Orsted-Weiss"),
         ("Zoe\u0308", "Zoe"),
         ("Łukasz Æthelþryth", "Lukasz Aethelthryth"),
-        ("D’Artagnan – “the Bold”", "D'Artagnan - 'the Bold'"),
+        ("D’Artagnan – “the Bold”", 'D\'Artagnan - "the Bold"'),
         ("Θεόδωρος", "Theodoros"),
         ("Женя Фёдорова", "Zhenya Fedorova"),
         ("Nguyễn\tVăn\nĐức", "Nguyen Van Duc"),
-        ("李 Li", "? Li"),
+        ("李 Li", "Li Li"),
         (GLYPHS, GLYPHS),
     ],
 )
