@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
-from pi_app.seats import protocol
 from pi_app.seats.protocol import LONGEST_PAYLOAD, Assign, BoxStatus, Deframer, Input, Paint, decode, encode, frame
 from tests.firmware.nano import ROOT, compile_c
 
 HERE = Path(__file__).parent
 VECTORS = [json.loads(line) for line in (HERE / "vectors.jsonl").read_text().splitlines()]
+MESSAGES = {"Status": BoxStatus, "Input": Input, "Paint": Paint, "Assign": Assign}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-no-pie")
 
 
@@ -36,7 +36,7 @@ def as_c_prints(message):
 
 def message_of(vector):
     fields = [bytes.fromhex(field) if isinstance(field, str) else field for field in vector["fields"]]
-    return getattr(protocol, vector["message"])(*fields)
+    return MESSAGES[vector["message"]](*fields)
 
 
 def rubbish(rng, sound_message, pieces):
