@@ -21,10 +21,10 @@ SKINS = ((140, 165, 205), (80, 110, 160), (45, 65, 100))
 
 
 class Backlights:
-    """An LED under each city, behind the real douser: steady in its attunement's colour, and pulsing for a chore."""
+    """An LED under each city, behind the real LED mask: steady in its attunement's colour, and pulsing for a chore."""
 
     def __init__(self, film, strength):
-        self.douser = LedMask(lambda: film.now)
+        self.mask = LedMask(lambda: film.now)
         self.extra = {}
         """Colours that override the game's, by city."""
         self._film, self._strength = film, strength
@@ -39,8 +39,8 @@ class Backlights:
         frame = np.zeros((len(self._cities), 3))
         for city, colour in (colours | self.extra).items():
             frame[self._cities.index(city)] = pigment(colour) / pigment(colour).max() * (pulse if city in chores else 1)
-        frame = self.douser.dim(self._places, frame)
-        self.douser.note(self._places, frame)
+        frame = self.mask.apply(self._places, frame)
+        self.mask.record_sent(self._places, frame)
         for city, light in zip(self._cities, map(tuple, frame), strict=True):
             if light != self.shining[city]:
                 self.shining[city] = light
@@ -63,7 +63,7 @@ class Filming:
         self.desk = RefDesk(self.table)
         self.now = self._busy_until = self.hand_left_at = 0
         self.leds = Backlights(self, backlight) if backlight else None
-        lamps = self.leds and LedsForCamera(self.table, self.leds.douser)
+        lamps = self.leds and LedsForCamera(self.table, self.leds.mask)
         self.camera = Camera(FrameGrabber(None), GameForCamera(self.table, self.desk), folder, lamps)
         self.camera.step()
         self.sighted = {}
