@@ -69,6 +69,9 @@ class AlertAnswers(Struct, frozen=True):
 
 
 class Alerts(Follower):
+    # An alert is about what the tent lived through, so an amendment raises none for an earlier command.
+    as_amended = False
+
     """One table's alerts, kept in step with its journal."""
 
     def __init__(self, table: Table, folder: Path) -> None:
@@ -126,9 +129,10 @@ class Alerts(Follower):
         self._table.changes.notify()
 
     def _read(self, entry: Entry) -> None:
-        if entry.undoes is not None and (undone := self._by_seq.get(entry.undoes)):
-            self._by_seq[undone.seq] = replace(undone, stage="retracted", settled=entry.time)
         outcome = cast(Verdict, self._table.outcome_of(entry))
+        for seq in (entry.undoes, *(outcome.retracted or ())):
+            if seq in self._by_seq:
+                self._by_seq[seq] = replace(self._by_seq[seq], stage="retracted", settled=entry.time)
         if outcome.notices:
             alert = Alert(
                 key=_key(entry),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ from pi_app.games.screen import Command, MenuPath, Screen
 
 __all__ = [
     "SEATS", "Actor", "AnyGame", "Busy", "Command", "Decision", "Event", "Game", "Malformed", "Occasion", "Outcome",
-    "Refusal", "Result", "Role", "Stale", "StateT", "Undo", "Undone", "ViewT",
+    "Past", "Position", "Refusal", "Result", "Role", "Stale", "StateT", "Step", "Undo", "Undone", "ViewT",
 ]  # fmt: skip
 
 SEATS = range(1, 9)
@@ -30,11 +30,15 @@ class Role(StrEnum):
 
 
 class Actor(Struct, frozen=True, omit_defaults=True):
-    """Who gave a command. `via` names the way in, such as "panel", where it is not a page."""
+    """Who gave a command. `via` names the way in, such as "panel", where it is not a page.
+
+    `name` is the one that a ref or GameOps gave on their own phone.
+    """
 
     role: Role
     seat: int | None = None
     via: str | None = None
+    name: str | None = None
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="event"):
@@ -93,23 +97,77 @@ class Busy(Refusal):
     status = 429
 
 
+class Position(NamedTuple):
+    """A command's place in the order of play. One that was inserted follows entry `seq`."""
+
+    seq: int
+    inserted_by: int = 0
+
+
+class Step(Struct, frozen=True):
+    """An earlier command, as amendments have left it. One that was voided has no `command`."""
+
+    position: Position
+    actor: Actor
+    time: float
+    wall: float | None
+    command: Command | None
+    events: Sequence[Event]
+    outcome: Outcome
+    undoable: bool = True
+
+    @property
+    def seq(self) -> int:
+        """An inserted command goes by the seq of the amendment that inserted it."""
+        return self.position.inserted_by or self.position.seq
+
+
+class Past(Protocol):
+    """One game's earlier commands, for the few decisions that look back."""
+
+    def step(self, position: Position) -> Step | None:
+        """The game's command at that position, undone or not, if it has one."""
+
+    def is_undone(self, seq: int) -> bool: ...
+
+    def times(self, seq: int) -> tuple[float, float | None]:
+        """The table time and wall time of any game's entry. Seq 0 is the start of play."""
+
+    def entered_after(self, seq: int) -> Iterable[Step]:
+        """The later entries that are in force. An undo has the events that it took back, if those came by `seq`."""
+
+    def rewind(self, position: Position) -> tuple[Any, list[Step]]:
+        """The state just before a position, and the commands in force from there on."""
+
+
 @dataclass(frozen=True)
 class Occasion:
-    """All that a decision may know beyond the state: who asks, the table time, and the entry's seq."""
+    """All that a decision may know beyond the state: who asks, the table time, and the entry's seq.
+
+    `since` is the latest seq that the sender knew of when they began to enter the command.
+    """
 
     actor: Actor
     now: float
     seq: int
     rng: Random
+    past: Past | None = None
+    since: int | None = None
 
 
 @dataclass(frozen=True)
 class Decision:
-    """What a command causes. Undo passes over a decision that is not `undoable`."""
+    """What a command causes. Undo passes over a decision that is not `undoable`.
+
+    `revisions` take the place of the earlier steps at their positions, and `events` follow on the game so revised.
+    A `command` is journalled in place of the one that was given, as when a redo repeats another.
+    """
 
     events: Sequence[Event]
     outcome: Outcome
     undoable: bool = True
+    revisions: Sequence[Step] = ()
+    command: Command | None = None
 
 
 @dataclass(frozen=True)
@@ -119,6 +177,8 @@ class Undone:
     seq: int
     summary: str
     events: Sequence[Event]
+    command: Command | None = None
+    actor: Actor | None = None
 
 
 StateT = TypeVar("StateT")

@@ -102,7 +102,8 @@ class RefDesk:
 
     def judge_prepaid(self) -> None:
         """In auto mode, judge the first plain proposal that its player has credit for."""
-        if self._table.snapshot.state(GAME).house_rules.mode != "auto" or self._table.trouble:
+        state = self._table.snapshot.state(GAME)
+        if state.house_rules.mode != "auto" or state.paused or self._table.trouble:
             return
         # Whatever cannot be judged stays on the ref's page.
         with suppress(Refusal, NotStored), self._table.turn():
@@ -149,7 +150,7 @@ class RefDesk:
         self._caught_up = now
         if state.printed is not then.state(GAME).printed and state.printed != then.state(GAME).printed:
             self._memory = CameraMemory()
-        elif len(now.undone) > len(then.undone):
+        elif now.history is not then.history:
             self._memory = desk.settle(self._memory, state.board.cities)
         else:
             self._memory = desk.judged(self._memory, (move for move in state.recent_moves if move.seq > then.seq))

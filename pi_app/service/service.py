@@ -9,6 +9,7 @@ from functools import partial
 
 from flask import Flask
 
+from pi_app.api.ledger import LedgerFollower
 from pi_app.api.map import MapCache
 from pi_app.api.routes import MapRoutes, TableRoutes
 from pi_app.base.health import HealthChecks
@@ -83,6 +84,7 @@ class Service:
     camera: LazyCamera
     lights: LightController
     alerts: Alerts
+    ledgers: LedgerFollower
 
     def run_in_background(self, name: str, work: Work) -> None:
         """Run `work(stopping)` on a thread of its own until `stopping` is set. If it raises, it is run again."""
@@ -137,7 +139,7 @@ def _wire(
     access = Access(keys, settings.staff_networks)
     app = create_app(access, now, table.refused)
     streams, checks, maps, staff_pdfs = Streams(changes, now), HealthChecks(), MapCache(table), PdfMaker()
-    seats, room = Seats(table), Room(table)
+    seats, room, ledgers = Seats(table), Room(table), LedgerFollower(table)
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
     register(app, MapRoutes(maps))
@@ -264,4 +266,5 @@ def _wire(
         camera,
         lights,
         alerts,
+        ledgers,
     )

@@ -16,7 +16,7 @@ from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import digest_of, move_durably
 from pi_app.table.clock import Dated
 
-FORMAT = 1
+FORMAT = 2
 PAGE = 500
 # The system caches the file anyway. SQLite's own 2 MB a connection would only fill up, all weekend long.
 CACHE_KB = 256
@@ -34,16 +34,22 @@ CREATE TABLE entries (
     outcome  TEXT NOT NULL,
     undoable INTEGER NOT NULL,
     undoes   INTEGER REFERENCES entries (seq),
-    format   INTEGER NOT NULL
+    format   INTEGER NOT NULL,
+    revisions TEXT
 ) STRICT;
 CREATE TABLE openings (game TEXT PRIMARY KEY, events TEXT NOT NULL) STRICT;
 CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL) STRICT;
 PRAGMA user_version = {FORMAT};
 """
+# What takes a journal of each older format to the next. Entries are never rewritten.
+UPGRADES = {1: "ALTER TABLE entries ADD COLUMN revisions TEXT;"}
 
 
 class Entry(Struct, frozen=True):
-    """A row. `actor`, `command`, `events` and `outcome` are JSON; `undoes` is an undo's target."""
+    """A row. `actor`, `command`, `events` and `outcome` are JSON; `undoes` is an undo's target.
+
+    An amendment's `revisions` are JSON too: the earlier entries that it changes, as they now stand.
+    """
 
     seq: int
     game: str
@@ -57,6 +63,7 @@ class Entry(Struct, frozen=True):
     undoable: int
     undoes: int | None
     format: int = FORMAT
+    revisions: str | None = None
 
 
 class Journal:
@@ -72,10 +79,12 @@ class Journal:
         try:
             if not path.exists():
                 _create(path)
-            _inspect(path)
+            version = _inspect(path)
             writer = _connect(path)
             writer.execute("PRAGMA journal_mode = WAL")
             writer.execute("PRAGMA synchronous = FULL")
+            for older in range(version, FORMAT):
+                writer.executescript(f"BEGIN; {UPGRADES[older]} PRAGMA user_version = {older + 1}; COMMIT;")
             return cls(writer, _connect(path))
         except (sqlite3.OperationalError, OSError) as error:
             raise Problem(f"{path} cannot be opened: {error}. Check its permissions and the free space.") from error
@@ -94,7 +103,7 @@ class Journal:
         self._writer.close()
 
     def append(self, entry: Entry) -> None:
-        self._write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(entry))
+        self._write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(entry))
 
     def open_game(self, game: str, events: str) -> None:
         """Store the events that a game begins with, unless it has already begun."""
@@ -148,6 +157,10 @@ class Journal:
     def undone(self) -> set[int]:
         return {seq for (seq,) in self._read("SELECT undoes FROM entries WHERE undoes NOT NULL")}
 
+    def revisions(self) -> dict[int, str]:
+        """By the seq of the amendment that made them, oldest first."""
+        return dict(self._read("SELECT seq, revisions FROM entries WHERE revisions NOT NULL ORDER BY seq"))
+
     def _entries(self, where: str, values: Sequence[object] = ()) -> list[Entry]:
         return [Entry(*row) for row in self._read(f"SELECT * FROM entries WHERE {where}", values)]
 
@@ -196,7 +209,8 @@ def _create(path: Path) -> None:
     move_durably(draft, path)
 
 
-def _inspect(path: Path) -> None:
+def _inspect(path: Path) -> int:
+    """The journal's format, if it is whole and can be read."""
     with closing(_connect_to_read(path)) as connection:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
@@ -209,6 +223,7 @@ def _inspect(path: Path) -> None:
         (finding,) = connection.execute("PRAGMA quick_check(1)").fetchone()
         if finding != "ok":
             raise _damaged(path, finding)
+        return int(version)
 
 
 def _damaged(path: Path, cause: str) -> Problem:

@@ -18,6 +18,7 @@ class Request(NamedTuple):
     game: str
     command: Command
     id: str | None = None
+    since: int | None = None
 
 
 def decode_object(text: bytes | str) -> dict[str, Any]:
@@ -38,6 +39,13 @@ def id_of(fields: Mapping[str, Any]) -> str | None:
     return str(given)
 
 
+def since_of(fields: Mapping[str, Any]) -> int | None:
+    given = fields.get("since")
+    if given is None or (type(given) is int and given >= 0):
+        return given
+    raise Malformed("bad_command", '"since" is the seq at which the command was begun, such as 41.')
+
+
 def game_of(fields: Mapping[str, Any], games: Mapping[str, AnyGame]) -> AnyGame:
     name = fields.get("game")
     if name is None:
@@ -54,7 +62,7 @@ def command_of(fields: Mapping[str, Any], game: AnyGame) -> Command:
     if not isinstance(do, str) or do not in kinds:
         raise Malformed("unknown_command", f'"do" must be one of {", ".join(sorted(map(str, kinds)))}.')
     try:
-        return msgspec.convert({key: fields[key] for key in fields if key not in ("game", "id")}, kinds[do])
+        return msgspec.convert({key: fields[key] for key in fields if key not in ("game", "id", "since")}, kinds[do])
     except msgspec.ValidationError as error:
         cause = (
             re.sub(r" - at `\$\.(.*)`", r" for `\1`", str(error))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random, SystemRandom
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
 
@@ -22,16 +22,19 @@ from pi_app.games.interface import (
     Game,
     Occasion,
     Outcome,
+    Position,
     Refusal,
     Stale,
+    Step,
     Undo,
     Undone,
 )
 from pi_app.table import requests
 from pi_app.table.clock import Clock
+from pi_app.table.history import History, Revision
 from pi_app.table.journal import Entry, Journal
 from pi_app.table.requests import Request
-from pi_app.table.timeline import Replayer, Timeline
+from pi_app.table.timeline import GamePast, Replayer, Timeline
 
 LONGEST_WAIT_FOR_A_TURN = 10.0
 
@@ -45,7 +48,11 @@ class Snapshot:
 
     seq: int
     timelines: Mapping[str, Timeline]
-    undone: frozenset[int]
+    history: History
+
+    @property
+    def undone(self) -> frozenset[int]:
+        return self.history.undone
 
     def state(self, game: Game[StateT, Any]) -> StateT:
         return cast(StateT, self.timelines[game.name].state)
@@ -71,6 +78,15 @@ class Receipt:
         return answer if self.seq is None else answer | {"seq": self.seq}
 
 
+class _Decided(NamedTuple):
+    """A decision, and the game that it follows on. For an undo, that is the game without entry `undoes`."""
+
+    decision: Decision
+    timeline: Timeline
+    history: History
+    undoes: int | None = None
+
+
 class Table:
     """All inputs queue for one lock, and whoever holds it is the writer."""
 
@@ -90,9 +106,9 @@ class Table:
         self._writer = threading.RLock()
         self._replayers = {game.name: Replayer(game, journal) for game in games}
 
-        last, undone = journal.last(), frozenset(journal.undone())
-        timelines = {name: each.catch_up(each.opening(), undone) for name, each in self._replayers.items()}
-        self.snapshot = Snapshot(last.seq if last else 0, timelines, undone)
+        last, history = journal.last(), History.of(journal)
+        timelines = {name: each.catch_up(each.opening(), history) for name, each in self._replayers.items()}
+        self.snapshot = Snapshot(last.seq if last else 0, timelines, history)
         self.opened_at_seq = self.snapshot.seq
         self.clock.resume(last.time if last else 0, journal.last_dated())
 
@@ -112,10 +128,13 @@ class Table:
             if first := self.receipt(request.id):
                 return first
             game, wall = self.games[request.game], self.clock.wall()
-            occasion = Occasion(actor, self.clock.now(), before.seq + 1, self._rng)
-            decision, timeline, undoes = self._decide(before, request, occasion)
+            occasion = self._occasion(before, request, actor, self._rng)
+            decision, timeline, history, undoes = self._decide(before, request, occasion)
+            if revisions := [_revision(game, step) for step in decision.revisions]:
+                history = history.amended(occasion.seq, revisions)
+                timeline = self._refold(game, timeline, history, history.first_affected_by(occasion.seq))
             undoable = decision.undoable and undoes is None
-            timeline = timeline.then(game, occasion.seq, decision.events, undoable=undoable)
+            timeline = timeline.then(game, Position(occasion.seq), decision.events, undoable=undoable)
             entry = Entry(
                 seq=occasion.seq,
                 game=game.name,
@@ -123,24 +142,23 @@ class Table:
                 actor=_json(actor),
                 time=occasion.now,
                 wall=wall,
-                command=_json(request.command),
+                command=_json(decision.command or request.command),
                 events=_json(decision.events),
                 outcome=_json(decision.outcome),
                 undoable=undoable,
                 undoes=undoes,
+                revisions=_json(revisions) if revisions else None,
             )
             with self._storing():
                 self.journal.append(entry)
-            undone = before.undone if undoes is None else before.undone | {undoes}
-            self.snapshot = Snapshot(entry.seq, {**before.timelines, game.name: timeline}, undone)
+            self.snapshot = Snapshot(entry.seq, {**before.timelines, game.name: timeline}, history)
         self.changes.notify()
         return Receipt(decision.outcome, entry.seq)
 
     def predict(self, request: Request, actor: Actor) -> Outcome:
         """What a command would do now. Its random draws say nothing of the real ones. Raises `Refusal`."""
         snapshot = self.snapshot
-        decision, _, _ = self._decide(snapshot, request, Occasion(actor, self.clock.now(), snapshot.seq + 1, Random()))
-        return decision.outcome
+        return self._decide(snapshot, request, self._occasion(snapshot, request, actor, Random())).decision.outcome
 
     def judge(self, text: bytes | str, actor: Actor, *, preview: bool = False) -> Receipt:
         """Commit or predict a command given as JSON. A refusal is not raised, but comes back in the receipt."""
@@ -150,7 +168,7 @@ class Table:
             game, command_id = requests.game_of(fields, self.games), requests.id_of(fields)
             if first := self.receipt(command_id):
                 return first
-            request = Request(game.name, requests.command_of(fields, game), command_id)
+            request = Request(game.name, requests.command_of(fields, game), command_id, requests.since_of(fields))
             return Receipt(self.predict(request, actor)) if preview else self.commit(request, actor)
         except Refusal as refusal:
             return self._refusing(refusal, game)
@@ -166,13 +184,16 @@ class Table:
     def events_of(self, entry: Entry) -> Sequence[Event]:
         return self._replayers[entry.game].events(entry)
 
+    def step_of(self, position: Position, entry: Entry) -> Step:
+        return self._replayers[entry.game].step(position, entry)
+
     def next_undo(self, snapshot: Snapshot, game: str) -> Undone | None:
         """The entry that an undo would take back."""
         top = snapshot.timelines[game].undoable
         if top is None:
             return None
-        entry = self.journal.entry(top.seq)
-        return Undone(entry.seq, self.outcome_of(entry).summary, self.events_of(entry))
+        step = self.step_of(Position(top.seq), self.journal.entry(top.seq))
+        return Undone(step.seq, step.outcome.summary, step.events, step.command, step.actor)
 
     def keep(self, data: bytes) -> None:
         """Store a file that a coming command will name by its digest."""
@@ -213,18 +234,28 @@ class Table:
     def _refusing(self, refusal: Refusal, game: AnyGame) -> Receipt:
         return Receipt(game.refused(self.snapshot.state(game)), refusal=refusal)
 
-    def _decide(self, before: Snapshot, request: Request, occasion: Occasion) -> tuple[Decision, Timeline, int | None]:
-        """The decision, the timeline that it goes on, and the seq that it undoes, if any."""
+    def _occasion(self, before: Snapshot, request: Request, actor: Actor, rng: Random) -> Occasion:
+        past = GamePast(self._replayers[request.game], before.timelines[request.game], before.history, before.seq)
+        return Occasion(actor, self.clock.now(), before.seq + 1, rng, past, request.since)
+
+    def _decide(self, before: Snapshot, request: Request, occasion: Occasion) -> _Decided:
         game, timeline = self.games[request.game], before.timelines[request.game]
         if not isinstance(request.command, Undo):
-            return game.decide(timeline.state, request.command, occasion), timeline, None
+            return _Decided(game.decide(timeline.state, request.command, occasion), timeline, before.history)
         undone = self.next_undo(before, game.name)
         if undone is None:
             raise Refusal("nothing_to_undo", "There is nothing to undo.")
+        overtaken = f'That is no longer the latest command. The latest is "{undone.summary}".'
         if request.command.target not in (None, undone.seq):
-            raise Stale("stale_undo", f'That is no longer the latest command. The latest is "{undone.summary}".')
-        rewound = self._replayers[game.name].without(timeline, undone.seq, before.undone)
-        return game.undo(timeline.state, rewound.state, undone, occasion), rewound, undone.seq
+            raise Stale("stale_undo", overtaken)
+        if request.since is not None and request.since < undone.seq:
+            raise Stale("changed_meanwhile", overtaken)
+        history = before.history.without(undone.seq)
+        rewound = self._refold(game, timeline, history, before.history.first_affected_by(undone.seq))
+        return _Decided(game.undo(timeline.state, rewound.state, undone, occasion), rewound, history, undone.seq)
+
+    def _refold(self, game: AnyGame, timeline: Timeline, history: History, first_changed: Position) -> Timeline:
+        return self._replayers[game.name].catch_up(timeline.checkpoint_before(first_changed), history)
 
     @contextmanager
     def _storing(self) -> Iterator[None]:
@@ -235,6 +266,23 @@ class Table:
             self.changes.notify()
             raise
         self.trouble = None
+
+
+def _revision(game: AnyGame, step: Step) -> Revision:
+    entry = Entry(
+        seq=step.seq,
+        game=game.name,
+        id="",
+        actor=_json(step.actor),
+        time=step.time,
+        wall=step.wall,
+        command=_json(step.command),
+        events=_json(step.events),
+        outcome=_json(step.outcome),
+        undoable=int(step.undoable),
+        undoes=None,
+    )
+    return Revision(step.position, entry)
 
 
 def _json(value: object) -> str:

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from flask import abort, current_app, g, request
+from msgspec.structs import replace
 from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 
 from pi_app.games.interface import Actor, Role
+from pi_app.games.names import LONGEST_NAME
 from pi_app.web.addresses import is_within
 from pi_app.web.keys import Keys
 
 CSRF_HEADER = "X-Wondertable"
+# A ref or GameOps gives a name once on each phone, and a script may send one. Both are percent-encoded.
+NAME_COOKIE, NAME_HEADER = "wondertable_name", "X-Wondertable-Name"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 LOOPBACK = ("127.0.0.0/8", "::1")
 STRANGER = Actor(Role.PUBLIC)
@@ -62,7 +66,7 @@ class Access:
         if request.routing_exception is not None:
             return
         policy: Policy = getattr(current_app.view_functions[str(request.endpoint)], "policy", Policy())
-        g.caller = _admit(held, policy.roles)
+        g.caller = _named(_admit(held, policy.roles))
         if request.method in SAFE_METHODS:
             return
         if "Authorization" not in request.headers:
@@ -106,6 +110,14 @@ def _admit(held: set[Actor], roles: tuple[Role, ...]) -> Actor:
             if actor.role is role and (role is not Role.SEAT or seat in (None, actor.seat)):
                 return actor
     raise Forbidden("Your sign-in does not open this.") if held else Unauthorized("Sign in first.")
+
+
+def _named(actor: Actor) -> Actor:
+    if actor.role not in STAFF:
+        return actor
+    typed = unquote(request.headers.get(NAME_HEADER) or request.cookies.get(NAME_COOKIE, ""))
+    name = " ".join("".join(letter if letter.isprintable() else " " for letter in typed).split())
+    return replace(actor, name=name[:LONGEST_NAME] or None)
 
 
 def _require_own_page() -> None:

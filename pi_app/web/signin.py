@@ -6,13 +6,15 @@ import math
 import re
 from dataclasses import dataclass
 from typing import TypeVar
+from urllib.parse import quote
 
 from flask import abort, redirect, request
 from msgspec import Struct
 from werkzeug.wrappers import Response
 
 from pi_app.games.interface import Role
-from pi_app.web.access import Access
+from pi_app.games.names import tidy_name
+from pi_app.web.access import NAME_COOKIE, STAFF, Access, caller
 from pi_app.web.keys import HOLDERS, PinLimiter
 from pi_app.web.routing import body, get, json_reply, page, post
 
@@ -25,6 +27,10 @@ R = TypeVar("R", bound=Response)
 
 class Pin(Struct):
     pin: str
+
+
+class OwnName(Struct):
+    name: str | None
 
 
 @dataclass
@@ -61,11 +67,23 @@ class SignInRoutes:
         self.pin_limiter.give_back(address)
         return sign_in(self.access, json_reply({"next": _destination(holder)}), holder)
 
+    @get("/api/name", *STAFF)
+    def own_name(self) -> Response:
+        return json_reply(OwnName(caller().name))
+
+    @post("/api/name", *STAFF, limit=LARGEST_BODY)
+    def give_name(self) -> Response:
+        """The server sets the cookie, since an iPhone forgets within days one that a script has set."""
+        response = json_reply(OwnName(name := tidy_name(body(OwnName).name or "")))
+        response.set_cookie(NAME_COOKIE, quote(name), max_age=STAY_SIGNED_IN_SECONDS, httponly=True, samesite="Lax")
+        return response
+
     @post("/signout", Role.PUBLIC, limit=LARGEST_BODY)
     def sign_out(self) -> Response:
         response = json_reply({"next": "/signin"})
         for holder in HOLDERS:
             response.delete_cookie(self.access.cookie_name(holder))
+        response.delete_cookie(NAME_COOKIE)
         return response
 
     def _require_staff_network(self) -> None:

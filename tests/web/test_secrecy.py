@@ -30,7 +30,7 @@ def addresses(app):
             values = {name: ["1", "2"] for name in rule.arguments}
         for chosen, method in product(product(*values.values()), rule.methods - {"HEAD", "OPTIONS"}):
             fill = dict(zip(values, chosen, strict=True))
-            yield method, re.sub(r"<(?:.*?:)?(\w+)>", lambda found, fill=fill: fill[found[1]], rule.rule)
+            yield method, re.sub(r"<(?:[^<>:]*:)?(\w+)>", lambda found, fill=fill: fill[found[1]], rule.rule)
 
 
 def play(served, last_concept, failures, allowed):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from pi_app.games.attunement.house_rules import Consequence
 from pi_app.games.attunement.laws import Fault
@@ -18,6 +20,44 @@ class Payout(Struct, frozen=True):
     city: str | None
     element: str
     amount: int
+
+
+def by_element(payouts: Iterable[Payout]) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for payout in payouts:
+        totals[payout.element] += payout.amount
+    return dict(totals)
+
+
+def in_words(quintessence: Mapping[str, int], drachma: int = 0) -> str:
+    """As in "2 drachma, 6 Fire"."""
+    amounts = {"drachma": drachma, **quintessence}
+    return ", ".join(f"{amount:,} {what}" for what, amount in amounts.items() if amount) or "nothing"
+
+
+class Transfer(Struct, frozen=True):
+    """Drachma and quintessence between the table and a character. A positive number goes to the character."""
+
+    character: str | None
+    drachma: int = 0
+    quintessence: dict[str, int] = {}
+
+    def __neg__(self) -> Transfer:
+        return Transfer(self.character, -self.drachma, {element: -each for element, each in self.quintessence.items()})
+
+
+def net(transfers: Iterable[Transfer]) -> tuple[Transfer, ...]:
+    """One sum for each character, leaving out whatever comes to nothing."""
+    drachma: Counter[str | None] = Counter()
+    quintessence: dict[str | None, Counter[str]] = {}
+    for transfer in transfers:
+        drachma[transfer.character] += transfer.drachma
+        quintessence.setdefault(transfer.character, Counter()).update(transfer.quintessence)
+    sums = (
+        Transfer(name, drachma[name], {element: each for element, each in sorted(quintessence[name].items()) if each})
+        for name in sorted(drachma, key=lambda name: name or "")
+    )
+    return tuple(each for each in sums if each.drachma or each.quintessence)
 
 
 class Effect(Struct, frozen=True):
@@ -35,6 +75,8 @@ class NoticeKind(StrEnum):
     REPEATED_CHAIN = "repeated_chain"
     CLAIM = "claim"
     WHEEL = "wheel"
+    AMENDMENT = "amendment"
+    LOW_STOCK = "low_stock"
 
 
 class Notice(Struct, frozen=True):
@@ -45,6 +87,11 @@ class Notice(Struct, frozen=True):
 
 
 class Card(Struct, frozen=True, omit_defaults=True):
+    """`ref` is whose card it is. `settle` is to change hands now, and `owed` only went into the ledger.
+
+    `why` explains the payouts, so it is as secret as the faults.
+    """
+
     seq: int
     result: Result
     title: str
@@ -60,9 +107,42 @@ class Card(Struct, frozen=True, omit_defaults=True):
     consequences: tuple[Consequence, ...] = ()
     reminders: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
+    ref: str | None = None
+    settle: tuple[Transfer, ...] = ()
+    owed: tuple[Transfer, ...] = ()
+    why: tuple[str, ...] = ()
+
+    @property
+    def owes(self) -> bool:
+        """Whether a player or the table is out of pocket until it is done."""
+        return bool(self.hand_out or self.take_back or self.refund or self.settle)
+
+
+class PaperVerdict(Struct, frozen=True):
+    """What came of one line of a batch."""
+
+    summary: str
+    result: Result
+    cost: int
+    payouts: tuple[Payout, ...]
+    faults: tuple[Fault, ...]
+
+
+class VerdictChange(Struct, frozen=True):
+    """A later command that an amendment changes, with its verdict before and after in words."""
+
+    seq: int
+    summary: str
+    was: str
+    now: str
 
 
 class Verdict(Outcome, frozen=True, kw_only=True):
+    """Only a batch has `moves`, and only an amendment the fields after that.
+
+    `dropped` are the seqs among `changed` that are now refused, and `retracted` those that no longer call GameOps.
+    """
+
     streak: int
     cost: int = 0
     faults: tuple[Fault, ...] = ()
@@ -71,3 +151,9 @@ class Verdict(Outcome, frozen=True, kw_only=True):
     consequences: tuple[Consequence, ...] = ()
     notices: tuple[Notice, ...] = ()
     card: Card | None = None
+    moves: tuple[PaperVerdict, ...] | UnsetType = UNSET
+    changed: tuple[int, ...] | UnsetType = UNSET
+    changes: tuple[VerdictChange, ...] | UnsetType = UNSET
+    dropped: tuple[int, ...] | UnsetType = UNSET
+    retracted: tuple[int, ...] | UnsetType = UNSET
+    settle: tuple[Transfer, ...] | UnsetType = UNSET

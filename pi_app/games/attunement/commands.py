@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+import operator
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from pi_app.games.attunement.board import Board, RouteKind
-from pi_app.games.attunement.house_rules import Mode
+from pi_app.games.attunement.house_rules import Mode, StoryGames
 from pi_app.games.interface import SEATS, Command
 
 Name = Annotated[str, Meta(max_length=200)]
@@ -15,6 +17,10 @@ NameList = Annotated[tuple[Name, ...], Meta(max_length=500)]
 Seat = Annotated[int, Meta(ge=SEATS[0], le=SEATS[-1])]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Minutes = Annotated[float, Meta(ge=0, le=1_000_000)]
+Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Seq = Annotated[int, Meta(ge=0, le=10**15)]
+Rung = Annotated[int, Meta(ge=1, le=100)]
+Text = Annotated[str, Meta(max_length=500)]
 Change = Literal["create", "destroy"]
 
 
@@ -31,6 +37,7 @@ class Oscillate(Command, frozen=True, tag="oscillate"):
     cities: NameList
     by: Name | None = None
     override: bool = False
+    element: Name | None = None
 
 
 class Road(Command, frozen=True, tag="road"):
@@ -73,10 +80,32 @@ class SetBoost(Command, frozen=True, tag="boost"):
     minutes: Minutes | None = None
 
 
+class LadderChange(Struct, frozen=True, forbid_unknown_fields=True):
+    """A rung that is left out keeps its value, and None removes one."""
+
+    tent_effect: Rung | UnsetType | None = UNSET
+    mass_strikedown: Rung | UnsetType | None = UNSET
+    bead_pull: Rung | UnsetType | None = UNSET
+    healing_bead_pull: Rung | UnsetType | None = UNSET
+    call_gameops: Rung | UnsetType | None = UNSET
+
+
 class SetHouseRules(Command, frozen=True, tag="house_rules"):
+    """A rule that is left out, or is None, keeps its value. Only for the cap is None a value: no cap."""
+
     stranded_cities_fall: bool | None = None
     large_reward: Count | None = None
     mode: Mode | None = None
+    attune_cost: Count | None = None
+    reattune_cost: Count | None = None
+    road_cost: Count | None = None
+    oscillation_cost: Count | None = None
+    oscillation_cost_per_city: Count | None = None
+    oscillation_rest_minutes: Minutes | None = None
+    oscillation_reward_cap: Count | UnsetType | None = UNSET
+    payout_multipliers: Annotated[tuple[Count, ...], Meta(min_length=1, max_length=20)] | None = None
+    ladder: LadderChange | None = None
+    story_games: StoryGames | None = None
 
 
 class Correct(Command, frozen=True, tag="correct"):
@@ -118,7 +147,7 @@ class MakeAvailable(Command, frozen=True, tag="make_available"):
 
 class Prepay(Command, frozen=True, tag="prepay"):
     character: Name
-    drachma: Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+    drachma: Amount
 
 
 class Claim(Command, frozen=True, tag="claim"):
@@ -164,3 +193,96 @@ class Withdraw(Command, frozen=True, tag="withdraw"):
 
 class Dismiss(Command, frozen=True, tag="dismiss"):
     cards: Annotated[tuple[int, ...], Meta(max_length=500)]
+
+
+class TakeCard(Command, frozen=True, tag="take_card"):
+    """The ref who gives it takes over another's card."""
+
+    card: Seq
+
+
+class Pause(Command, frozen=True, tag="pause"):
+    paused: bool = True
+
+
+class AddNote(Command, frozen=True, tag="note"):
+    """On a city, on a character or, with neither, on the table."""
+
+    text: Text
+    city: Name | None = None
+    character: Name | None = None
+
+
+class RemoveNote(Command, frozen=True, tag="remove_note"):
+    note: Seq
+
+
+class Rename(Command, frozen=True, tag="rename"):
+    character: Name
+    to: Name
+    merge: bool = False
+
+
+class Adjust(Command, frozen=True, tag="adjust"):
+    """What changed hands outside the rules. A positive number went to the character."""
+
+    character: Name | None
+    reason: Text
+    element: Name | None = None
+    amount: Amount = 0
+    drachma: Amount = 0
+
+
+class CountBox(Command, frozen=True, tag="count"):
+    """What is in the cash box and the stock. What is left out keeps its last count, and None stops counting it."""
+
+    drachma: Count | UnsetType | None = UNSET
+    quintessence: dict[Name, Count | None] = field(default_factory=dict)
+
+
+class Owe(Command, frozen=True, tag="owe"):
+    """What a card asked for could not change hands. A positive number is owed to the character."""
+
+    character: Name | None
+    drachma: Amount = 0
+    quintessence: dict[Name, Amount] = field(default_factory=dict)
+
+
+class Settle(Command, frozen=True, tag="settle"):
+    """All that is owed to a character, or by them, changes hands or is waived."""
+
+    character: Name | None
+    waive: bool = False
+
+
+if TYPE_CHECKING:
+    PlainCommand = Command
+else:
+    PlainCommand = reduce(operator.or_, (kind for kind in Command.__subclasses__() if kind.__module__ == __name__))
+"""Any command above. Those below are about earlier commands."""
+
+
+class AmendInstead(Command, frozen=True, tag="amend"):
+    """An amendment as another one puts it right, which may give it another target."""
+
+    replacement: PlainCommand | None = field(name="with")
+    target: Seq | None = None
+    after: Seq | None = None
+    keep_verdicts: bool = False
+    reason: Text = ""
+
+
+class Amend(Command, frozen=True, tag="amend"):
+    """Replace the command at `target`, void it with None, or insert one `after` an entry."""
+
+    replacement: PlainCommand | AmendInstead | None = field(name="with")
+    reason: Text
+    target: Seq | None = None
+    after: Seq | None = None
+    keep_verdicts: bool = False
+
+
+class Redo(Command, frozen=True, tag="redo"):
+    """Give an undone command again."""
+
+    target: Seq

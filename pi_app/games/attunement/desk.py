@@ -90,7 +90,7 @@ def observe(memory: CameraMemory, state: State, reading: Reading, moment: Moment
             continue
         sightings.pop(city, None)
         piles[city] = _restacked(pile or (), seen)
-        if pile is None or seen is None or seen == truth:
+        if pile is None or seen is None or seen == truth or state.paused:
             continue
         already_judged = city in overtaken and overtaken.pop(city).concepts == (seen,)
         # With nothing to peel there and a stake waiting, what looks like an older sticker may well be a new one.

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from msgspec.structs import replace
 
 from pi_app.games.attunement.board import Board, Link, Route, Wonder
-from pi_app.games.attunement.cards import Card
+from pi_app.games.attunement.cards import Card, Transfer, net
 from pi_app.games.attunement.house_rules import HouseRules
-from pi_app.games.attunement.state import Boost, Character, Move, Stake, State, WonderEffect
+from pi_app.games.attunement.state import Amendment, Boost, Character, Holding, Move, Note, Stake, State, WonderEffect
 from pi_app.games.interface import Event
 
 # More than a tent can make in the ten minutes over which overuse is counted.
 MOVES_REMEMBERED = 200
-# Scripts never dismiss their cards. Older ones can still be read in the history.
+# Scripts never dismiss their cards. Older ones can still be read in the history, and those that owe stay open.
 CARDS_KEPT_OPEN = 30
 
 K = TypeVar("K")
@@ -33,6 +33,10 @@ def _with_board(state: State, **changes: object) -> State:
 
 
 class MapEvent(Event, frozen=True):
+    """A `physical` event is about the tent, such as a card or a seat. It stands when its command is judged again."""
+
+    physical: ClassVar[bool] = False
+
     @abstractmethod
     def apply(self, state: State) -> State: ...
 
@@ -174,6 +178,7 @@ class WheelStarted(MapEvent, frozen=True, tag="wheel_started"):
 
 
 class CharacterSeated(MapEvent, frozen=True, tag="character_seated"):
+    physical = True
     seat: int
     character: str | None
 
@@ -182,6 +187,7 @@ class CharacterSeated(MapEvent, frozen=True, tag="character_seated"):
 
 
 class StakeSet(MapEvent, frozen=True, tag="stake_set"):
+    physical = True
     seat: int
     stake: Stake | None
 
@@ -190,14 +196,136 @@ class StakeSet(MapEvent, frozen=True, tag="stake_set"):
 
 
 class CardRaised(MapEvent, frozen=True, tag="card_raised"):
+    physical = True
     card: Card
 
     def apply(self, state: State) -> State:
-        return replace(state, cards=(*state.cards, self.card)[-CARDS_KEPT_OPEN:])
+        cards = (*state.cards, self.card)
+        # The only card that can fall off is the one that this pushes out of the newest.
+        if len(cards) > CARDS_KEPT_OPEN and not cards[-CARDS_KEPT_OPEN - 1].owes:
+            cards = cards[: -CARDS_KEPT_OPEN - 1] + cards[-CARDS_KEPT_OPEN:]
+        return replace(state, cards=cards)
 
 
 class CardsDismissed(MapEvent, frozen=True, tag="cards_dismissed"):
+    physical = True
     cards: tuple[int, ...]
 
     def apply(self, state: State) -> State:
         return replace(state, cards=tuple(card for card in state.cards if card.seq not in self.cards))
+
+
+class CardTaken(MapEvent, frozen=True, tag="card_taken"):
+    physical = True
+    card: int
+    ref: str | None
+
+    def apply(self, state: State) -> State:
+        cards = tuple(replace(card, ref=self.ref) if card.seq == self.card else card for card in state.cards)
+        return replace(state, cards=cards)
+
+
+class PauseSet(MapEvent, frozen=True, tag="pause_set"):
+    physical = True
+    paused: bool
+
+    def apply(self, state: State) -> State:
+        return replace(state, paused=self.paused)
+
+
+class NoteAdded(MapEvent, frozen=True, tag="note_added"):
+    physical = True
+    note: Note
+
+    def apply(self, state: State) -> State:
+        return replace(state, notes=(*state.notes, self.note))
+
+
+class NoteRemoved(MapEvent, frozen=True, tag="note_removed"):
+    physical = True
+    note: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, notes=tuple(note for note in state.notes if note.seq != self.note))
+
+
+class CharacterRenamed(MapEvent, frozen=True, tag="character_renamed"):
+    """All that `old` holds passes to `new`. Where there is room for only one, `new` keeps its own."""
+
+    old: str
+    new: str
+
+    def apply(self, state: State) -> State:
+        named = self._named
+        boosted = any(boost.character == self.new for boost in state.boosts)
+        boosts = (boost for boost in state.boosts if not (boosted and boost.character == self.old))
+        return replace(
+            _with_board(state, roster=self._rekeyed(state.board.roster)) if self.old in state.board.roster else state,
+            characters=self._rekeyed(state.characters),
+            boosts=tuple(replace(boost, character=named(boost.character)) for boost in boosts),
+            claims={city: named(by) for city, by in state.claims.items()},
+            seated={seat: named(name) for seat, name in state.seated.items()},
+            stakes={seat: replace(stake, character=named(stake.character)) for seat, stake in state.stakes.items()},
+            recent_moves=tuple(replace(move, by=named(move.by)) for move in state.recent_moves),
+            notes=tuple(replace(note, character=named(note.character)) for note in state.notes),
+            debts=net(replace(debt, character=named(debt.character)) for debt in state.debts),
+        )
+
+    def _named(self, name: K) -> K | str:
+        return self.new if name == self.old else name
+
+    def _rekeyed(self, by_name: dict[str, V]) -> dict[str, V]:
+        return {self._named(name): by_name.get(self._named(name), value) for name, value in by_name.items()}
+
+
+class Adjusted(MapEvent, frozen=True, tag="adjusted"):
+    """It is only for the ledger."""
+
+    transfer: Transfer
+    reason: str
+
+    def apply(self, state: State) -> State:
+        return state
+
+
+class BoxCounted(MapEvent, frozen=True, tag="box_counted"):
+    physical = True
+    holdings: dict[str, Holding | None]
+
+    def apply(self, state: State) -> State:
+        return replace(state, box=_changed(state.box, self.holdings))
+
+
+class BoxChanged(MapEvent, frozen=True, tag="box_changed"):
+    """A positive number went into the box."""
+
+    physical = True
+    amounts: dict[str, int]
+
+    def apply(self, state: State) -> State:
+        box = {what: replace(each, left=each.left + self.amounts.get(what, 0)) for what, each in state.box.items()}
+        return replace(state, box=box)
+
+
+class DebtChanged(MapEvent, frozen=True, tag="debt_changed"):
+    physical = True
+    by: Transfer
+
+    def apply(self, state: State) -> State:
+        return replace(state, debts=net([*state.debts, self.by]))
+
+
+class Amended(MapEvent, frozen=True, tag="amended"):
+    physical = True
+    amendment: Amendment
+
+    def apply(self, state: State) -> State:
+        return replace(state, amendments=(*state.amendments, self.amendment))
+
+
+class Redone(MapEvent, frozen=True, tag="redone"):
+    physical = True
+    seq: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, redone=state.redone | {self.seq})

@@ -14,6 +14,7 @@ WARNINGS_BEFORE_THE_CALL = 2
 MASS_CLEARING = 10
 
 Mode = Literal["confirm", "auto"]
+StoryGames = Literal["when_idle", "always", "never"]
 
 
 class Consequence(StrEnum):
@@ -60,8 +61,10 @@ class HouseRules(Struct, frozen=True):
     oscillation_cost: int = 10
     oscillation_cost_per_city: int = 1
     oscillation_rest_minutes: float = 60
+    oscillation_reward_cap: int | None = None
     payout_multipliers: tuple[int, ...] = (2, 1, 1)
     ladder: Ladder = Ladder()
+    story_games: StoryGames = "when_idle"
 
     def price_to_attune(self, *, attuned: bool) -> int:
         return self.reattune_cost if attuned else self.attune_cost
@@ -74,7 +77,7 @@ class HouseRules(Struct, frozen=True):
         reward, following = 1, 1
         for _ in range(length - SHORTEST_CHAIN):
             reward, following = following, reward + following
-        return reward
+        return reward if self.oscillation_reward_cap is None else min(reward, self.oscillation_reward_cap)
 
     def multipliers(self, boost: int) -> tuple[int, ...]:
         """What a city's routes are multiplied by at each payout. A level of boost puts the first two's sum in front."""

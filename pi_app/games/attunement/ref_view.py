@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from pi_app.games.attunement.cards import Card
+from pi_app.games.attunement.cards import Card, Transfer
 from pi_app.games.attunement.house_rules import Consequence, HouseRules
-from pi_app.games.attunement.state import Boost, Character, Move, Stake, State
+from pi_app.games.attunement.rules.stock import is_low
+from pi_app.games.attunement.state import DRACHMA, Boost, Character, Holding, Move, Note, Stake, State
 from pi_app.games.attunement.zodiac import String, golden_arcs, golden_strings
 
 OVERUSE_SECONDS = 10 * 60
@@ -31,6 +32,11 @@ class RefView(Struct, frozen=True):
     stakes: dict[int, Stake]
     last_move: Move | None
     cards: tuple[Card, ...]
+    paused: bool
+    notes: tuple[Note, ...]
+    box: dict[str, Holding]
+    low_stock: tuple[str, ...]
+    debts: tuple[Transfer, ...]
 
 
 def ref_view(state: State, now: float) -> RefView:
@@ -58,4 +64,9 @@ def ref_view(state: State, now: float) -> RefView:
         stakes=state.live_stakes(),
         last_move=state.recent_moves[-1] if state.recent_moves else None,
         cards=state.cards,
+        paused=state.paused,
+        notes=state.notes,
+        box=state.box,
+        low_stock=tuple(what for what, holding in state.box.items() if what != DRACHMA and is_low(holding)),
+        debts=state.debts,
     )

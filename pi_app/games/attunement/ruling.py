@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from pi_app.games.attunement import laws
 from pi_app.games.attunement.board import Board
-from pi_app.games.attunement.cards import Card, Effect, Listener, Notice, NoticeKind, Payout, Verdict
+from pi_app.games.attunement.cards import Card, Effect, Listener, Notice, NoticeKind, Payout, Transfer, Verdict
 from pi_app.games.attunement.events import CardRaised, CharacterSet, CitiesSet, MapEvent, StakeSet
 from pi_app.games.attunement.house_rules import MASS_CLEARING, Consequence, HouseRules
 from pi_app.games.attunement.laws import Fault
@@ -17,12 +18,18 @@ from pi_app.games.interface import Decision, Occasion, Refusal, Result
 
 
 class Ruling:
-    """`state` is the game as it stands after the events so far, and `before` is how it began."""
+    """`state` is the game as it stands after the events so far, and `before` is how it began.
 
-    def __init__(self, state: State, occasion: Occasion, *, quiet: bool = False) -> None:
+    A command that is judged again keeps what it has `drawn`, which is a concept by element.
+    """
+
+    def __init__(
+        self, state: State, occasion: Occasion, *, quiet: bool = False, drawn: Mapping[str, str] | None = None
+    ) -> None:
         self.before = self.state = state
         self.occasion = occasion
         self.quiet = quiet
+        self.drawn = drawn or {}
         self.events: list[MapEvent] = []
         self.summary = ""
         self.result = Result.DONE
@@ -37,6 +44,14 @@ class Ruling:
         self.effects: list[Effect] = []
         self.reminders: list[str] = []
         self.notices: list[Notice] = []
+        self.why: list[str] = []
+        # `hand_out` and `settle` are for the ref to do now. `exchanged` has already changed hands, and `owed` cannot.
+        self.hand_out: list[Payout] = []
+        self.settle: tuple[Transfer, ...] = ()
+        self.exchanged: list[Transfer] = []
+        self.owed: list[Transfer] = []
+        # The fields of the verdict that only some commands have.
+        self.details: dict[str, Any] = {}
 
     @property
     def board(self) -> Board:
@@ -68,6 +83,10 @@ class Ruling:
     def feel(self, listener: Listener, sensations: Iterable[str]) -> None:
         self.effects += [Effect(listener, str(sensation)) for sensation in sensations]
 
+    def pay(self, payout: Payout) -> None:
+        self.payouts.append(payout)
+        self.hand_out.append(payout)
+
     def tell_gameops(self, kind: NoticeKind, text: str) -> None:
         self.notices.append(Notice(kind, text))
 
@@ -88,7 +107,7 @@ class Ruling:
 
     def decision(self, *, undoable: bool = True) -> Decision:
         cleared = stickers_to_peel(self.before, self.state, self.failed_targets)
-        if len(cleared) > MASS_CLEARING:
+        if len(cleared) > MASS_CLEARING and not self.quiet:
             self.tell_gameops(NoticeKind.MASS_CLEARING, f"{len(cleared)} cities were cleared at once.")
         verdict = Verdict(
             result=self.result,
@@ -99,7 +118,8 @@ class Ruling:
             cleared=cleared,
             payouts=tuple(sorted(self.payouts, key=lambda payout: payout.city or "")),
             consequences=self.consequences,
-            notices=() if self.quiet else tuple(self.notices),
+            notices=tuple(self.notices),
+            **self.details,
         )
         card = self._card(verdict)
         if card is None:
@@ -108,12 +128,12 @@ class Ruling:
 
     def _card(self, verdict: Verdict) -> Card | None:
         """A card, unless the ref has nothing to do."""
-        blank = Card(self.occasion.seq, self.result, self.summary, self.by)
+        blank = Card(self.occasion.seq, self.result, self.summary, self.by, ref=self.occasion.actor.name)
         card = replace(
             blank,
             take=self.take,
             refund=self.refund,
-            hand_out=() if self.quiet else verdict.payouts,
+            hand_out=tuple(self.hand_out),
             read=tuple(self.effects),
             place=stickers_to_place(self.before, self.state),
             peel=verdict.cleared,
@@ -121,6 +141,9 @@ class Ruling:
             consequences=verdict.consequences,
             reminders=tuple(self.reminders),
             notices=verdict.notices,
+            settle=self.settle,
+            owed=tuple(self.owed),
+            why=tuple(self.why),
         )
         return None if card == blank else card
 

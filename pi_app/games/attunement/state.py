@@ -8,14 +8,18 @@ from typing import Literal
 from msgspec import Struct
 
 from pi_app.games.attunement.board import Board
-from pi_app.games.attunement.cards import Card, Payout
+from pi_app.games.attunement.cards import Card, Payout, Transfer
+from pi_app.games.attunement.commands import PlainCommand
 from pi_app.games.attunement.house_rules import HouseRules
-from pi_app.games.interface import Result
+from pi_app.games.attunement.laws import Fault
+from pi_app.games.interface import Position, Result
 from pi_app.games.names import Names
 
 OSCILLATE = "oscillate"
 ROAD = "road"
 MASTER_BUILDER_SKILLS = (OSCILLATE, ROAD)
+DRACHMA = "drachma"
+ANY_ELEMENT = "Any"
 
 
 class Character(Struct, frozen=True):
@@ -48,7 +52,10 @@ class Stake(Struct, frozen=True):
 
 
 class Move(Struct, frozen=True, omit_defaults=True):
-    """A player's paid move, as they saw it. `cities` is the target, the chain or a road's ends."""
+    """A player's paid move. `cities` is the target, the chain or a road's ends.
+
+    `faults` and `why`, which explains the payouts, are for refs.
+    """
 
     seq: int
     at: float
@@ -60,6 +67,8 @@ class Move(Struct, frozen=True, omit_defaults=True):
     by: str | None = None
     payouts: tuple[Payout, ...] = ()
     quiet: bool = False
+    faults: tuple[Fault, ...] = ()
+    why: tuple[str, ...] = ()
 
 
 class WonderEffect(Struct, frozen=True):
@@ -70,13 +79,44 @@ class WonderEffect(Struct, frozen=True):
     wonders: tuple[str, ...] = ()
 
 
+class Note(Struct, frozen=True):
+    """A ref's word to the other refs, on a city, on a character or, with neither, on the table."""
+
+    seq: int
+    text: str
+    ref: str | None
+    city: str | None
+    character: str | None
+
+
+class Holding(Struct, frozen=True):
+    """One thing in the cash box or the stock: how much was `counted`, at what table time, and how much is `left`."""
+
+    counted: int
+    at: float
+    left: int
+
+
+class Amendment(Struct, frozen=True):
+    """Entry `seq` changed the command at `position` from `was` to `now`. None is no command."""
+
+    seq: int
+    position: Position
+    was: PlainCommand | None
+    now: PlainCommand | None
+    verdicts_kept: bool
+
+
 @lru_cache(maxsize=4)
 def _character_names(names: tuple[str, ...]) -> Names:
     return Names("character", names)
 
 
 class State(Struct, frozen=True):
-    """`printed` is the board as it was adopted, and `board` is that board as play has changed it."""
+    """`printed` is the board as it was adopted, and `board` is that board as play has changed it.
+
+    `box` has whatever refs have counted, by element or as "drachma". `redone` are the undone entries given again.
+    """
 
     printed: Board = Board()
     board: Board = Board()
@@ -94,6 +134,12 @@ class State(Struct, frozen=True):
     recent_moves: tuple[Move, ...] = ()
     marvel: WonderEffect | None = None
     cards: tuple[Card, ...] = ()
+    paused: bool = False
+    notes: tuple[Note, ...] = ()
+    box: dict[str, Holding] = {}
+    debts: tuple[Transfer, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    redone: frozenset[int] = frozenset()
 
     @property
     def character_names(self) -> Names:
@@ -102,6 +148,10 @@ class State(Struct, frozen=True):
 
     def character(self, name: str) -> Character:
         return self.characters.get(name, Character())
+
+    def debt(self, name: str | None) -> Transfer:
+        """What is owed to a character or, where it is negative, by them."""
+        return next((debt for debt in self.debts if debt.character == name), Transfer(name))
 
     def concepts_of(self, name: str) -> tuple[str, ...]:
         return tuple(skill for skill in self.character(name).skills if skill in self.board.concepts)

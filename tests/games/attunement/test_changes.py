@@ -117,3 +117,24 @@ def test_revising_a_boards_lists_keeps_the_printed_map(game, respelt):
     assert game.do("adopt", board=revised, same_map=True).summary == "Revised the board Small"
     assert (game.state.printed, game.state.board.roster) == (printed, {})
     assert game.refuses("adopt", board=respelt, same_map=True) == "bad_board"
+
+
+def test_every_number_is_a_house_rule_and_the_entry_says_from_what_to_what(game):
+    ladder = {"call_gameops": 2, "bead_pull": None}
+
+    outcome = game.do("house_rules", attune_cost=3, payout_multipliers=[3, 1], ladder=ladder)
+
+    assert outcome.summary == (
+        "House rules: attune cost from 1 to 3; payout multipliers from 2, 1, 1 to 3, 1; "
+        "bead pull from 5 to none; call gameops from 7 to 2"
+    )
+    assert game.attune("Kor", "Passion").cost == 3
+    assert game.attune("Kor", "Passion").consequences == ["call_gameops"]
+    assert game.state.house_rules.ladder.tent_effect == 3
+
+
+def test_a_correction_that_a_city_cannot_hold_says_so_and_is_not_read_out(game):
+    outcome = game.do("correct", cities={"Kor": "Passion"})
+
+    assert (outcome.summary, outcome.cleared) == ("Corrected Kor from bare to Passion; Kor fell bare", ["Kor"])
+    assert "read" not in outcome.card

@@ -62,3 +62,29 @@ def test_an_undo_with_a_target_takes_back_only_that(game):
     assert game.do("undo", target=second.seq).result == "done"
     assert game.do("undo", target=first.seq).result == "done"
     assert game.refuses("undo") == "nothing_to_undo"
+
+
+def test_undoing_a_casting_gives_back_the_blood_and_takes_back_the_slips_and_the_stake(game):
+    game.do("open_channels", caster="Asha", target="Newcomer", same_blood=True, elements=["Air"])
+    [concept] = game.state.characters["Newcomer"].skills
+    game.do("seat", seat=1, character="Newcomer")
+    game.do("stake", seat=1, concept=concept)
+
+    assert game.do("undo").card["reminders"] == [
+        f"Take back the slips for {concept} from Newcomer.",
+        f"Tell Newcomer at seat 1 that their stake of {concept} is gone.",
+        "Give 1 blood back to Asha.",
+    ]
+
+
+def test_an_undo_reverses_credit_and_word_to_gameops(game):
+    game.do("claim", city="Jol", by="Geo")
+    assert game.do("undo").card["reminders"][1:] == [
+        "Tell Geo that the deed to Jol is not theirs.",
+        'GameOps is told that this no longer holds: "Geo claimed Jol, and will come for the deed."',
+    ]
+
+    game.grant("Geo", "Passion")
+    game.do("prepay", character="Geo", drachma=3)
+    game.attune("Melita", "Passion", by="Geo", prepaid=True)
+    assert game.do("undo").card["reminders"] == ["The credit of Geo goes from 2 to 3 drachma."]

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from typing import Any
+
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from pi_app.games.attunement.board import Route
@@ -27,9 +31,13 @@ from pi_app.games.attunement.events import (
     RouteChanged,
     StreakSet,
 )
+from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import Boost
 from pi_app.games.interface import Refusal
+
+CORRECTIONS_NAMED = 3
+ROAD_USED = {True: "used", False: "unused"}
 
 
 def alter_route(ruling: Ruling, command: Road | ChangeRoute) -> Route:
@@ -59,8 +67,9 @@ def allow(ruling: Ruling, command: Allow) -> None:
     ruling.require_open_map()
     magisterium = ruling.board.magisterium_names.find(command.magisterium)
     concepts = tuple(dict.fromkeys(map(ruling.board.concept_names.find, command.concepts)))
+    was = ruling.board.magisteria[magisterium].allows
     ruling.emit(ConceptsAllowed(magisterium, concepts))
-    ruling.summary = f"Changed the concepts of {magisterium}"
+    ruling.summary = f"Changed the concepts of {magisterium} from {_shown(was)} to {_shown(concepts)}"
     ruling.repair_before_the_tent()
 
 
@@ -68,8 +77,9 @@ def annex(ruling: Ruling, command: Annex) -> None:
     ruling.require_open_map()
     city = ruling.board.city_names.find(command.city)
     magisterium = ruling.board.magisterium_names.find(command.magisterium) if command.magisterium else None
+    was = ruling.board.cities[city].magisterium
     ruling.emit(CityAnnexed(city, magisterium))
-    ruling.summary = f"{city} passed to {magisterium or 'no Magisterium'}"
+    ruling.summary = f"{city} passed from {was or 'no Magisterium'} to {magisterium or 'no Magisterium'}"
     ruling.repair_before_the_tent()
 
 
@@ -79,40 +89,94 @@ def set_boost(ruling: Ruling, command: SetBoost) -> None:
     city = None if command.city is None else ruling.board.city_names.find(command.city)
     character = None if command.character is None else ruling.state.character_names.find(command.character)
     until = None if command.minutes is None else ruling.now + command.minutes * 60
-    ruling.emit(BoostSet(Boost(command.level, city, character, until)))
-    ruling.summary = f"Boost {command.level} on {city or character or 'the whole table'}"
+    boosts = (each for each in ruling.state.boosts if each.in_force(ruling.now))
+    was = next((each.level for each in boosts if (each.city, each.character) == (city, character)), 0)
+    level = 0 if command.minutes == 0 else command.level
+    ruling.emit(BoostSet(Boost(level, city, character, until)))
+    lasting = f", for {command.minutes:g} min" if level and command.minutes else ""
+    ruling.summary = (
+        f"Boost on {city or character or 'the whole table'} from {was or 'none'} to {level or 'none'}{lasting}"
+    )
+
+
+def rules_named(command: SetHouseRules) -> dict[str, Any]:
+    """The rules that a command sets, with each rung of the ladder as a rule of its own."""
+    rules = {rule: value for rule, value in asdict(command).items() if value is not None and rule != "ladder"}
+    nullable = {"oscillation_reward_cap": command.oscillation_reward_cap} | (
+        asdict(command.ladder) if command.ladder else {}
+    )
+    return {rule: value for rule, value in (rules | nullable).items() if value is not UNSET}
+
+
+def changed_rules(rules: HouseRules, command: SetHouseRules) -> HouseRules:
+    named = rules_named(command)
+    rungs = {rung: named.pop(rung) for rung in asdict(rules.ladder) if rung in named}
+    return replace(rules, **named, ladder=replace(rules.ladder, **rungs))
 
 
 def set_house_rules(ruling: Ruling, command: SetHouseRules) -> None:
-    changes = {rule: value for rule, value in asdict(command).items() if value is not None}
-    if "stranded_cities_fall" in changes:
+    if command.stranded_cities_fall is not None:
         ruling.require_open_map()
-    ruling.emit(HouseRulesSet(replace(ruling.state.house_rules, **changes)))
-    ruling.summary = f"House rules: {', '.join(changes).replace('_', ' ') or 'no change'}"
+    was = asdict(ruling.house_rules) | asdict(ruling.house_rules.ladder)
+    changes = [
+        f"{rule.replace('_', ' ')} from {_shown(was[rule])} to {_shown(value)}"
+        for rule, value in rules_named(command).items()
+        if value != was[rule]
+    ]
+    ruling.emit(HouseRulesSet(changed_rules(ruling.house_rules, command)))
+    ruling.summary = f"House rules: {'; '.join(changes) or 'no change'}"
     ruling.repair_before_the_tent()
 
 
 def correct(ruling: Ruling, command: Correct) -> None:
-    find_city, find_character = ruling.board.city_names.find, ruling.state.character_names.find
-    corrected = []
-    for typed, concept in command.cities.items():
-        city = find_city(typed)
-        ruling.emit(CitiesSet({city: None if concept is None else ruling.board.concept_names.find(concept)}))
-        corrected.append(city)
+    was, find_city, find_character = ruling.state, ruling.board.city_names.find, ruling.state.character_names.find
+    find_concept = ruling.board.concept_names.find
+    cities = {find_city(city): None if each is None else find_concept(each) for city, each in command.cities.items()}
+    if cities:
+        ruling.emit(CitiesSet(cities))
+    changes: list[tuple[str, object, object]] = [
+        (city, was.attunements.get(city, "bare"), concept or "bare") for city, concept in cities.items()
+    ]
     for typed, times in command.times_paid.items():
-        ruling.emit(CountersSet({find_city(typed): times}))
-        corrected.append(f"the payouts of {find_city(typed)}")
+        ruling.emit(CountersSet({(city := find_city(typed)): times}))
+        changes.append((f"the payouts of {city}", was.times_paid.get(city, 0), times))
     if command.streak is not None:
         ruling.emit(StreakSet(command.streak))
-        corrected.append("the streak")
+        changes.append(("the streak", was.streak, command.streak))
     for typed, minutes in command.cooldowns.items():
-        ruling.change_character(find_character(typed), rests_until=ruling.now + minutes * 60)
-        corrected.append(f"the cooldown of {find_character(typed)}")
+        ruling.change_character(name := find_character(typed), rests_until=ruling.now + minutes * 60)
+        left = max(0, math.ceil((was.character(name).rests_until - ruling.now) / 60))
+        changes.append((f"the cooldown of {name}", left, f"{minutes:g} min"))
     for typed, built in command.built_road.items():
-        ruling.change_character(find_character(typed), built_road=built)
-        corrected.append(f"the road of {find_character(typed)}")
-    ruling.summary = f"Corrected {', '.join(corrected[:3]) or 'nothing'}{'…' if corrected[3:] else ''}"
-    ruling.repair_before_the_tent()
+        ruling.change_character(name := find_character(typed), built_road=built)
+        changes.append((f"the road of {name}", ROAD_USED[was.character(name).built_road], ROAD_USED[built]))
+    named = [f"{what} from {old} to {new}" for what, old, new in changes]
+    more = f", and {len(named) - CORRECTIONS_NAMED} more" if named[CORRECTIONS_NAMED:] else ""
+    ruling.summary = f"Corrected {', '.join(named[:CORRECTIONS_NAMED]) or 'nothing'}{more}"
+    _repair_correction(ruling, cities)
+
+
+def _repair_correction(ruling: Ruling, cities: dict[str, str | None]) -> None:
+    """A concept that its city cannot hold is the ref's own slip, so the tent hears nothing of it."""
+    faults = ruling.repair()
+    slips = {city: concept for city, concept in cities.items() if concept and city not in ruling.state.attunements}
+    ruling.failed_targets |= slips.keys()
+    ruling.reminders += [f"{city} cannot hold {concept}, so it is bare." for city, concept in slips.items()]
+    if slips:
+        ruling.summary += f"; {', '.join(slips)} fell bare"
+    else:
+        ruling.feel("tent", faults)
+
+
+def _shown(value: object) -> str:
+    match value:
+        case bool():
+            return "on" if value else "off"
+        case float():
+            return f"{value:g}"
+        case tuple():
+            return ", ".join(map(str, value)) or "none"
+    return "none" if value is None else str(value).replace("_", " ")
 
 
 def adopt(ruling: Ruling, command: Adopt) -> None:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import Literal
 
 from pi_app.games.attunement import laws
-from pi_app.games.attunement.cards import NoticeKind, Payout
+from pi_app.games.attunement.board import ELEMENT_NAMES
+from pi_app.games.attunement.cards import NoticeKind, PaperVerdict, Payout, Transfer, by_element, in_words
 from pi_app.games.attunement.commands import Attune, Batch, Oscillate, Road
 from pi_app.games.attunement.events import CitiesSet, CountersSet, MoveMade, StreakSet
 from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, Consequence
 from pi_app.games.attunement.laws import Fault
-from pi_app.games.attunement.payouts import earned
+from pi_app.games.attunement.payouts import earned, explain
 from pi_app.games.attunement.rules.changes import alter_route
 from pi_app.games.attunement.ruling import Ruling
-from pi_app.games.attunement.state import OSCILLATE, ROAD, Move
+from pi_app.games.attunement.state import ANY_ELEMENT, OSCILLATE, ROAD, Move
 from pi_app.games.interface import Refusal, Result, Stale
 
 
@@ -41,13 +42,14 @@ def attune(ruling: Ruling, command: Attune) -> None:
         _fail(ruling, faults)
     else:
         ruling.emit(CitiesSet({city: concept}))
-        _succeed(ruling, {city, *board.neighbours[city]})
+        _succeed(ruling, [city], board.neighbours[city])
     _spend_stake(ruling, city, concept)
     _record(ruling, "attune", (city,), (concept,))
 
 
 def oscillate(ruling: Ruling, command: Oscillate) -> None:
     chain = tuple(map(ruling.board.city_names.find, command.cities))
+    element = ANY_ELEMENT if command.element in (None, ANY_ELEMENT) else ELEMENT_NAMES.find(command.element or "")
     by = _mover(ruling, command, OSCILLATE)
     if by and not command.override and (rest := ruling.state.character(by).rests_until - ruling.now) > 0:
         raise Refusal("resting", f"{by} cannot oscillate again for {math.ceil(rest / 60)} min.")
@@ -58,13 +60,17 @@ def oscillate(ruling: Ruling, command: Oscillate) -> None:
     ruling.emit(CitiesSet({city: first if step % 2 else second for step, city in enumerate(chain)}))
     ruling.feel("mover", [first, second])
     minutes = ruling.house_rules.oscillation_rest_minutes
-    ruling.reminders.append(f"Both effects last for {minutes:g} minutes. Choose the reward's element.")
+    choice = " Choose the reward's element." if element == ANY_ELEMENT else ""
+    ruling.reminders.append(f"Both effects last for {minutes:g} minutes.{choice}")
     if by:
         ruling.change_character(by, rests_until=ruling.now + minutes * 60)
     ruling.repair_before_the_tent()
 
     reward = ruling.house_rules.oscillation_reward(len(chain))
-    ruling.payouts.append(Payout(None, "Any", reward))
+    if reward:
+        ruling.pay(Payout(None, element, reward))
+    capped = ", which is the cap" if reward == ruling.house_rules.oscillation_reward_cap else ""
+    ruling.why.append(f"A chain of {len(chain)} pays {reward:,}{capped}")
     if reward > ruling.house_rules.large_reward:
         ruling.tell_gameops(NoticeKind.LARGE_REWARD, f"An oscillation paid {reward:,} quintessence.")
     if any(2 * len(earlier.intersection(chain)) >= len(chain) for earlier in ruling.state.chains):
@@ -87,13 +93,13 @@ def road(ruling: Ruling, command: Road) -> None:
     if faults := ruling.repair():
         _fail(ruling, faults)
     else:
-        _succeed(ruling, {route.one, route.other})
+        _succeed(ruling, [route.one, route.other])
     _record(ruling, "road", (route.one, route.other))
 
 
 def batch(ruling: Ruling, command: Batch) -> None:
     """Moves made on paper, all or none. They were paid for and felt at the time."""
-    ruling.quiet = True
+    ruling.quiet, lines = True, []
     for number, move in enumerate(command.moves, start=1):
         step = Ruling(ruling.state, ruling.occasion, quiet=True)
         try:
@@ -110,7 +116,14 @@ def batch(ruling: Ruling, command: Batch) -> None:
             ruling.emit(event)
         ruling.cost += step.cost
         ruling.payouts += step.payouts
-        ruling.reminders.append(f"{number}. {step.summary}: {step.result}")
+        ruling.failed_targets |= step.failed_targets | (step.before.attunements.keys() - step.state.attunements.keys())
+        paid = by_element(step.payouts)
+        ruling.exchanged.append(Transfer(step.by, -step.take, paid))
+        ruling.reminders.append(
+            f"{number}. {step.summary}: {step.result}" + (f", paid {in_words(paid)}" if paid else "")
+        )
+        lines.append(PaperVerdict(step.summary, step.result, step.cost, tuple(step.payouts), step.faults))
+    ruling.details["moves"] = tuple(lines)
     ruling.summary = f"Moves from paper ({len(command.moves)})"
 
 
@@ -138,12 +151,21 @@ def _charge(ruling: Ruling, cost: int, *, prepaid: bool = False) -> None:
     ruling.reminders.append(f"Paid from credit, which is now {left} drachma.")
 
 
-def _succeed(ruling: Ruling, affected: Iterable[str]) -> None:
-    """`affected` are the only cities that the move can have completed."""
+def _succeed(ruling: Ruling, targets: Collection[str], neighbours: Iterable[str] = ()) -> None:
+    """The move can have completed only its `targets` and these `neighbours`."""
     ruling.result = Result.SUCCESS
     ruling.emit(StreakSet(0))
-    for city, payout in earned(ruling.before, ruling.state, affected, ruling.by, ruling.now).items():
-        ruling.payouts.append(payout)
+    before, after = ruling.before, ruling.state
+    completed = [
+        city
+        for city in neighbours
+        if laws.is_complete(after.board, after.attunements, city)
+        and not laws.is_complete(before.board, before.attunements, city)
+    ]
+    affected = [*targets, *sorted(completed)]
+    ruling.why += [explain(before, after, city, ruling.by, ruling.now) for city in affected]
+    for city, payout in earned(before, after, affected, ruling.by, ruling.now).items():
+        ruling.pay(payout)
         ruling.emit(CountersSet({city: ruling.state.times_paid.get(city, 0) + 1}))
 
 
@@ -205,5 +227,10 @@ def _record(
         by=ruling.by,
         payouts=tuple(ruling.payouts),
         quiet=ruling.quiet,
+        faults=ruling.faults,
+        why=tuple(ruling.why),
     )
     ruling.emit(MoveMade(move))
+    for note in ruling.state.notes:
+        if note.city in cities or (note.character and note.character == ruling.by):
+            ruling.reminders.append(f"{note.ref or 'A ref'} on {note.city or note.character}: {note.text}")

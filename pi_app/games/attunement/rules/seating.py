@@ -1,9 +1,9 @@
-"""Who sits where, what they have staked, and which cards are done with. Undo passes over all of these."""
+"""Who sits where, and what they have staked. Undo passes over all of these."""
 
 from __future__ import annotations
 
-from pi_app.games.attunement.commands import Declare, Dismiss, SeatCharacter, Withdraw
-from pi_app.games.attunement.events import CardsDismissed, CharacterSeated, StakeSet
+from pi_app.games.attunement.commands import Declare, SeatCharacter, Withdraw
+from pi_app.games.attunement.events import CharacterSeated, StakeSet
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import Stake
 from pi_app.games.interface import Refusal
@@ -21,6 +21,8 @@ def seat_character(ruling: Ruling, command: SeatCharacter) -> None:
 
 def declare(ruling: Ruling, command: Declare) -> None:
     ruling.require_open_map()
+    if ruling.state.paused:
+        raise Refusal("paused", "Play is paused. Wait for the ref.")
     name = ruling.state.seated.get(command.seat)
     if name is None:
         raise Refusal("empty_seat", f"Nobody is at seat {command.seat}. Ask a ref to seat you.")
@@ -35,8 +37,3 @@ def declare(ruling: Ruling, command: Declare) -> None:
 def withdraw(ruling: Ruling, command: Withdraw) -> None:
     ruling.emit(StakeSet(command.seat, None))
     ruling.summary = f"The stake at seat {command.seat} was withdrawn"
-
-
-def dismiss(ruling: Ruling, command: Dismiss) -> None:
-    ruling.emit(CardsDismissed(command.cards))
-    ruling.summary = "Dismissed a card" if len(command.cards) == 1 else f"Dismissed {len(command.cards)} cards"

@@ -1,12 +1,12 @@
-"""Characters: their skills, the Opening of the Channels, and their credit."""
+"""Characters: their names and skills, the Opening of the Channels, and their credit."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 from pi_app.games.attunement.board import ELEMENT_NAMES
-from pi_app.games.attunement.commands import Grant, MakeAvailable, OpenChannels, Prepay, Revoke
-from pi_app.games.attunement.events import AvailabilitySet
+from pi_app.games.attunement.commands import Grant, MakeAvailable, OpenChannels, Prepay, Rename, Revoke
+from pi_app.games.attunement.events import AvailabilitySet, CharacterRenamed, CharacterSeated
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import MASTER_BUILDER_SKILLS
 from pi_app.games.interface import Refusal
@@ -65,7 +65,34 @@ def prepay(ruling: Ruling, command: Prepay) -> None:
         raise Refusal("no_credit", f"{name} has only {credit} drachma of credit.")
     ruling.change_character(name, credit=credit + command.drachma)
     ruling.take, ruling.refund = max(command.drachma, 0), max(-command.drachma, 0)
-    ruling.summary = f"{name} has {credit + command.drachma} drachma of credit"
+    ruling.summary = f"The credit of {name} went from {credit} to {credit + command.drachma} drachma"
+
+
+def rename(ruling: Ruling, command: Rename) -> None:
+    state = ruling.state
+    old, known = state.character_names.find(command.character), state.character_names.get(command.to)
+    new = known if known and known != old else tidy_name(command.to)
+    if new == old:
+        raise Refusal("same_name", f"They are already called {old}.")
+    merging = new in state.characters or {old, new} <= state.board.roster.keys()
+    if merging and not command.merge:
+        raise Refusal("name_taken", f"There is already a character called {new}. Merge the two if they are one.")
+    if old in state.characters and new in state.characters:
+        kept, other = state.characters[new], state.characters[old]
+        ruling.change_character(
+            new,
+            skills=tuple(dict.fromkeys(kept.skills + other.skills)),
+            channelled=other.channelled if kept.channelled is None else kept.channelled,
+            credit=kept.credit + other.credit,
+            rests_until=max(kept.rests_until, other.rests_until),
+            built_road=kept.built_road or other.built_road,
+        )
+    if new in state.seated.values():
+        for seat in [seat for seat, sitter in state.seated.items() if sitter == old]:
+            ruling.withdraw_stakes([seat])
+            ruling.emit(CharacterSeated(seat, None))
+    ruling.emit(CharacterRenamed(old, new))
+    ruling.summary = f"Merged {old} into {new}" if merging else f"Renamed {old} to {new}"
 
 
 def _skills(ruling: Ruling, typed: Iterable[str]) -> tuple[str, ...]:
@@ -89,6 +116,8 @@ def _concepts_for(ruling: Ruling, target: str, command: OpenChannels) -> tuple[s
 
 
 def _draw(ruling: Ruling, element: str) -> str:
+    if ruling.drawn.get(element) in ruling.board.concepts:
+        return ruling.drawn[element]
     pool = [name for name, each in ruling.board.concepts.items() if each.element == element and each.available]
     if not pool:
         raise Refusal("nothing_to_draw", f"No concept of {element} can be drawn. Make one available.")

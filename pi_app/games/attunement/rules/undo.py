@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from pi_app.games.attunement.cards import Card, Verdict
-from pi_app.games.attunement.events import CardRaised, MapEvent, StakeSet
+from pi_app.games.attunement.events import Adjusted, Amended, CardRaised, CharacterRenamed, MapEvent, MoveMade, StakeSet
+from pi_app.games.attunement.ledger import caster_of
+from pi_app.games.attunement.rules.stock import describe
 from pi_app.games.attunement.rules.wonders import ring_reminders
 from pi_app.games.attunement.ruling import stickers_to_peel, stickers_to_place
 from pi_app.games.attunement.state import State
-from pi_app.games.interface import Decision, Occasion, Result, Undone
+from pi_app.games.interface import Command, Decision, Occasion, Result, Undone
 
 
 def take_back(before: State, after: State, undone: Undone, occasion: Occasion) -> Decision:
+    # A name that is put back changes nobody's slips or credit.
+    renamed = any(isinstance(event, CharacterRenamed) for event in undone.events)
     card = Card(
         occasion.seq,
         Result.DONE,
         f"Undone: {undone.summary}",
         place=stickers_to_place(before, after),
         peel=stickers_to_peel(before, after),
-        reminders=(*_ink_reminders(before, after), *ring_reminders(before, after)),
+        reminders=() if renamed else (*differences(before, after), *_reversals(before, undone)),
+        ref=occasion.actor.name,
     )
     for event in undone.events:
         if isinstance(event, CardRaised):
-            card = _reversing(card, event.card, still_open=event.card in before.cards)
+            card = _reversing(card, event.card, still_open=any(each.seq == undone.seq for each in before.cards))
 
     # A stake that the move spent must not come back: in auto mode it would be judged again at once.
     events: list[MapEvent] = [StakeSet(seat, None) for seat in after.stakes if seat not in before.stakes]
@@ -31,21 +39,83 @@ def take_back(before: State, after: State, undone: Undone, occasion: Occasion) -
     return Decision(events, Verdict(summary=card.title, streak=after.streak, card=card))
 
 
+def differences(was: State, now: State) -> Iterator[str]:
+    """What a ref must do or say, stickers and coins apart, when the game goes from `was` to `now` by no move."""
+    yield from _ink(was, now)
+    yield from ring_reminders(was, now)
+    for name in dict.fromkeys([*was.characters, *now.characters]):
+        old, new = was.character(name), now.character(name)
+        if lost := [skill for skill in old.channelled or () if skill not in new.skills]:
+            yield f"Take back the slips for {', '.join(lost)} from {name}."
+        if gained := [skill for skill in new.channelled or () if skill not in old.skills]:
+            yield f"Give {name} the slips for {', '.join(gained)}."
+        if old.credit != new.credit:
+            yield f"The credit of {name} goes from {old.credit} to {new.credit} drachma."
+    for seat, stake in was.live_stakes().items():
+        if seat not in now.live_stakes():
+            yield f"Tell {stake.character} at seat {seat} that their stake of {stake.concept} is gone."
+
+
+def blood_reminder(name: str, taken: int) -> str:
+    return f"Take {taken} blood from {name}." if taken > 0 else f"Give {-taken} blood back to {name}."
+
+
+def _reversals(before: State, undone: Undone) -> Iterator[str]:
+    """What the command had a ref do that has left no mark on the game."""
+    if caster := caster_of(undone.command, before.character_names):
+        yield blood_reminder(caster, -1)
+    for event in undone.events:
+        match event:
+            case Amended(amendment):
+                yield from _blood_for(before, (amendment.was, 1), (amendment.now, -1))
+            case MoveMade(move) if move.kind == "oscillate" and not move.quiet:
+                yield f"Tell {move.by or 'the mover'} that the oscillation's effects have ended."
+            case Adjusted(transfer):
+                yield f"The ledger no longer says that {describe(transfer, 'got', 'gave back')}."
+
+
+def _blood_for(state: State, *castings: tuple[Command | None, int]) -> list[str]:
+    taken: Counter[str] = Counter()
+    for command, blood in castings:
+        if caster := caster_of(command, state.character_names):
+            taken[caster] += blood
+    return [blood_reminder(name, blood) for name, blood in taken.items() if blood]
+
+
 def _reversing(card: Card, first: Card, *, still_open: bool) -> Card:
     reminders = card.reminders
     if still_open and first.hand_out:
         reminders += ("Its card was still open, so check whether the quintessence was handed out.",)
+    if still_open and first.settle:
+        reminders += ("Its card was still open, so check whether it was settled.",)
     if first.consequences:
         reminders += ("Tell the tent that the consequences of that failure are lifted.",)
+    elif any(effect.to == "tent" for effect in first.read):
+        reminders += ("Tell the tent that the effect is lifted.",)
+    reminders += tuple(f'GameOps is told that this no longer holds: "{notice.text}"' for notice in first.notices)
     return replace(
-        card, by=first.by, take=first.refund, refund=first.take, take_back=first.hand_out, reminders=reminders
+        card,
+        by=first.by,
+        take=first.refund,
+        refund=first.take,
+        take_back=first.hand_out,
+        settle=tuple(-transfer for transfer in first.settle),
+        owed=tuple(-transfer for transfer in first.owed),
+        reminders=reminders,
     )
 
 
-def _ink_reminders(before: State, after: State) -> list[str]:
-    reminders = [f"Make the dot of {city} white again." for city in before.claims if city not in after.claims]
-    if before.printed == after.printed:
-        was, now = set(before.board.routes), set(after.board.routes)
-        for verb, routes in (("Strike out", was - now), ("Draw", now - was)):
-            reminders += [f"{verb} the {r.kind} route from {r.one} to {r.other} on the map." for r in sorted(routes)]
-    return reminders
+def _ink(was: State, now: State) -> Iterator[str]:
+    for city, by in was.claims.items():
+        if city not in now.claims:
+            yield f"Make the dot of {city} white again."
+            yield f"Tell {by} that the deed to {city} is not theirs."
+    for city, by in now.claims.items():
+        if city not in was.claims:
+            yield f"Ink the white dot of {city} black."
+        if was.claims.get(city) != by:
+            yield f"The deed to {city} is for {by}."
+    if was.printed == now.printed:
+        old, new = set(was.board.routes), set(now.board.routes)
+        for verb, routes in (("Strike out", old - new), ("Draw", new - old)):
+            yield from (f"{verb} the {r.kind} route from {r.one} to {r.other} on the map." for r in sorted(routes))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from pi_app.games.attunement.board import SIGN_NAMES, Status, link_between
+from pi_app.games.attunement.board import SIGN_NAMES, Status, Wonder, link_between
 from pi_app.games.attunement.cards import NoticeKind
 from pi_app.games.attunement.commands import ChangeLink, Claim, SetWonder, ShowLinks, StartWheel
 from pi_app.games.attunement.events import CityClaimed, LinkChanged, WheelStarted, WonderEffectStarted, WonderSet
@@ -24,9 +24,13 @@ def set_wonder(ruling: Ruling, command: SetWonder) -> None:
     wonder = replace(ruling.board.wonders[name], status=status, sign=sign, titan=titan)
     if flaw := wonder.flaw():
         raise Refusal("bad_wonder", flaw)
+    ruling.summary = f"{name} from {_setting(ruling.board.wonders[name])} to {_setting(wonder)}"
     ruling.emit(WonderSet(name, wonder))
-    ruling.summary = f"{name}: {status}" + (f" ({sign or titan})" if sign or titan else "")
     _restring(ruling)
+
+
+def _setting(wonder: Wonder) -> str:
+    return f"{wonder.status} ({detail})" if (detail := wonder.sign or wonder.titan) else wonder.status
 
 
 def change_link(ruling: Ruling, command: ChangeLink) -> None:
