@@ -48,6 +48,7 @@ from pi_app.service.opening import begin_next_event, open_table
 from pi_app.service.settings import Settings
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
+from pi_app.table.event import LiveEvent
 from pi_app.table.seats import Room, Seats
 from pi_app.table.table import Table
 from pi_app.vision import routes as camera_routes
@@ -85,6 +86,7 @@ class Service:
     lights: LightController
     alerts: Alerts
     ledgers: LedgerFollower
+    event: LiveEvent
 
     def run_in_background(self, name: str, work: Work) -> None:
         """Run `work(stopping)` on a thread of its own until `stopping` is set. If it raises, it is run again."""
@@ -140,6 +142,7 @@ def _wire(
     app = create_app(access, now, table.refused)
     streams, checks, maps, staff_pdfs = Streams(changes, now), HealthChecks(), MapCache(table), PdfMaker()
     seats, room, ledgers = Seats(table), Room(table), LedgerFollower(table)
+    event = LiveEvent(data)
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
     register(app, MapRoutes(maps))
@@ -267,4 +270,5 @@ def _wire(
         lights,
         alerts,
         ledgers,
+        event,
     )
