@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from pi_app.boards.artwork import file_in, read_artwork, read_settings, read_toml
+from pi_app.boards.rules_file import RULES, read_rules
 from pi_app.boards.sheet import BadCell, ErrorCollector, FileError, InvalidFiles, Row
 from pi_app.games.attunement.board import (
     ELEMENT_NAMES,
@@ -28,6 +29,7 @@ from pi_app.games.attunement.board import (
     Wonder,
     link_between,
 )
+from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.laws import Fault
 from pi_app.games.names import Names, name_key, tidy_name
 
@@ -39,10 +41,11 @@ STATUSES = Names("status", Status)
 
 @dataclass(frozen=True)
 class BoardFolder:
-    """A board, and the files that its artwork names by digest."""
+    """A board, the files that its artwork names by digest, and the rules that a new game on it starts with."""
 
     board: Board
     files: Mapping[str, bytes]
+    rules: HouseRules = field(default_factory=HouseRules)
 
 
 def read_board(folder: Path = SHIPPED) -> BoardFolder:
@@ -87,7 +90,7 @@ def read_board(folder: Path = SHIPPED) -> BoardFolder:
     if own("links.csv").exists():
         board = replace(board, links=_links(collector, own("links.csv"), board))
     collector.raise_if_any()
-    return BoardFolder(board, files)
+    return BoardFolder(board, files, read_rules(own(RULES)) if own(RULES).exists() else HouseRules())
 
 
 class _UniqueNames:

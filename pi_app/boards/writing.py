@@ -14,6 +14,7 @@ from pi_app.base.errors import Problem
 from pi_app.base.text import Cell, csv_bytes
 from pi_app.boards.artwork import FORMAT, SETTINGS, BoardSettings
 from pi_app.boards.folder import BoardFolder
+from pi_app.boards.rules_file import RULES, rules_toml
 from pi_app.games.attunement.board import Board
 
 SCENERY = "scenery.json"
@@ -41,6 +42,7 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
     )
     files[SETTINGS] = tomlkit.dumps({"format": FORMAT} | msgspec.to_builtins(settings)).encode()
     files["texts.toml"] = tomlkit.dumps(msgspec.to_builtins(board.texts)).encode()
+    files[RULES] = rules_toml(folder.rules)
     return files | _map_sheets(board) | _list_sheets(board)
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pi_app.base.errors import NotStored, Problem
 from pi_app.boards.folder import SHIPPED, BoardFolder, read_board
 from pi_app.boards.review import warnings
-from pi_app.games.attunement.events import BoardAdopted
+from pi_app.games.attunement.events import BoardAdopted, HouseRulesSet
 from pi_app.games.attunement.game import GAME
 from pi_app.games.catalogue import all_games
 from pi_app.table.clock import Clock
@@ -39,7 +39,8 @@ def begin(journal: Journal, folder: BoardFolder) -> None:
     try:
         for data in folder.files.values():
             journal.keep(data)
-        journal.open_game(GAME.name, msgspec.json.encode([BoardAdopted(folder.board)]).decode())
+        opening = [BoardAdopted(folder.board), HouseRulesSet(folder.rules)]
+        journal.open_game(GAME.name, msgspec.json.encode(opening).decode())
     except NotStored as error:
         raise Problem(str(error)) from error
 
