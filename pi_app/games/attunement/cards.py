@@ -138,7 +138,7 @@ class VerdictChange(Struct, frozen=True):
 
 
 class Verdict(Outcome, frozen=True, kw_only=True):
-    """Only a batch has `moves`, and only an amendment the fields after that.
+    """Only a correction has `cannot_hold`, only a batch `moves`, and only an amendment the fields after those.
 
     `dropped` are the seqs among `changed` that are now refused, and `retracted` those that no longer call GameOps.
     """
@@ -151,6 +151,7 @@ class Verdict(Outcome, frozen=True, kw_only=True):
     consequences: tuple[Consequence, ...] = ()
     notices: tuple[Notice, ...] = ()
     card: Card | None = None
+    cannot_hold: dict[str, str] | UnsetType = UNSET
     moves: tuple[PaperVerdict, ...] | UnsetType = UNSET
     changed: tuple[int, ...] | UnsetType = UNSET
     changes: tuple[VerdictChange, ...] | UnsetType = UNSET

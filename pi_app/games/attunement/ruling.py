@@ -40,6 +40,8 @@ class Ruling:
         self.faults: tuple[Fault, ...] = ()
         self.consequences: tuple[Consequence, ...] = ()
         self.failed_targets: set[str] = set()
+        # Cities that may have been given a sticker, though the game never had them attuned.
+        self.stickered: set[str] = set()
         self.payouts: list[Payout] = []
         self.effects: list[Effect] = []
         self.reminders: list[str] = []
@@ -136,7 +138,7 @@ class Ruling:
             hand_out=tuple(self.hand_out),
             read=tuple(self.effects),
             place=stickers_to_place(self.before, self.state),
-            peel=verdict.cleared,
+            peel=tuple(sorted({*verdict.cleared, *(self.stickered - self.state.attunements.keys())})),
             faults=verdict.faults,
             consequences=verdict.consequences,
             reminders=tuple(self.reminders),

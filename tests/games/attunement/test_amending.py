@@ -52,10 +52,10 @@ def test_kept_verdicts_move_only_the_sticker_and_the_cost(game):
     wrong = game.attune("Sijilmasa", "Devotion")
     game.attune("Kor", "Devotion")
 
-    outcome = amend(game, wrong.seq, attune("Melita", "Purity"), keep_verdicts=True)
+    outcome = amend(game, wrong.seq, attune("Melita", "Euphoria"), keep_verdicts=True)
 
     assert (outcome.changed, outcome.streak, outcome.settle) == ([], 1, [owed(None, -1)])
-    assert game.state.attunements == {"Melita": "Purity", "Thugga": "Devotion"}
+    assert game.state.attunements == {"Melita": "Euphoria", "Thugga": "Devotion"}
 
 
 def test_kept_verdicts_stay_kept_when_an_earlier_command_is_amended(game):
@@ -198,7 +198,7 @@ def test_what_cannot_be_amended_is_refused(game):
 
 
 CITIES = ["Melita", "Thugga", "Lambaesis", "Sijilmasa", "Cirta", "Jol", "Giza", "Memphis", "Saqqara"]
-CONCEPTS = ["Devotion", "Passion", "Purity"]
+CONCEPTS = ["Devotion", "Passion", "Euphoria"]
 OPENING = [{"do": "grant", "character": name, "skills": [*CONCEPTS, "oscillate", "road"]} for name in ("Geo", "Asha")]
 
 
@@ -216,7 +216,7 @@ def random_command(rng):
         {"do": "boost", "level": 1, "character": by, "minutes": 5},
         {"do": "house_rules", "attune_cost": rng.randrange(4), "payout_multipliers": [3, 2, 2, 1, 1]},
         {"do": "correct", "cities": {"Melita": "Passion", "Giza": "Devotion"}},
-        {"do": "revoke", "character": by, "skills": ["Purity"]},
+        {"do": "revoke", "character": by, "skills": ["Euphoria"]},
         {"do": "adjust", "character": by, "drachma": 1, "reason": "overcharged"},
     ]
     return rng.choice(rare) if rng.random() < 0.25 else move()

@@ -136,5 +136,17 @@ def test_every_number_is_a_house_rule_and_the_entry_says_from_what_to_what(game)
 def test_a_correction_that_a_city_cannot_hold_says_so_and_is_not_read_out(game):
     outcome = game.do("correct", cities={"Kor": "Passion"})
 
-    assert (outcome.summary, outcome.cleared) == ("Corrected Kor from bare to Passion; Kor fell bare", ["Kor"])
+    assert outcome.summary == "Corrected Kor from bare to Passion; Kor fell bare"
+    assert (outcome.cannot_hold, outcome.card["peel"]) == ({"Kor": "Passion"}, ["Kor"])
     assert "read" not in outcome.card
+
+
+def test_the_card_for_moves_from_paper_lists_what_was_paid_and_peels_what_failed_within_it(game):
+    game.attuned(Melita="Passion", Thugga="Devotion")
+    moves = [("Lambaesis", "Passion"), ("Cirta", "Passion")]
+
+    outcome = game.do("batch", moves=[{"do": "attune", "city": city, "concept": concept} for city, concept in moves])
+
+    assert outcome.card["reminders"] == ["1. Lambaesis to Passion: success, paid 4 Air", "2. Cirta to Passion: failure"]
+    assert outcome.card["peel"] == ["Cirta", "Lambaesis"]
+    assert [move["faults"] for move in outcome.moves] == [[], ["clash"]]

@@ -160,7 +160,8 @@ def _repair_correction(ruling: Ruling, cities: dict[str, str | None]) -> None:
     """A concept that its city cannot hold is the ref's own slip, so the tent hears nothing of it."""
     faults = ruling.repair()
     slips = {city: concept for city, concept in cities.items() if concept and city not in ruling.state.attunements}
-    ruling.failed_targets |= slips.keys()
+    ruling.stickered |= slips.keys()
+    ruling.details["cannot_hold"] = slips
     ruling.reminders += [f"{city} cannot hold {concept}, so it is bare." for city, concept in slips.items()]
     if slips:
         ruling.summary += f"; {', '.join(slips)} fell bare"

@@ -116,7 +116,7 @@ def batch(ruling: Ruling, command: Batch) -> None:
             ruling.emit(event)
         ruling.cost += step.cost
         ruling.payouts += step.payouts
-        ruling.failed_targets |= step.failed_targets | (step.before.attunements.keys() - step.state.attunements.keys())
+        ruling.stickered |= step.failed_targets | (step.before.attunements.keys() - step.state.attunements.keys())
         paid = by_element(step.payouts)
         ruling.exchanged.append(Transfer(step.by, -step.take, paid))
         ruling.reminders.append(
