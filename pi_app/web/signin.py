@@ -111,4 +111,7 @@ def _home_of(holder: str) -> str:
 
 def _destination(holder: str) -> str:
     asked = request.args.get("next", "")
+    # GameOps may be handed a phone that is at a ref's page, which their PIN does not open.
+    if holder == "gameops" and not asked.startswith("/gameops"):
+        return _home_of(holder)
     return asked if re.fullmatch(r"(/[\w-]+)+", asked, re.ASCII) else _home_of(holder)

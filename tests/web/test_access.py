@@ -40,6 +40,13 @@ def test_signing_in_never_leads_off_the_table(served, elsewhere):
     assert reply.headers["Location"] == "/ref"
 
 
+@pytest.mark.parametrize(("asked", "reached"), [("/ref", "/gameops"), ("/gameops/hints", "/gameops/hints")])
+def test_gameopss_pin_leads_only_to_their_own_pages(served, asked, reached):
+    reply = served.post(f"/signin?next={asked}", {"pin": served.service.keys.pins["gameops"]}, None, **OWN_PAGE)
+
+    assert reply.json["next"] == reached
+
+
 def test_five_wrong_pins_shut_a_phone_out_for_ten_minutes_but_not_its_qr_code(serve):
     time = FakeTime()
     served = serve(clock=time.clock())
