@@ -6,37 +6,8 @@ from playwright.sync_api import expect
 from pi_app.base.health import Health
 from pi_app.games.attunement.board import Route
 from tests.support.attunement import NILE
-from tests.support.browser import tap_city
+from tests.support.ref_phone import Phone
 from tests.support.tables import eventually
-
-
-class Phone:
-    def __init__(self, served, page):
-        self.served, self.page = served, page
-        self.dock, self.card = page.locator(".dock"), page.locator(".card").first
-
-    def tap(self, *labels):
-        for label in labels:
-            self.dock.get_by_role("button", name=label).first.tap()
-
-    def tab(self, name, *labels):
-        self.page.locator(f"[data-tab={name}]").tap()
-        self.tap(*labels)
-
-    def answer(self, label):
-        self.page.get_by_role("dialog").get_by_role("button", name=label).tap()
-
-    def tap_city(self, *names):
-        for name in names:
-            tap_city(self.page.locator(".map > svg"), self.served.state.board.cities[name])
-
-    def type_city(self, *names):
-        for name in names:
-            self.dock.get_by_role("searchbox").fill(name)
-            self.dock.get_by_role("searchbox").press("Enter")
-
-    def sees(self, check):
-        eventually(lambda: check(self.served.state))
 
 
 @pytest.fixture

@@ -1,17 +1,36 @@
 // Sending commands: once each, with a preview where a change would clear cities.
+//
+// `act` and `change` send `since`, and ask the ref to drop the command or insist if another got there first.
+// `since` is that of the draft given to them (draft.js). With no draft, it is when the ref opened this place
+// (place.js) or last stored something.
 import { get, newId, post } from "../public/api.js";
-import { plural, useRef, useState } from "../public/ui.js";
+import { plural, useEffect, useMemo, useRef, useState } from "../public/ui.js";
+import { CONFLICTS, OVERRIDABLE } from "./words.js";
 
 const TOAST_MS = { said: 2000, error: 6000 };
 const ASK_AGAIN_MS = 1000;
 const NO_ANSWER = "No answer from the table. Try again when it is back.";
-const OVERRIDABLE = ["lacks_skill", "resting", "road_used"];
+// Buttons wait for the page to show what was just stored, but no longer than this.
+const CATCH_UP_MS = 2000;
+// Their `since` is that of their preview, which must be looked at again and cannot be insisted on.
+const PREVIEWED = ["amend", "redo"];
 
-export function useActions() {
+export function useActions(doc, place) {
   const [toast, setToast] = useState(null);
   const [question, setQuestion] = useState(null);
   const [busy, setBusy] = useState(false);
+  const [justStored, setJustStored] = useState(0);
   const unanswered = useRef(null);
+  const seqs = useRef({}).current;
+  seqs.latest = Math.max(doc?.seq ?? 0, justStored);
+  useMemo(() => (seqs.opened = seqs.latest), [place, doc?.opened_at_seq]);
+  const latestSeq = () => seqs.latest;
+
+  useEffect(() => {
+    const timer = setTimeout(() => setJustStored(0), CATCH_UP_MS);
+    return () => clearTimeout(timer);
+  }, [justStored]);
+  useEffect(() => question?.onAnswer(null), [place]);
 
   function say(text, kind = "said") {
     const shown = { text, kind };
@@ -19,24 +38,46 @@ export function useActions() {
     setTimeout(() => setToast((current) => (current === shown ? null : current)), TOAST_MS[kind]);
   }
 
+  // Resolves to true for `yes`, false for `no`, and null if the question was closed.
   const ask = (asked) =>
     new Promise((resolve) => setQuestion({ ...asked, onAnswer: (yes) => (setQuestion(null), resolve(yes)) }));
 
   // Resolves to the answer, or to null once the ref has been told why there is none.
-  async function request(url, body, whenUnanswered = () => Promise.reject(new Error(NO_ANSWER))) {
+  async function request(url, body, options = {}) {
+    const { draft, whenUnanswered = () => Promise.reject(new Error(NO_ANSWER)) } = options;
     setBusy(true);
     try {
-      return await post(url, body).catch((refusal) => (refusal.code === "no_answer" ? whenUnanswered() : Promise.reject(refusal)));
+      const answer = await post(url, body).catch((refusal) =>
+        refusal.code === "no_answer" ? whenUnanswered() : Promise.reject(refusal),
+      );
+      if (answer.seq && url !== "/api/preview") {
+        seqs.opened = seqs.latest = Math.max(seqs.latest, answer.seq);
+        setJustStored(answer.seq);
+      }
+      return answer;
     } catch (refusal) {
-      if (OVERRIDABLE.includes(refusal.code) && !body.override && !body.moves) {
+      if (OVERRIDABLE.includes(refusal.code) && !body.override && !body.moves && !PREVIEWED.includes(body.do)) {
         const sure = await ask({ title: "Override the check?", text: refusal.message, yes: "Override" });
-        return sure ? request(url, { ...body, override: true }, whenUnanswered) : null;
+        return sure ? await request(url, { ...body, override: true }, options) : null;
+      }
+      if (CONFLICTS[refusal.code] && !PREVIEWED.includes(body.do)) {
+        const insists = await ask({ ...CONFLICTS[refusal.code], text: refusal.message, danger: true });
+        if (insists === null) return null;
+        seqs.opened = seqs.latest;
+        draft?.[insists ? "renew" : "clear"]();
+        options.since = seqs.latest;
+        return insists ? await request(url, { ...body, since: options.since }, options) : null;
       }
       say(refusal.message, "error");
       return null;
     } finally {
       setBusy(false);
     }
+  }
+
+  function sinceOf(command, draft) {
+    const namesItsEntry = [...PREVIEWED, "undo"].includes(command.do);
+    return command.since ?? draft?.since ?? (namesItsEntry ? undefined : seqs.opened);
   }
 
   // Nothing more can be sent until the table says whether a command was stored. It is asked, never sent again
@@ -52,26 +93,31 @@ export function useActions() {
   }
 
   // Tapping again uses the same id, in case the first request is still on its way.
-  async function act(command) {
-    const text = JSON.stringify(command);
+  async function act(command, draft) {
+    const text = JSON.stringify({ ...command, since: undefined });
     if (unanswered.current?.text !== text) unanswered.current = { text, id: command.id ?? newId() };
     const { id } = unanswered.current;
-    const outcome = await request("/api/commands", { ...command, id }, () => fateOf(id));
-    if (outcome) unanswered.current = null;
+    const body = { ...command, id, since: sinceOf(command, draft) };
+    const outcome = await request("/api/commands", body, { draft, whenUnanswered: () => fateOf(id) });
+    if (!outcome) return null;
+    unanswered.current = null;
+    draft?.clear();
     return outcome;
   }
 
-  async function change(command) {
-    const preview = await request("/api/preview", command);
+  async function change(command, draft) {
+    // If the ref insists on the preview, `request` leaves the newer `since` here.
+    const begun = { draft, since: sinceOf(command, draft) };
+    const preview = await request("/api/preview", { ...command, since: begun.since }, begun);
     if (!preview) return null;
     if (preview.cleared.length) {
       const title = `This clears ${plural(preview.cleared.length, "city", "cities")}`;
       if (!(await ask({ title, text: preview.cleared.join(", "), yes: "Go ahead", danger: true }))) return null;
     }
-    const outcome = await act(command);
+    const outcome = await act({ ...command, since: begun.since }, draft);
     if (outcome) say(outcome.card ? `${outcome.summary}. Its card is under Play.` : outcome.summary);
     return outcome;
   }
 
-  return { toast, question, busy, say, ask, request, act, change };
+  return { toast, question, busy: busy || justStored > doc?.seq, say, ask, request, act, change, latestSeq };
 }

@@ -2,22 +2,24 @@
 import { Swatch } from "../public/map.js";
 import { html, useEffect, useState } from "../public/ui.js";
 import { useTable } from "./context.js";
-
-const SETTLE_MS = 450;
+import { DOUBLE_TAP_MS } from "./taps.js";
 
 // False for a moment after `what` changes, so that a tap meant for the last thing cannot land on the new one.
-export function useSettled(what) {
-  const [settled, setSettled] = useState();
+// It starts out false too, unless `atFirst`.
+export function useSettled(what, atFirst = false) {
+  const [settled, setSettled] = useState(() => (atFirst ? what : {}));
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(what), SETTLE_MS);
+    const timer = setTimeout(() => setSettled(() => what), DOUBLE_TAP_MS);
     return () => clearTimeout(timer);
   }, [what]);
   return settled === what;
 }
 
-// A button that sends something, so it waits while the table is busy or lost.
-export function Send({ disabled, ...props }) {
-  return html`<button ...${props} disabled=${useTable().busy || disabled} />`;
+// A button that sends something, so it waits while the table is busy or lost. It also waits for a moment when
+// it is pressed in or out, or when what it `means` changes: give that if the table can change what a tap does.
+export function Send({ disabled, means, ...props }) {
+  const settled = useSettled(JSON.stringify([means, props["aria-pressed"]]), true);
+  return html`<button ...${props} disabled=${useTable().busy || disabled || !settled} />`;
 }
 
 export const Heading = ({ onBack, children }) =>

@@ -7,12 +7,14 @@ import { useActions } from "./actions.js";
 import { Ref } from "./context.js";
 import { Dialog } from "./dialog.js";
 import { SHEET, usePaperSheet } from "./paper-sheet.js";
+import { useHistory, withTab } from "./place.js";
 import { RefMap } from "./ref-map.js";
 import { Play } from "./play/play.js";
 import { MapTools } from "./tabs/map-tools.js";
 import { More } from "./tabs/more.js";
 import { People } from "./tabs/people.js";
 import { Wonders } from "./tabs/wonders.js";
+import { useSingleTaps } from "./taps.js";
 import { TopBar } from "./top-bar.js";
 
 const TABS = {
@@ -41,11 +43,20 @@ function RefPage() {
   const { data: doc, stale, now } = useLive("/ref/live");
   const chart = useChart(doc?.chart);
   const board = useFetched("/api/board", doc?.board);
-  // `visit` rises with each tap on a tab, which takes that tab back to its start.
-  const [{ tab, visit }, setPlace] = useState({ tab: "Play", visit: 0 });
+  const [place, go] = useHistory();
+  const { tab } = place;
+  // It rises whenever a tab is taken back to its start.
+  const [visit, setVisit] = useState(0);
   const [mapUse, setMapUse] = useState({});
-  const { toast, question, ...actions } = useActions();
-  const open = (name) => setPlace({ tab: name, visit: visit + 1 });
+  const { toast, question, ...actions } = useActions(doc, place);
+  useSingleTaps();
+
+  // Opens a tab at its start, when the job on this one is done.
+  function open(name) {
+    go((current) => withTab(current, name, [tab, name]));
+    setVisit((count) => count + 1);
+  }
+  const onTab = (name) => (name === tab ? open(name) : go((current) => withTab(current, name, [])));
 
   // The Pi has no clock of its own, and may have restarted while it was lost.
   useEffect(() => {
@@ -56,14 +67,15 @@ function RefPage() {
 
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
   const { Panel, usesMap } = TABS[tab];
-  const context = { ...actions, busy: actions.busy || stale, doc, view: doc.view, board, chart, now, setMapUse, open };
+  const busy = actions.busy || stale;
+  const context = { ...actions, busy, doc, view: doc.view, board, chart, now, setMapUse, open, place, go };
   return html`<${Ref.Provider} value=${context}>
     <${StaleBanner} stale=${stale}><a href=${SHEET} target="_blank">Paper sheet</a><//>
     <div class="ref ${usesMap ? "with-map" : ""}">
       <${TopBar} />
       <${RefMap} ...${mapUse} />
       <main class="dock"><${Panel} key=${visit} /></main>
-      <${TabBar} tab=${tab} onOpen=${open} doc=${doc} />
+      <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} />
     </div>
     ${toast && html`<p class="toast ${toast.kind}" role="alert">${toast.text}</p>`}
     ${question && html`<${Dialog} ...${question} />`}

@@ -13,6 +13,13 @@ export const CONSEQUENCES = {
   call_gameops: { short: "GameOps is called", order: "GameOps is called." },
 };
 
+// The refusals that a ref may overrule.
+export const OVERRIDABLE = ["lacks_skill", "resting", "road_used"];
+export const CONFLICTS = {
+  just_entered: { title: "Already entered", no: "Drop it", yes: "It happened twice" },
+  changed_meanwhile: { title: "Changed meanwhile", no: "Drop mine", yes: "Go ahead anyway" },
+};
+
 export const BUILDER_SKILLS = { oscillate: "Oscillate", road: "Road" };
 export const ELEMENTS = ["Air", "Earth", "Fire", "Water"];
 export const SEATS = [1, 2, 3, 4, 5, 6, 7, 8];

@@ -1,8 +1,9 @@
 // The Map tab: the rarer moves, and everything about one city.
-import { html, useState } from "../../public/ui.js";
+import { html } from "../../public/ui.js";
 import { useMap, useTable } from "../context.js";
 import { Heading, Item } from "../controls.js";
 import { CityPicker } from "../pickers.js";
+import { usePlace } from "../place.js";
 import { Chain } from "./chain.js";
 import { CitySheet } from "./city.js";
 import { Paper } from "./paper.js";
@@ -25,9 +26,9 @@ function Menu({ onTool, onCity }) {
 
 export function MapTools() {
   const { act, open } = useTable();
-  const [tool, setTool] = useState(null);
-  const [city, setCity] = useState(null);
-  const submit = async (command) => (await act(command)) && open("Play");
+  const [tool, setTool] = usePlace("tool");
+  const [city, setCity] = usePlace("city");
+  const submit = async (command, draft) => (await act(command, draft)) && open("Play");
   return html`<div class="sheet stack" key=${tool ?? city}>
     ${(tool || city) && html`<${Heading} onBack=${() => (setTool(null), setCity(null))}>${tool ?? city}<//>`}
     ${tool && html`<${TOOLS[tool].Tool} onMove=${submit} />`}

@@ -1,9 +1,10 @@
 // The More tab: everything that a ref needs only now and then.
 import { post } from "../../public/api.js";
-import { html, useState } from "../../public/ui.js";
+import { html } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Group, Heading, Item } from "../controls.js";
 import { SHEET, erasePaperSheet } from "../paper-sheet.js";
+import { usePlace } from "../place.js";
 import { Codes } from "./codes.js";
 import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
@@ -39,7 +40,7 @@ function Menu({ onOpen }) {
 }
 
 export function More() {
-  const [title, setTitle] = useState(null);
+  const [title, setTitle] = usePlace("page");
   return html`<div class="sheet stack" key=${title}>
     ${title
       ? html`<${Heading} onBack=${() => setTitle(null)}>${title}<//><${PAGES[title].Page} />`

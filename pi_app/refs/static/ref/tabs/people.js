@@ -3,6 +3,7 @@ import { html, plural, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Group, Heading, Item } from "../controls.js";
 import { SearchField } from "../pickers.js";
+import { usePlace } from "../place.js";
 import { sameName, search } from "../search.js";
 import { BUILDER_SKILLS } from "../words.js";
 import { Channels } from "./channels.js";
@@ -39,8 +40,8 @@ function List({ onOpen }) {
 }
 
 export function People() {
-  const [name, setName] = useState(null);
-  const [opening, setOpening] = useState(false);
+  const [name, setName] = usePlace("character");
+  const [opening, setOpening] = usePlace("channels");
   if (!name) return html`<div class="sheet stack"><${List} onOpen=${setName} /></div>`;
   return html`<div class="sheet stack" key="${name} ${opening}">
     <${Heading} onBack=${() => (opening ? setOpening(false) : setName(null))}>${name}<//>

@@ -2,6 +2,7 @@
 import { html, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Choices, Group, Heading, Item, Send } from "../controls.js";
+import { usePlace } from "../place.js";
 import { SIGNS } from "../words.js";
 
 const STATUSES = { neutral: "Neutral", exclude: "Exclude", enhance: "Enhance", inactive: "Inactive" };
@@ -64,7 +65,7 @@ function Wheel() {
 
 export function Wonders() {
   const { board } = useTable();
-  const [name, setName] = useState(null);
+  const [name, setName] = usePlace("wonder");
   const detail = ({ status, sign, titan, title }) => [STATUSES[status], sign ?? titan, title].filter(Boolean).join(" · ");
   const item = (each) => html`<${Item} title=${each} detail=${detail(board.wonders[each])} onClick=${() => setName(each)} />`;
   return html`<div class="sheet stack" key=${name}>

@@ -1,0 +1,27 @@
+// A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
+// Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
+import { useEffect } from "../public/ui.js";
+
+/** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
+export const DOUBLE_TAP_MS = 450;
+
+/** Covers the spot that was just tapped, for a moment. @param {MouseEvent} event */
+function cover({ target, detail, clientX, clientY }) {
+  const button = target instanceof Element && target.closest("button, .check, summary");
+  const byKeyboard = detail === 0;
+  if (!button || byKeyboard || button.closest(".map, [data-repeats]")) return;
+  const spot = Object.assign(document.createElement("div"), { className: "just-tapped" });
+  Object.assign(spot.style, { left: `${clientX}px`, top: `${clientY}px` });
+  // The field that the first tap opened keeps the keyboard.
+  spot.addEventListener("mousedown", (second) => second.preventDefault());
+  document.body.append(spot);
+  setTimeout(() => spot.remove(), DOUBLE_TAP_MS);
+}
+
+/** For the page's root. */
+export function useSingleTaps() {
+  useEffect(() => {
+    addEventListener("click", cover, true);
+    return () => removeEventListener("click", cover, true);
+  }, []);
+}

@@ -1,0 +1,48 @@
+"""The ref's page, as a finger uses it."""
+
+from tests.support.browser import tap_city
+from tests.support.tables import eventually
+
+
+class Phone:
+    def __init__(self, served, page):
+        self.served, self.page = served, page
+        self.dock, self.card = page.locator(".dock"), page.locator(".card").first
+
+    def tap(self, *labels):
+        for label in labels:
+            self.dock.get_by_role("button", name=label).first.tap()
+
+    def double_tap(self, button):
+        """Two taps on one spot, 150 ms apart, whatever is there by the second."""
+        button.tap(trial=True)
+        box = button.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.touchscreen.tap(*spot)
+        self.page.wait_for_timeout(150)
+        self.page.touchscreen.tap(*spot)
+
+    def switch_to(self, name):
+        self.page.locator(f"[data-tab={name}]").tap()
+
+    def tab(self, name, *labels):
+        """Go to the start of a tab, and tap on from there."""
+        self.switch_to(name)
+        if self.page.evaluate("(tab) => tab in history.state.place.within", name):
+            self.switch_to(name)
+        self.tap(*labels)
+
+    def answer(self, label):
+        self.page.get_by_role("dialog").get_by_role("button", name=label).tap()
+
+    def tap_city(self, *names):
+        for name in names:
+            tap_city(self.page.locator(".map > svg"), self.served.state.board.cities[name])
+
+    def type_city(self, *names):
+        for name in names:
+            self.dock.get_by_role("searchbox").fill(name)
+            self.dock.get_by_role("searchbox").press("Enter")
+
+    def sees(self, check):
+        eventually(lambda: check(self.served.state))
