@@ -7,23 +7,58 @@ from typing import Protocol
 from msgspec import Struct
 
 from pi_app.games.cue import Cue
+from pi_app.games.screen import Option, Screen, Wording
 
 
 class ShownOption(Struct, frozen=True, omit_defaults=True):
+    """An `Option` without its command."""
+
     id: str
     label: str
     meta: bool
     prompt: str | None = None
+    phone: str | None = None
+    note: str | None = None
+    needs_text: bool = False
+    urgent: bool = False
+    box_only: bool = False
+    keeps_words: bool = False
+
+    @classmethod
+    def of(cls, option: Option) -> ShownOption:
+        return cls(
+            id=option.id,
+            label=option.label,
+            meta=option.meta,
+            prompt=option.prompt,
+            phone=option.phone,
+            note=option.note,
+            needs_text=option.needs_text,
+            urgent=option.urgent,
+            box_only=option.box_only,
+            keeps_words=option.keeps_words,
+        )
 
 
-class ShownScreen(Struct, frozen=True):
-    """A screen as it leaves the table: labels, and never the commands behind them."""
+class ShownScreen(Struct, frozen=True, omit_defaults=True):
+    """A screen as it leaves the table: labels, and never the commands behind them.
+
+    `answered` is the revision on which the seat's latest press was made. It tells a phone whose reply was lost
+    that the press counted.
+    """
 
     revision: int
     over: bool
     lines: tuple[str, ...]
     options: tuple[ShownOption, ...]
     lamp: bool
+    phone: Wording | None = None
+    answered: int | None = None
+
+    @classmethod
+    def of(cls, screen: Screen, revision: int, answered: int | None = None) -> ShownScreen:
+        options = tuple(map(ShownOption.of, screen.options))
+        return cls(revision, screen.over, screen.lines, options, screen.lamp, screen.phone, answered)
 
 
 class SeatPort(Protocol):

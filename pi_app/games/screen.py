@@ -15,7 +15,11 @@ class Option(Struct, frozen=True):
     """A choice: it gives `command`, if any, and then opens the menu at `goto`.
 
     `meta` marks choices that do not advance play. With a `prompt`, a phone may send typed words,
-    which fill the command's `text` field; a box sends none.
+    which fill the command's `text` field; a box sends none. They are optional unless it `needs_text`.
+    Before a move that would lose typed words, a phone asks. One that `keeps_words` only leads on to another question.
+
+    `label` fits a box. A phone shows `phone` instead, if there is one, with `note` beneath it. It puts
+    `urgent` choices above all others, under `Wording.alert`, and leaves out those that are `box_only`.
     """
 
     id: str
@@ -24,6 +28,40 @@ class Option(Struct, frozen=True):
     goto: MenuPath = ()
     meta: bool = False
     prompt: str | None = None
+    phone: str | None = None
+    note: str | None = None
+    needs_text: bool = False
+    urgent: bool = False
+    box_only: bool = False
+    keeps_words: bool = False
+
+
+class Lesson(Struct, frozen=True, omit_defaults=True):
+    """How to take one step of a game. `about` are the paragraphs that answer "What is this?"."""
+
+    aloud: str = ""
+    cost: str = ""
+    example: str = ""
+    about: tuple[str, ...] = ()
+
+
+class Link(Struct, frozen=True):
+    label: str
+    path: str
+
+
+class Wording(Struct, frozen=True, omit_defaults=True):
+    """A screen in whole sentences, which a phone shows instead of a box's lines.
+
+    `topic` names the step of the game that is being decided. Words typed under one topic never go to another.
+    """
+
+    heading: str
+    details: tuple[str, ...] = ()
+    lesson: Lesson | None = None
+    alert: str = ""
+    topic: str = ""
+    links: tuple[Link, ...] = ()
 
 
 class Screen(Struct, frozen=True):
@@ -34,6 +72,7 @@ class Screen(Struct, frozen=True):
     lamp: bool = False
     over: bool = False
     idle: bool = False
+    phone: Wording | None = None
 
 
 def back(path: MenuPath) -> Option:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pi_app.games.cue import Cue
 from pi_app.games.interface import SEATS, Actor, AnyGame, Malformed, Role, Stale
-from pi_app.games.ports import ShownOption, ShownScreen
+from pi_app.games.ports import ShownScreen
 from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.table.requests import Request
 from pi_app.table.table import Snapshot, Table
@@ -39,12 +39,12 @@ class Seat:
         self._page: Page | None = None
         # A random start, so that a press on a screen from before a restart is stale.
         self._revision = secrets.randbelow(2**30)
+        self._answered: int | None = None
 
     def shown(self) -> ShownScreen:
         with self._lock:
             screen = self._refresh(self._table.snapshot).screen
-            options = tuple(ShownOption(each.id, each.label, each.meta, each.prompt) for each in screen.options)
-            return ShownScreen(self._revision, screen.over, screen.lines, options, screen.lamp)
+            return ShownScreen.of(screen, self._revision, self._answered)
 
     def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> ShownScreen:
         # Moving about the menus stores nothing, so it does not queue behind another seat's sync.
@@ -73,7 +73,7 @@ class Seat:
         return game, option
 
     def _follow(self, option: Option) -> None:
-        self._path = option.goto
+        self._path, self._answered = option.goto, self._revision
         if option is LEAVE:
             self._visiting = None
         elif option.id.startswith(VISIT):

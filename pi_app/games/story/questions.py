@@ -43,4 +43,4 @@ def follow(question: Question, path: MenuPath) -> Screen | None:
 def _option(choice: Choice, path: MenuPath) -> Option:
     if isinstance(choice.then, Command):
         return Option(choice.id, choice.label, choice.then, meta=choice.meta, prompt=choice.prompt)
-    return Option(choice.id, choice.label, goto=(*path, choice.id), meta=choice.meta)
+    return Option(choice.id, choice.label, goto=(*path, choice.id), meta=choice.meta, keeps_words=True)

@@ -1,0 +1,136 @@
+// A seat's menu on a phone: the question, what to say aloud, a place for words, and the choices.
+import { html, useLayoutEffect, useRef, useState } from "../public/ui.js";
+import { useDrafts } from "./drafts.js";
+import { usePress } from "./press.js";
+
+/** @typedef {import("./press.js").Shown} Shown */
+/** @typedef {import("./press.js").Option} Option */
+
+// Choices with labels this short, such as letters and die faces, are laid out as a keypad.
+const SHORT_LABEL = 3;
+const LONGEST_TEXT = 500;
+
+/** @param {Option} option */
+const labelOf = (option) => option.phone ?? option.label;
+
+/** @param {{lesson: import("./press.js").Lesson}} props */
+const Lesson = ({ lesson: { aloud, cost, example, about } }) =>
+  html`${(aloud || cost || example) &&
+    html`<div class="lesson">
+      ${aloud && html`<p><b>Aloud:</b> ${aloud}</p>`} ${example && html`<p class="example">For example: ${example}</p>`}
+      ${cost && html`<p><b>Cost:</b> ${cost}</p>`}
+    </div>`}
+    ${about &&
+    html`<details class="about" key=${about[0]}>
+      <summary>What is this?</summary>
+      ${about.map((paragraph) => html`<p>${paragraph}</p>`)}
+    </details>`}`;
+
+/** @param {{url: string, shown: Shown, stale: boolean}} props */
+export function Menu({ url, shown, stale }) {
+  const wording = shown.phone;
+  const options = shown.options.filter((option) => !option.box_only);
+  const asking = options.filter((option) => option.prompt);
+  const prompt = asking[0]?.prompt ?? "";
+  const drafts = useDrafts(wording?.topic ?? "", prompt);
+  const { press, settled, sending, error, dismiss } = usePress(url, shown);
+  const [doubted, setDoubted] = useState(/** @type {{option: Option, revision: number} | null} */ (null));
+  const doubt = doubted?.revision === shown.revision ? doubted.option : null;
+  const menu = useRef(/** @type {HTMLElement | null} */ (null));
+
+  // A choice low on a long screen must not leave the next question, or another seat's, out of sight above.
+  useLayoutEffect(() => {
+    const typing = document.activeElement instanceof HTMLInputElement;
+    const wanted = shown.lamp || wording?.alert || shown.answered === shown.revision - 1;
+    if (wanted && !typing && (menu.current?.getBoundingClientRect().top ?? 0) < 0) scrollTo(0, 0);
+  }, [wording?.heading, wording?.alert, shown.lamp, shown.answered]);
+
+  /** @param {Option} option */
+  function send(option) {
+    setDoubted(null);
+    const text = option.prompt ? drafts.text.trim() : "";
+    const ends = !option.keeps_words && !option.meta;
+    press(option, text, drafts.spend({ all: ends, current: Boolean(option.prompt) }));
+  }
+
+  /** @param {Option} option */
+  function choose(option) {
+    const loses = !option.keeps_words && !option.meta && drafts.unused(option.prompt);
+    if (loses) setDoubted({ option, revision: shown.revision });
+    else send(option);
+  }
+
+  const disabled = !settled || sending || stale;
+  /** @type {(option: Option, look: string) => unknown} */
+  const button = (option, look) =>
+    html`<button
+      key=${option.id}
+      class="${look} ${option.note ? "noted" : ""}"
+      data-option=${option.id}
+      disabled=${disabled}
+      onClick=${() => choose(option)}
+    >
+      ${labelOf(option)}${option.note && html`<small>${option.note}</small>`}
+    </button>`;
+  const urgent = options.filter((option) => option.urgent);
+  // A choice that takes the typed words belongs under them, even if it does not advance play.
+  const main = options.filter((option) => !option.urgent && (!option.meta || option.prompt));
+  const others = options.filter((option) => !option.urgent && !main.includes(option));
+  const keypad = main.length > 3 && main.every((option) => labelOf(option).length <= SHORT_LABEL);
+
+  /**
+   * Enter makes a move only if there is no other to choose, since it takes two seats to undo one.
+   * @param {KeyboardEvent & {target: HTMLInputElement}} event
+   */
+  function enter({ key, isComposing, target }) {
+    if (key !== "Enter" || isComposing) return;
+    const [only, ...rest] = asking.every((option) => option.meta) ? asking : main;
+    if (!rest.length && !sending && !stale) choose(only);
+    target.blur();
+  }
+
+  const lines = wording ? [wording.heading, ...(wording.details ?? [])] : shown.lines;
+  return html`<section
+    ref=${menu}
+    class="menu stack ${shown.lamp ? "up" : ""} ${stale ? "stale" : ""}"
+    data-revision=${shown.revision}
+  >
+    ${wording?.alert &&
+    html`<div class="ask stack" role="alert">
+      <p>${wording.alert}</p>
+      <div class="row">${urgent.map((option, at) => button(option, at || urgent.length < 2 ? "" : "primary"))}</div>
+    </div>`}
+    <div class="lines" aria-live="polite">${lines.map((line) => html`<p>${line}</p>`)}</div>
+    ${wording?.lesson && html`<${Lesson} lesson=${wording.lesson} />`}
+    ${prompt &&
+    html`<label>
+      ${prompt}${asking.every((option) => option.needs_text) ? "" : " (optional)"}
+      <input
+        value=${drafts.text}
+        maxlength=${LONGEST_TEXT}
+        autocomplete="off"
+        onInput=${(/** @type {{target: HTMLInputElement}} */ event) => drafts.type(event.target.value)}
+        onKeyDown=${enter}
+      />
+    </label>`}
+    <div class=${keypad ? "keypad" : "stack"}>
+      ${main.map((option, at) => button(option, shown.lamp && at === 0 && !keypad ? "primary" : ""))}
+    </div>
+    ${wording?.links?.map((link) => html`<a class="button" href=${link.path}>${link.label}</a>`)}
+    <div class="row wrap">${others.map((option) => button(option, "plain"))}</div>
+    ${doubt &&
+    html`<div class="ask notice stack" role="alertdialog" aria-label="Your words are not sent">
+      <p>You typed “${drafts.unused(doubt.prompt)}”, but “${labelOf(doubt)}” does not use those words.</p>
+      <div class="row">
+        <button class="primary" onClick=${() => setDoubted(null)}>Keep my words</button>
+        <button disabled=${disabled} onClick=${() => send(doubt)}>Drop them and go on</button>
+      </div>
+    </div>`}
+    ${drafts.overtaken &&
+    html`<div class="ask stack" role="status">
+      <p>Play moved on before you sent “${drafts.overtaken}”.</p>
+      <button onClick=${drafts.forget}>Dismiss</button>
+    </div>`}
+    ${error && html`<p class="notice error" role="alert" onClick=${dismiss}>${error}</p>`}
+  </section>`;
+}
