@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache, partial
-from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from flask import Response, abort, request
 from msgspec import Meta, Struct
 
+from pi_app.api.history import EntryView, HistorySearch, Query, Row
 from pi_app.api.map import DrawnMap, MapCache
-from pi_app.games.interface import Malformed, Role
+from pi_app.api.search import entered_by, words_to_find
+from pi_app.games.attunement.game import GAME
+from pi_app.games.interface import Actor, Malformed, Role
 from pi_app.games.names import name_key
 from pi_app.table import requests
-from pi_app.table.journal import Entry, Journal
+from pi_app.table.event import LiveEvent
+from pi_app.table.journal import Journal
 from pi_app.table.table import Receipt, Table
 from pi_app.web.access import STAFF, caller
 from pi_app.web.routing import Asset, body, get, json_reply, ok, post
 from pi_app.web.streams import Streams, message
-
-HISTORY_PAGE = 50
-MOST_WORDS = 10
 
 
 class PhoneTime(Struct):
@@ -31,31 +32,13 @@ class PhoneTime(Struct):
     wall: Annotated[float, Meta(ge=1.7e9, le=4.1e9)]
 
 
-class EntryView(Struct, frozen=True):
-    """A journal entry as the API gives it."""
-
-    seq: int
-    game: str
-    id: str
-    time: float
-    wall: float | None
-    actor: msgspec.Raw
-    command: msgspec.Raw
-    outcome: msgspec.Raw
-    undoes: int | None
-    undone: bool | msgspec.UnsetType = msgspec.UNSET
-
-    @classmethod
-    def of(cls, entry: Entry, **more: Any) -> EntryView:
-        actor, command, outcome = map(msgspec.Raw, (entry.actor, entry.command, entry.outcome))
-        return cls(
-            entry.seq, entry.game, entry.id, entry.time, entry.wall, actor, command, outcome, entry.undoes, **more
-        )
-
-
 class HistoryPage(Struct, frozen=True):
-    entries: list[EntryView]
+    """`next` is the `before` of the page that follows, and `zone` is the event's time zone."""
+
+    entries: list[Row]
     more: bool
+    next: int | None
+    zone: str
 
 
 def receipt_reply(receipt: Receipt) -> Response:
@@ -102,23 +85,51 @@ class TableRoutes:
         after = latest if seen is None else min(seen, latest)
         return self.streams.entries(after, lambda: self.table.snapshot.seq, partial(_messages, self.table.journal))
 
+
+class HistoryRoutes:
+    def __init__(self, table: Table, event: LiveEvent) -> None:
+        self._table = table
+        self._event = event
+        self._search = HistorySearch(table)
+
     @get("/api/history", *STAFF)
     def history(self) -> Response:
-        game, snapshot = requests.game_of(request.args, self.table.games), self.table.snapshot
-        before = _seq(request.args.get("before"), "before") or snapshot.seq + 1
-        words = [name_key(word) for word in request.args.get("q", "").split()[:MOST_WORDS]]
-        matches = (entry for entry in self.table.journal.before(before, game.name) if self._mentions(entry, words))
-        found = list(islice(matches, HISTORY_PAGE + 1))
-        entries = [EntryView.of(entry, undone=entry.seq in snapshot.undone) for entry in found[:HISTORY_PAGE]]
-        return json_reply(HistoryPage(entries, more=len(found) > HISTORY_PAGE))
+        asked, board = request.args.to_dict(), self._table.snapshot.state(GAME).board
+        city = asked.get("city", "")
+        query = Query(
+            game=requests.game_of(asked, self._table.games).name,
+            before=_seq(asked.get("before"), "before"),
+            words=words_to_find(asked.get("q", "")),
+            character=name_key(asked.get("character", "")),
+            city=name_key(board.city_names.get(city) or city),
+            ref=name_key(asked.get("ref", "")),
+            kinds=frozenset(asked.get("kind", "").replace(",", " ").split()),
+            earliest=self._time(asked.get("from"), "from"),
+            latest=self._time(asked.get("until"), "until"),
+            inserted=bool(asked.get("inserted")),
+        )
+        rows, following = self._search.page(query)
+        return json_reply(HistoryPage(rows, following is not None, following, self._event.zone.key))
 
-    def _mentions(self, entry: Entry, words: list[str]) -> bool:
-        """With no words, only what matters to the play: bookkeeping must be searched for."""
-        if not words:
-            return bool(entry.undoable or entry.undoes)
-        outcome = self.table.outcome_of(entry)
-        text = " ".join(map(name_key, [outcome.summary, outcome.result, *getattr(outcome, "cleared", ())]))
-        return all(word in text for word in words)
+    @get("/api/history/<int:seq>", *STAFF)
+    def entry(self, seq: int) -> Response:
+        row = self._search.row(seq) or abort(404, f"The map game has no entry {seq}.")
+        return json_reply({"entry": row, "zone": self._event.zone.key})
+
+    @get("/api/history/refs", *STAFF)
+    def refs(self) -> Response:
+        actors = (msgspec.json.decode(actor, type=Actor) for actor in self._table.journal.actors(GAME.name))
+        return json_reply({"refs": sorted({entered_by(actor) for actor in actors if not actor.seat})})
+
+    def _time(self, text: str | None, what: str) -> float | None:
+        """A time with no zone is in the event's."""
+        if not text:
+            return None
+        try:
+            time = datetime.fromisoformat(text)
+            return (time if time.tzinfo else time.replace(tzinfo=self._event.zone)).timestamp()
+        except (ValueError, OverflowError) as error:
+            raise Malformed("bad_command", f"{what} must be a date and time, such as 2026-06-13T21:30.") from error
 
 
 class MapRoutes:
@@ -154,5 +165,5 @@ def _seq(text: str | None, what: str) -> int | None:
 @lru_cache(maxsize=8)
 def _messages(journal: Journal, after: int, until: int) -> bytes:
     """Streams mostly want the same few entries at the same moment, so they share the work."""
-    entries = journal.between(after, until)
-    return b"".join(message(msgspec.json.encode(EntryView.of(entry)), event_id=entry.seq) for entry in entries)
+    entries = map(EntryView.of, journal.between(after, until))
+    return b"".join(message(msgspec.json.encode(entry), event_id=entry.seq) for entry in entries)

@@ -11,7 +11,7 @@ from flask import Flask
 
 from pi_app.api.ledger import LedgerFollower
 from pi_app.api.map import MapCache
-from pi_app.api.routes import MapRoutes, TableRoutes
+from pi_app.api.routes import HistoryRoutes, MapRoutes, TableRoutes
 from pi_app.base.health import HealthChecks
 from pi_app.base.threads import Work, Workers
 from pi_app.boards.tracing import DraftStore
@@ -38,6 +38,7 @@ from pi_app.printing import routes as printing_routes
 from pi_app.refs.boards import routes as board_routes
 from pi_app.refs.boards.offers import BoardOffers
 from pi_app.refs.desk import PanelDesk, RefDesk
+from pi_app.refs.record.routes import AccountRoutes
 from pi_app.refs.routes import DeskRoutes, RefPageRoutes, SignInCodeRoutes
 from pi_app.seats import routes as box_routes
 from pi_app.seats.registry import BoxRegistry
@@ -145,6 +146,7 @@ def _wire(
     event = LiveEvent(data)
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
+    register(app, HistoryRoutes(table, event))
     register(app, MapRoutes(maps))
     workers.start("memory", system.return_free_memory)
 
@@ -222,6 +224,7 @@ def _wire(
     # The refs.
     offers = BoardOffers(table)
     register(app, RefPageRoutes(table, desk, maps, checks, tools, alerts.on_cards, streams))
+    register(app, AccountRoutes(ledgers, event, table.clock))
     register(app, SignInCodeRoutes(access, settings.host))
     register(app, board_routes.BoardRoutes(table, offers, maps))
     register(app, board_routes.TracingRoutes(table, DraftStore(data / "tracing"), offers, trace_photo))

@@ -75,3 +75,14 @@ class History:
             if place.inserted_by and place > position and revised[place].game == game
         ]
         return heapq.merge(entered, inserted, key=lambda placed: placed[0])
+
+    def before(self, seq: int, game: str) -> Iterator[tuple[Position, Entry]]:
+        """A game's earlier entries as they were entered, with the inserted ones in their places, latest first."""
+        entered = ((Position(entry.seq), entry) for entry in self.journal.before(seq, game))
+        first = {each.position: each.entry for seq in reversed(list(self.amendments)) for each in self.amendments[seq]}
+        inserted = [
+            (place, first[place])
+            for place in sorted(first, reverse=True)
+            if place.inserted_by and place.seq < seq and first[place].game == game
+        ]
+        return heapq.merge(entered, inserted, key=lambda placed: placed[0], reverse=True)

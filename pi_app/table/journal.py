@@ -154,6 +154,9 @@ class Journal:
             yield from page
             seq = page[-1].seq
 
+    def actors(self, game: str) -> list[str]:
+        return [actor for (actor,) in self._read("SELECT DISTINCT actor FROM entries WHERE game = ?", (game,))]
+
     def undone(self) -> set[int]:
         return {seq for (seq,) in self._read("SELECT undoes FROM entries WHERE undoes NOT NULL")}
 

@@ -76,6 +76,7 @@ def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
         ruling.reminders.append(f"The streak goes from {state.streak} to {ruling.state.streak}.")
     ruling.tell_gameops(NoticeKind.AMENDMENT, f"A ref amended the game. The streak is {ruling.state.streak}.")
     ruling.details = {
+        "edited": tuple(_edited(edits[was.position], was, now) for was, now in pairs if was.position in edits),
         "changed": tuple(was.seq for was, _ in changed),
         "changes": tuple(VerdictChange(was.seq, _title(was), _in_words(was), _in_words(now)) for was, now in changed),
         "dropped": tuple(now.seq for _, now in changed if now.outcome.result is Result.REFUSED),
@@ -123,7 +124,8 @@ def _asked(state: State, command: Amend | AmendInstead, occasion: Occasion) -> d
 
     for each in made:
         latest = _latest(state, each.position)
-        if latest and latest.now != each.now:
+        # An inserted command has no seq of its own, so it stays amendable through this one, as others do by theirs.
+        if latest and latest.now != each.now and not (each.position.inserted_by == each.seq and latest.now):
             raise Refusal("amended_again", f"Entry {latest.seq} has amended that again. Amend entry {latest.seq}.")
     put_back = {each.position: each.was for each in made}
     if isinstance(replacement, AmendInstead):
@@ -187,6 +189,11 @@ def _edit_in_words(edit: Amendment, was: Step, now: Step) -> str:
     if edit.now is None:
         return f'Voided "{_title(was)}"'
     return f'Inserted "{_title(now)}"' if edit.was is None else f'Amended "{_title(was)}" to "{_title(now)}"'
+
+
+def _edited(edit: Amendment, was: Step, now: Step) -> VerdictChange:
+    before, after = (_in_words(step) if command else "" for step, command in ((was, edit.was), (now, edit.now)))
+    return VerdictChange(now.seq, _title(now if edit.now else was), before, after, cast(Verdict, now.outcome).moves)
 
 
 def _title(step: Step) -> str:

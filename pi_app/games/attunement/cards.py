@@ -129,17 +129,19 @@ class PaperVerdict(Struct, frozen=True):
 
 
 class VerdictChange(Struct, frozen=True):
-    """A later command that an amendment changes, with its verdict before and after in words."""
+    """A command that an amendment changes, with its verdict before and after in words, and its lines if a batch."""
 
     seq: int
     summary: str
     was: str
     now: str
+    moves: tuple[PaperVerdict, ...] | UnsetType = UNSET
 
 
 class Verdict(Outcome, frozen=True, kw_only=True):
     """Only a correction has `cannot_hold`, only a batch `moves`, and only an amendment the fields after those.
 
+    `edited` are the commands that were put right, and `changes` the later ones that come out otherwise.
     `dropped` are the seqs among `changed` that are now refused, and `retracted` those that no longer call GameOps.
     """
 
@@ -153,6 +155,7 @@ class Verdict(Outcome, frozen=True, kw_only=True):
     card: Card | None = None
     cannot_hold: dict[str, str] | UnsetType = UNSET
     moves: tuple[PaperVerdict, ...] | UnsetType = UNSET
+    edited: tuple[VerdictChange, ...] | UnsetType = UNSET
     changed: tuple[int, ...] | UnsetType = UNSET
     changes: tuple[VerdictChange, ...] | UnsetType = UNSET
     dropped: tuple[int, ...] | UnsetType = UNSET

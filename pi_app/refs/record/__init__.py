@@ -1,0 +1,1 @@
+"""The record of play as refs look into it: each character's ledger, and the cash box."""
