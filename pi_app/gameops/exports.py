@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
 
 from msgspec import Struct
 from msgspec.structs import astuple, fields
 
 from pi_app.base.text import Cell, csv_bytes
-from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove, Totals
+from pi_app.gameops.ledger import LedgerSnapshot, Totals
 from pi_app.gameops.play_stats import Versioned
+from pi_app.games.attunement.board import ELEMENTS
+from pi_app.games.attunement.cards import Transfer
 from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.ledger import Account, accounts
+from pi_app.games.attunement.state import ANY_ELEMENT
 
 
 class MoveRow(Struct, frozen=True):
+    """A move, or an adjustment, which has a row here so that the sheet adds up to the totals."""
+
     seq: int
     table_time: float
     utc: str | None
@@ -24,10 +31,12 @@ class MoveRow(Struct, frozen=True):
     concepts: tuple[str, ...]
     result: str
     faults: tuple[str, ...]
-    streak: int
+    streak: int | None
     drachma: int
     quintessence: int
     on_paper: bool
+    local_time: str | None
+    ref: str | None
 
 
 class PayoutRow(Struct, frozen=True):
@@ -47,6 +56,37 @@ class CityRow(Struct, frozen=True):
     claimed_by: str | None
 
 
+class CharacterRow(Struct, frozen=True):
+    character: str | None
+    id: str
+    moves: int
+    failures: int
+    drachma: int
+    credit: int
+    air: int
+    earth: int
+    fire: int
+    water: int
+    any: int
+    skills: tuple[str, ...]
+
+
+class ChangeRow(Struct, frozen=True):
+    """A command that is no move. `credit` was prepaid or, if negative, returned. `refund` is all drachma given back."""
+
+    seq: int
+    table_time: float
+    utc: str | None
+    local_time: str | None
+    ref: str | None
+    kind: str
+    summary: str
+    reason: str
+    credit: int
+    refund: int
+    blood: int
+
+
 class MapChange(Struct, frozen=True):
     """A command's changes to the map: each city's new concept, or None for bare."""
 
@@ -57,7 +97,7 @@ class MapChange(Struct, frozen=True):
 
 
 class EventRecord(Versioned, frozen=True):
-    """The whole event, as in event.json. Undone commands are left out, so sums agree with the table's."""
+    """The whole event as amended, as in event.json. Undone commands are left out, so sums agree with the table's."""
 
     board: str
     seq: int
@@ -67,18 +107,23 @@ class EventRecord(Versioned, frozen=True):
     moves: list[MoveRow]
     payouts: list[PayoutRow]
     map_history: list[MapChange]
+    characters: list[CharacterRow]
+    changes: list[ChangeRow]
+    owed: tuple[Transfer, ...]
+    time_zone: str
 
 
-SHEETS: dict[str, type[Struct]] = {"cities": CityRow, "moves": MoveRow, "payouts": PayoutRow}
+SHEETS: dict[str, type[Struct]] = {
+    "cities": CityRow,
+    "moves": MoveRow,
+    "payouts": PayoutRow,
+    "characters": CharacterRow,
+    "changes": ChangeRow,
+}
 
 
-def record(play: LedgerSnapshot) -> EventRecord:
-    state = play.snapshot.state(GAME)
-    payouts = [
-        PayoutRow(played.move.seq, played.move.by, payout.city, payout.element, payout.amount)
-        for played in play.played()
-        for payout in played.move.payouts
-    ]
+def record(play: LedgerSnapshot, zone: tzinfo = UTC) -> EventRecord:
+    state, payouts = play.snapshot.state(GAME), list(_payout_rows(play))
     paid: Counter[str | None] = Counter()
     for payout in payouts:
         paid[payout.city] += payout.amount
@@ -93,9 +138,13 @@ def record(play: LedgerSnapshot) -> EventRecord:
             )
             for name, city in sorted(state.board.cities.items())
         ],
-        moves=[_move_row(played) for played in play.played()],
+        moves=list(_move_rows(play, zone)),
         payouts=payouts,
         map_history=map_history(play),
+        characters=list(_character_rows(play)),
+        changes=list(_change_rows(play, zone)),
+        owed=state.debts,
+        time_zone=str(zone),
     )
 
 
@@ -103,29 +152,76 @@ def map_history(play: LedgerSnapshot) -> list[MapChange]:
     return [MapChange(line.seq, round(line.at, 1), line.summary, line.cities) for line in play.lines if line.cities]
 
 
-def sheet(play: LedgerSnapshot, name: str) -> bytes:
+def sheet(play: LedgerSnapshot, name: str, zone: tzinfo = UTC) -> bytes:
     """One of `SHEETS` as CSV."""
-    rows = ([_cell(value) for value in astuple(row)] for row in getattr(record(play), name))
+    rows = ([_cell(value) for value in astuple(row)] for row in getattr(record(play, zone), name))
     return csv_bytes((column.name for column in fields(SHEETS[name])), rows)
 
 
-def _move_row(played: PlayedMove) -> MoveRow:
-    move = played.move
-    return MoveRow(
-        seq=move.seq,
-        table_time=round(move.at, 1),
-        utc=None if played.wall is None else datetime.fromtimestamp(played.wall, UTC).isoformat(timespec="seconds"),
-        character=move.by,
-        kind=move.kind,
-        cities=move.cities,
-        concepts=move.concepts,
-        result=move.result.value,
-        faults=played.faults,
-        streak=played.streak,
-        drachma=move.cost,
-        quintessence=sum(payout.amount for payout in move.payouts),
-        on_paper=move.quiet,
-    )
+def _move_rows(play: LedgerSnapshot, zone: tzinfo) -> Iterator[MoveRow]:
+    in_order = play.played()
+    for line in play.characters:
+        if line.kind not in ("move", "adjustment"):
+            continue
+        played = next(in_order) if line.move else None
+        yield MoveRow(
+            seq=line.seq,
+            table_time=round(line.at, 1),
+            utc=_time(line.wall, UTC),
+            character=line.character,
+            kind=played.move.kind if played else line.kind,
+            cities=played.move.cities if played else (),
+            concepts=played.move.concepts if played else (),
+            result=played.move.result.value if played else "",
+            faults=played.faults if played else (),
+            streak=played.streak if played else None,
+            drachma=line.drachma,
+            quintessence=sum(line.quintessence.values()),
+            on_paper=bool(played and played.move.quiet),
+            local_time=_time(line.wall, zone),
+            ref=line.ref,
+        )
+
+
+def _payout_rows(play: LedgerSnapshot) -> Iterator[PayoutRow]:
+    for line in play.characters:
+        if line.move:
+            for payout in line.move.payouts:
+                yield PayoutRow(line.seq, line.character, payout.city, payout.element, payout.amount)
+        else:
+            for element, amount in line.quintessence.items():
+                yield PayoutRow(line.seq, line.character, None, element, amount)
+
+
+def _character_rows(play: LedgerSnapshot) -> Iterator[CharacterRow]:
+    state = play.snapshot.state(GAME)
+    totals = dict.fromkeys(state.characters, Account()) | accounts(play.characters)
+    for name in sorted(totals, key=lambda name: (name is None, name)):
+        account, listed = totals[name], state.board.roster.get(name or "")
+        air, earth, fire, water, any_element = (account.quintessence.get(each, 0) for each in (*ELEMENTS, ANY_ELEMENT))
+        counts = account.moves, account.failures, account.drachma, account.credit, air, earth, fire, water, any_element
+        yield CharacterRow(name, listed.id if listed else "", *counts, state.character(name or "").skills)
+
+
+def _change_rows(play: LedgerSnapshot, zone: tzinfo) -> Iterator[ChangeRow]:
+    credit: Counter[tuple[int, float]] = Counter()
+    refund, blood = credit.copy(), credit.copy()
+    # An inserted command has its amendment's seq, and only their times tell the two apart.
+    for each in play.characters:
+        credit[each.seq, each.at] += each.credit
+        refund[each.seq, each.at] += max(0, each.transfer.drachma)
+        blood[each.seq, each.at] += each.blood
+    for line in play.lines:
+        if line.kind and not line.played:
+            key, times = (line.seq, line.at), (round(line.at, 1), _time(line.wall, UTC), _time(line.wall, zone))
+            refunded = refund[key] + sum(max(0, transfer.drachma) for transfer in line.settle)
+            yield ChangeRow(
+                line.seq, *times, line.ref, line.kind, line.summary, line.reason, credit[key], refunded, blood[key]
+            )
+
+
+def _time(wall: float | None, zone: tzinfo) -> str | None:
+    return None if wall is None else datetime.fromtimestamp(wall, zone).isoformat(timespec="seconds")
 
 
 def _cell(value: Cell | tuple[str, ...]) -> Cell:

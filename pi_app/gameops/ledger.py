@@ -1,25 +1,27 @@
-"""The moves that have not been undone, with their totals, kept in step with the journal."""
+"""The play that is still in force, read from the journal once and kept in step with it."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from msgspec import Struct
 
-from pi_app.games.attunement.cards import Verdict
-from pi_app.games.attunement.events import CitiesSet, MoveMade, StreakSet
+from pi_app.games.attunement import ledger
+from pi_app.games.attunement.cards import Transfer, Verdict, by_element
+from pi_app.games.attunement.commands import Adjust, Amend
+from pi_app.games.attunement.events import Adjusted, CitiesSet, MoveMade, StreakSet
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import Move
-from pi_app.games.interface import Result
+from pi_app.games.interface import Position, Result, Step
 from pi_app.table.follower import Follower
 from pi_app.table.journal import Entry
 from pi_app.table.table import Snapshot, Table
 
 
 class PlayedMove(Struct, frozen=True):
-    """A move, and the streak that it left. The faults of moves made on paper are not recorded."""
+    """A move, and the streak that it left. Release 0.1.0 did not record the faults of moves made on paper."""
 
     move: Move
     streak: int
@@ -28,21 +30,27 @@ class PlayedMove(Struct, frozen=True):
 
 
 class LedgerLine(Struct, frozen=True):
-    """A command that made a move, set the streak or changed the map.
+    """A command in force. `streaks` is each value that it gave the streak, and `kind` is its `do`.
 
-    `streaks` is each value that it gave the streak.
+    `settle` is what an amendment had the ref hand over.
     """
 
     seq: int
     at: float
     wall: float | None
+    ref: str | None
+    kind: str
     summary: str
+    reason: str
     played: tuple[PlayedMove, ...]
     streaks: tuple[int, ...]
     cities: dict[str, str | None]
+    settle: tuple[Transfer, ...]
 
 
 class Totals(Struct, frozen=True):
+    """`drachma` and `paid` are net of adjustments."""
+
     moves: int
     failures: int
     drachma: int
@@ -51,66 +59,82 @@ class Totals(Struct, frozen=True):
 
 
 class LedgerSnapshot(Struct, frozen=True):
-    """The ledger as of one snapshot."""
+    """The play as of one snapshot. `characters` has the lines of every character's ledger."""
 
     snapshot: Snapshot
     lines: tuple[LedgerLine, ...]
     totals: Totals
+    characters: list[ledger.LedgerLine]
 
     def played(self) -> Iterator[PlayedMove]:
         return (played for line in self.lines for played in line.played)
 
 
 class Ledger(Follower):
-    """Follows the journal. Undo takes back only the latest command, so the lines and running totals are stacks."""
+    """Undo takes back only the latest command in force, so the lines and their running totals are stacks."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, GAME)
 
     def snapshot(self) -> LedgerSnapshot:
         with self._caught_up() as snapshot:
-            return LedgerSnapshot(snapshot, tuple(self._lines), self._totals[-1])
+            return LedgerSnapshot(snapshot, tuple(self._lines), self._totals[-1], self._characters.lines())
 
     def _reset(self) -> None:
         self._lines: list[LedgerLine] = []
         self._totals = [Totals(0, 0, 0, {}, 0)]
+        self._characters = ledger.Ledger({})
 
     def _read(self, entry: Entry) -> None:
         if self._lines and entry.undoes == self._lines[-1].seq:
-            self._lines.pop()
+            self._characters.take_back(self._lines.pop().seq)
             self._totals.pop()
-        elif entry.undoable and (line := self._line(entry)):
-            self._lines.append(line)
-            self._totals.append(_totals_after(self._totals[-1], line))
+        elif entry.undoable:
+            step = self._table.step_of(Position(entry.seq), entry)
+            self._characters.add(step)
+            self._lines.append(line := self._line(step))
+            adjusted = (event.transfer for event in step.events if isinstance(event, Adjusted))
+            self._totals.append(_totals_after(self._totals[-1], line, adjusted))
 
-    def _line(self, entry: Entry) -> LedgerLine | None:
-        outcome = cast(Verdict, self._table.outcome_of(entry))
+    def _line(self, step: Step) -> LedgerLine:
+        outcome, command = cast(Verdict, step.outcome), step.command
         streak = next((line.streaks[-1] for line in reversed(self._lines) if line.streaks), 0)
         played, streaks = [], []
         cities: dict[str, str | None] = {}
-        for event in self._table.events_of(entry):
+        for event in step.events:
             match event:
                 case StreakSet():
                     streaks.append(streak := event.streak)
                 case CitiesSet():
                     cities |= event.cities
                 case MoveMade():
-                    played.append(PlayedMove(event.move, streak, outcome.faults, entry.wall))
-        if not (played or streaks or cities):
-            return None
-        return LedgerLine(entry.seq, entry.time, entry.wall, outcome.summary, tuple(played), tuple(streaks), cities)
+                    played.append(PlayedMove(event.move, streak, event.move.faults or outcome.faults, step.wall))
+        stands = command is not None and outcome.result is not Result.REFUSED
+        return LedgerLine(
+            seq=step.seq,
+            at=step.time,
+            wall=step.wall,
+            ref=step.actor.name,
+            kind=str(command.__struct_config__.tag) if command and stands else "",
+            summary=outcome.summary,
+            reason=command.reason if isinstance(command, Amend | Adjust) else "",
+            played=tuple(played),
+            streaks=tuple(streaks),
+            cities=cities,
+            settle=outcome.settle or (),
+        )
 
 
-def _totals_after(totals: Totals, line: LedgerLine) -> Totals:
+def _totals_after(totals: Totals, line: LedgerLine, adjusted: Iterable[Transfer]) -> Totals:
     moves = [played.move for played in line.played]
+    transfers = [*adjusted, *(Transfer(move.by, -move.cost, by_element(move.payouts)) for move in moves)]
     paid = Counter(totals.paid)
-    for move in moves:
-        for payout in move.payouts:
-            paid[payout.element] += payout.amount
+    for transfer in transfers:
+        paid.update(transfer.quintessence)
     return Totals(
         moves=totals.moves + len(moves),
         failures=totals.failures + sum(move.result is Result.FAILURE for move in moves),
-        drachma=totals.drachma + sum(move.cost for move in moves),
-        paid=dict(paid),
+        drachma=totals.drachma - sum(transfer.drachma for transfer in transfers),
+        paid={element: amount for element, amount in paid.items() if amount},
         longest_streak=max((totals.longest_streak, *line.streaks)),
     )

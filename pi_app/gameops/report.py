@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 
 from msgspec import Struct
 
 from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove
 from pi_app.gameops.play_stats import NO_MAGISTERIUM, describe, shares
 from pi_app.games.attunement.game import GAME
-from pi_app.games.attunement.state import Move, State
+from pi_app.games.attunement.ledger import accounts
+from pi_app.games.attunement.rules import stock
+from pi_app.games.attunement.state import State
 from pi_app.games.attunement.zodiac import golden_arcs
 from pi_app.games.interface import Result
 
@@ -39,13 +41,13 @@ class EventReport(Struct, frozen=True):
     sections: list[ReportSection]
 
 
-def event_report(play: LedgerSnapshot) -> EventReport:
+def event_report(play: LedgerSnapshot, zone: tzinfo = UTC, event: str = "") -> EventReport:
     state, totals = play.snapshot.state(GAME), play.totals
     survive = "survive" if state.wheel_started else "would survive"
     wheel = "has started" if state.wheel_started else "has not started, so this account is not final"
     return EventReport(
-        title=state.board.name,
-        standing=f"{_dates(play)}The Wheel of Fire {wheel}. Golden arcs: {len(golden_arcs(state.board))} of 12.",
+        title=event or state.board.name,
+        standing=f"{_dates(play, zone)}The Wheel of Fire {wheel}. Golden arcs: {len(golden_arcs(state.board))} of 12.",
         figures=[
             (f"cities {survive}", f"{len(state.attunements)} of {len(state.board.cities)}"),
             ("moves", f"{totals.moves:,}"),
@@ -61,6 +63,7 @@ def event_report(play: LedgerSnapshot) -> EventReport:
                 ("Character", "Moves", "Failed", "Drachma", "Quintessence"),
                 _character_rows(play),
             ),
+            *([_owed(state)] if state.debts else []),
             _table("Claims", ("City", "Claimed by"), sorted(state.claims.items())),
             _table(
                 "The longest streak",
@@ -95,9 +98,13 @@ def _table(title: str, columns: tuple[str, ...], rows: Sequence[Row], empty: str
     return ReportSection(title, columns=columns, rows=rows) if rows else ReportSection(title, [("", empty)])
 
 
-def _dates(play: LedgerSnapshot) -> str:
-    days = [f"{datetime.fromtimestamp(line.wall, UTC):%Y-%m-%d}" for line in play.lines if line.wall is not None]
-    return f"Played {' to '.join(dict.fromkeys((days[0], days[-1])))} (UTC). " if days else ""
+def _dates(play: LedgerSnapshot, zone: tzinfo) -> str:
+    days = [f"{datetime.fromtimestamp(line.wall, zone):%Y-%m-%d}" for line in play.lines if line.wall is not None]
+    return f"Played {' to '.join(dict.fromkeys((days[0], days[-1])))} ({zone}). " if days else ""
+
+
+def _owed(state: State) -> ReportSection:
+    return ReportSection("Still owed", [("", f"{stock.describe(debt, 'is owed', 'owes')}.") for debt in state.debts])
 
 
 def _survivors(state: State) -> list[tuple[str, str]]:
@@ -110,18 +117,10 @@ def _survivors(state: State) -> list[tuple[str, str]]:
 
 
 def _character_rows(play: LedgerSnapshot) -> list[Row]:
-    by_character: dict[str, list[Move]] = defaultdict(list)
-    for played in play.played():
-        by_character[played.move.by or NOBODY].append(played.move)
     rows = [
-        (
-            name,
-            len(moves),
-            sum(move.result is Result.FAILURE for move in moves),
-            sum(move.cost for move in moves),
-            sum(payout.amount for move in moves for payout in move.payouts),
-        )
-        for name, moves in by_character.items()
+        (name or NOBODY, account.moves, account.failures, account.drachma, sum(account.quintessence.values()))
+        for name, account in accounts(play.characters).items()
+        if account.moves or account.drachma or account.quintessence
     ]
     return [*sorted(rows, key=lambda row: (-row[-1], row[0]))]
 
@@ -129,5 +128,5 @@ def _character_rows(play: LedgerSnapshot) -> list[Row]:
 def _failure(played: PlayedMove) -> Row:
     move = played.move
     hours, minutes = divmod(int(move.at // 60), 60)
-    faults = "made on paper" if move.quiet else ", ".join(played.faults)
+    faults = ", ".join([*played.faults, *(["made on paper"] if move.quiet else [])])
     return played.streak, f"{hours} h {minutes:02} min", move.by or NOBODY, describe(move), faults

@@ -22,9 +22,9 @@ LEGEND_COLUMNS = 5
 
 def report_pdf(report: EventReport, state: State, files: Mapping[str, bytes]) -> bytes:
     """Render the report. `files` has the board's artwork."""
-    pdf = Document(f"{state.board.name}: the event's report")
+    pdf = Document(f"{report.title}: the event's report")
     pdf.add_page()
-    pdf.heading(state.board.name, 22)
+    pdf.heading(report.title, 22)
     pdf.paragraph(report.standing, colour=MUTED)
     _figures(pdf, report.figures)
     _map(pdf, state, files)

@@ -24,6 +24,7 @@ from pi_app.games.attunement.state import State
 from pi_app.games.attunement.zodiac import golden_arcs
 from pi_app.games.interface import Busy, Refusal, Role
 from pi_app.pdf.maker import PdfMaker
+from pi_app.table.event import LiveEvent
 from pi_app.table.table import Table
 from pi_app.web.access import STAFF, caller
 from pi_app.web.routing import Tool, body, download, get, json_reply, ok, page, post
@@ -181,6 +182,7 @@ class ReportRoutes:
     ledger: Ledger
     maps: MapCache
     pdfs: PdfMaker
+    event: LiveEvent
 
     @get("/gameops/report", *STAFF)
     def report_page(self) -> str:
@@ -191,7 +193,7 @@ class ReportRoutes:
             "gameops/gameops.css",
             "gameops/report.css",
             role=caller().role,
-            account=event_report(play),
+            account=event_report(play, self.event.zone, self.event.name),
             frames=exports.map_history(play),
             sheets=list(exports.SHEETS),
             chart=self.maps.version(),
@@ -201,15 +203,23 @@ class ReportRoutes:
     def as_pdf(self) -> Response:
         play = self.ledger.snapshot()
         state = play.snapshot.state(GAME)
-        job = ReportPdf(event_report(play), state, self.table.journal.files(*state.board.artwork.digests))
+        job = ReportPdf(
+            event_report(play, self.event.zone, self.event.name),
+            state,
+            self.table.journal.files(*state.board.artwork.digests),
+        )
         return download("report.pdf", self.pdfs.make(job), "application/pdf")
 
     @get("/gameops/export/event.json", *STAFF)
     def as_json(self) -> Response:
-        return download("event.json", msgspec.json.encode(exports.record(self.ledger.snapshot())), "application/json")
+        return download(
+            "event.json",
+            msgspec.json.encode(exports.record(self.ledger.snapshot(), self.event.zone)),
+            "application/json",
+        )
 
     @get("/gameops/export/<sheet>.csv", *STAFF)
     def as_csv(self, sheet: str) -> Response:
         if sheet not in exports.SHEETS:
             abort(404, f"There is no such sheet. Choose from {', '.join(exports.SHEETS)}.")
-        return download(f"{sheet}.csv", exports.sheet(self.ledger.snapshot(), sheet), "text/csv")
+        return download(f"{sheet}.csv", exports.sheet(self.ledger.snapshot(), sheet, self.event.zone), "text/csv")

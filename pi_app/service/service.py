@@ -210,7 +210,7 @@ def _wire(
     register(app, gameops_routes.MonitorRoutes(monitor, streams))
     register(app, gameops_routes.PushRoutes(push))
     register(app, gameops_routes.HintRoutes(table, maps))
-    register(app, gameops_routes.ReportRoutes(table, monitor.ledger, maps, staff_pdfs))
+    register(app, gameops_routes.ReportRoutes(table, monitor.ledger, maps, staff_pdfs, event))
     tools += gameops_routes.TOOLS
     checks.add(alerts.health)
     for target in push.targets:

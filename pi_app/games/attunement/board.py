@@ -89,6 +89,7 @@ class RosterEntry(Struct, frozen=True):
     concepts: tuple[str, ...]
     nation: str = ""
     group: str = ""
+    id: str = ""
 
 
 class Texts(Struct, frozen=True):

@@ -127,6 +127,8 @@ class Ledger:
 
     def lines(self) -> list[LedgerLine]:
         """In the order of play, each under the name that its character has now."""
+        if not any(page.renamed for page in self._pages):
+            return [line for page in self._pages for line in page.lines]
         lines, names = [], dict[str | None, str]()
         for page in reversed(self._pages):
             for line in reversed(page.lines):
@@ -156,7 +158,7 @@ def _event_lines(step: Step) -> Iterator[LedgerLine]:
     for event in step.events:
         match event:
             case MoveMade(move):
-                yield line("move", move.by, _described(move), move.cost, 0, by_element(move.payouts), move=move)
+                yield line("move", move.by, describe_move(move), move.cost, 0, by_element(move.payouts), move=move)
             case Adjusted(transfer, reason):
                 yield line("adjustment", transfer.character, reason, -transfer.drachma, 0, transfer.quintessence)
             case DebtChanged(change):
@@ -187,7 +189,7 @@ def _character_lines(
             yield line("skills", name, summary)
 
 
-def _described(move: Move) -> str:
+def describe_move(move: Move) -> str:
     if move.kind == "attune":
         return f"{move.cities[0]} to {move.concepts[0]}"
     if move.kind == "road":
