@@ -15,30 +15,34 @@ from pi_app.games.cue import Cue
 from pi_app.games.screen import Command, MenuPath, Screen
 
 __all__ = [
-    "SEATS", "Actor", "AnyGame", "Busy", "Command", "Decision", "Event", "Game", "Malformed", "Occasion", "Outcome",
-    "Past", "Position", "Refusal", "Result", "Role", "Stale", "StateT", "Step", "Undo", "Undone", "ViewT",
+    "PASS_DIGITS", "SEATS", "Actor", "AnyGame", "Busy", "Command", "Decision", "DialPass", "Event", "Game",
+    "Malformed", "Occasion", "Outcome", "Past", "Position", "Refusal", "Result", "Role", "Stale", "StateT", "Step",
+    "Undo", "Undone", "ViewT",
 ]  # fmt: skip
 
 SEATS = range(1, 9)
+PASS_DIGITS = 6
 
 
 class Role(StrEnum):
     REF = "ref"
     GAMEOPS = "gameops"
     SEAT = "seat"
+    PLAYER = "player"
     PUBLIC = "public"
 
 
 class Actor(Struct, frozen=True, omit_defaults=True):
     """Who gave a command. `via` names the way in, such as "panel", where it is not a page.
 
-    `name` is the one that a ref or GameOps gave on their own phone.
+    `name` is the one that a ref or GameOps gave on their own phone, and `character` is whose pass was used.
     """
 
     role: Role
     seat: int | None = None
     via: str | None = None
     name: str | None = None
+    character: str | None = None
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="event"):
@@ -49,6 +53,12 @@ class Undo(Command, frozen=True, tag="undo"):
     """Take back a game's latest command. With a `target` seq, only if that is the one."""
 
     target: int | None = None
+
+
+class DialPass(Command, frozen=True, tag="dial_pass"):
+    """A pass's number, dialled on a seat's menu. The seat hands it on, so it reaches no game and no journal."""
+
+    number: str
 
 
 class Result(StrEnum):
@@ -153,6 +163,7 @@ class Occasion:
     rng: Random
     past: Past | None = None
     since: int | None = None
+    other_games_seats: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -233,6 +244,18 @@ class Game(ABC, Generic[StateT, ViewT]):
     def invitation(self, view: ViewT) -> str | None:
         """A label with which another game's idle seat may open this game's menu."""
         return None
+
+    def sitter(self, state: StateT, seat: int) -> str | None:
+        """The character that this game has at a seat, if it has characters."""
+        return None
+
+    def allows_other_games(self, state: StateT) -> bool:
+        """Whether players may start another game from their seats. Only the table's home game is asked."""
+        return True
+
+    def starts_again(self, command: Command) -> bool:
+        """Whether this command, on an idle screen, would begin a new game."""
+        return False
 
     def undo(self, before: StateT, after: StateT, undone: Undone, occasion: Occasion) -> Decision:
         """Answer for an undo, or refuse it. Any events are applied to `after` and stay in force."""

@@ -49,6 +49,10 @@ class Clock:
     def now(self) -> float:
         return self._monotonic() + self._table_offset
 
+    def uptime(self) -> float:
+        """Seconds from some start. Unlike table time, they never leap to make up for a power cut."""
+        return self._monotonic()
+
     def wall(self) -> float | None:
         """Seconds since 1970, or None while nothing trustworthy has said."""
         if (synced := self._ntp()) is not None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import secrets
 import threading
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from pi_app.games.cue import Cue
-from pi_app.games.interface import SEATS, Actor, AnyGame, Malformed, Role, Stale
+from pi_app.games.interface import SEATS, Actor, AnyGame, DialPass, Malformed, Refusal, Role, Stale
 from pi_app.games.ports import ShownScreen
 from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.table.requests import Request
@@ -28,12 +28,22 @@ class Page(NamedTuple):
     screen: Screen
 
 
+class SeatListener(Protocol):
+    """Whatever seats players by their passes, and frees the seats that they leave idle."""
+
+    def pressed(self, seat: int) -> None: ...
+
+    def dialled(self, seat: int, number: str, actor: Actor) -> None:
+        """Seat the holder of that pass, or raise `Refusal`."""
+
+
 class Seat:
-    def __init__(self, table: Table, number: int) -> None:
+    def __init__(self, table: Table, number: int, listener: SeatListener | None = None) -> None:
+        self._listener = listener
         self._table = table
         self._number = number
         self._lock = threading.Lock()
-        self._hold: tuple[AnyGame, int | None] | None = None
+        self._hold: tuple[AnyGame, int | None, str | None] | None = None
         self._visiting: AnyGame | None = None
         self._path: MenuPath = ()
         self._page: Page | None = None
@@ -49,20 +59,34 @@ class Seat:
     def press(self, actor: Actor, revision: int, option_id: str, text: str | None) -> ShownScreen:
         # Moving about the menus stores nothing, so it does not queue behind another seat's sync.
         with self._lock:
-            _, option = self._pick(revision, option_id, text)
+            _, option = self._pick(actor, revision, option_id, text)
             if option.command is None:
                 self._follow(option)
         if option.command is not None:
             command = replace(option.command, text=text) if text else option.command
             with self._table.turn(), self._lock:
-                game, _ = self._pick(revision, option_id, text)
-                self._table.commit(Request(game.name, command), actor)
-                self._follow(option)
+                game, _ = self._pick(actor, revision, option_id, text)
+                if isinstance(command, DialPass):
+                    self._dial(option, command.number, actor)
+                else:
+                    self._table.commit(Request(game.name, command), actor)
+                    self._follow(option)
+        if self._listener:
+            self._listener.pressed(self._number)
         self._table.changes.notify()
         return self.shown()
 
-    def _pick(self, revision: int, option_id: str, text: str | None) -> tuple[AnyGame, Option]:
-        game, screen = self._refresh(self._table.snapshot)
+    def _dial(self, option: Option, number: str, actor: Actor) -> None:
+        # Right or wrong, the digits are not left in the menu for the next player.
+        self._follow(option)
+        if self._listener is None:
+            raise Refusal("no_passes", "This table takes no passes. Ask a ref to seat you.")
+        self._listener.dialled(self._number, number, actor)
+
+    def _pick(self, actor: Actor, revision: int, option_id: str, text: str | None) -> tuple[AnyGame, Option]:
+        game, screen = self._refresh(snapshot := self._table.snapshot)
+        if actor.character not in (None, self._sitter(snapshot)):
+            raise Stale("not_seated", "You are no longer at this seat.")
         if revision != self._revision:
             raise Stale("stale_screen", "The screen changed. Look again.")
         option = next((option for option in screen.options if option.id == option_id), None)
@@ -90,9 +114,13 @@ class Seat:
 
     def _compose(self, snapshot: Snapshot) -> Page:
         holder = self._table.active_game(snapshot, self._number)
-        hold = holder, holder.claim(snapshot.state(holder), self._number)
+        hold = holder, holder.claim(snapshot.state(holder), self._number), self._sitter(snapshot)
         if hold != self._hold:
             self._hold, self._visiting, self._path = hold, None, ()
+        home = self._table.home
+        may_start = home.allows_other_games(snapshot.state(home))
+        if self._visiting and not may_start:
+            self._visiting, self._path = None, ()
         game = self._visiting or holder
         view = self._view(snapshot, game)
         while (screen := game.screen(view, self._path)) is None:
@@ -100,6 +128,9 @@ class Seat:
             self._path = self._path[:-1]
         if self._visiting and not self._path:
             screen = replace(screen, options=(*screen.options, LEAVE))
+        elif screen.idle and not may_start:
+            options = (each for each in screen.options if not (each.command and game.starts_again(each.command)))
+            screen = replace(screen, options=tuple(options))
         elif screen.idle:
             screen = replace(screen, options=(*screen.options, *self._invitations(snapshot, game)))
         return Page(game, screen)
@@ -108,6 +139,10 @@ class Seat:
         others = (game for game in self._table.games.values() if game is not playing)
         labels = ((game, game.invitation(self._view(snapshot, game))) for game in others)
         return [Option(VISIT + game.name, label, meta=True) for game, label in labels if label]
+
+    def _sitter(self, snapshot: Snapshot) -> str | None:
+        home = self._table.home
+        return home.sitter(snapshot.state(home), self._number)
 
     def _view(self, snapshot: Snapshot, game: AnyGame) -> object:
         return game.player_view(snapshot.state(game), self._number, self._table.clock.now())
@@ -128,12 +163,12 @@ class BoundSeat:
 
 
 class Seats:
-    def __init__(self, table: Table) -> None:
-        self._seats = {number: Seat(table, number) for number in SEATS}
+    def __init__(self, table: Table, listener: SeatListener | None = None) -> None:
+        self._seats = {number: Seat(table, number, listener) for number in SEATS}
 
-    def port(self, number: int, via: str) -> BoundSeat:
-        """`via` is "box", "phone" or "ref", for the history."""
-        return BoundSeat(self._seats[number], Actor(Role.SEAT, number, via))
+    def port(self, number: int, via: str, character: str | None = None) -> BoundSeat:
+        """`via` is "box", "phone" or "ref", for the history. With a `character`, presses count only while they sit."""
+        return BoundSeat(self._seats[number], Actor(Role.SEAT, number, via, character=character))
 
 
 class Room:

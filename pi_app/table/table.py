@@ -15,6 +15,7 @@ import msgspec
 from pi_app.base.errors import NotStored
 from pi_app.base.threads import ChangeSignal
 from pi_app.games.interface import (
+    SEATS,
     Actor,
     AnyGame,
     Decision,
@@ -208,6 +209,9 @@ class Table:
 
     on_stage = active_game  # Its name in release 0.1.0.
 
+    def other_games_seats(self, snapshot: Snapshot, game: AnyGame) -> frozenset[int]:
+        return frozenset(seat for seat in SEATS if self.active_game(snapshot, seat) is not game)
+
     @property
     def home(self) -> AnyGame:
         """The game that a command means if it names none."""
@@ -236,7 +240,8 @@ class Table:
 
     def _occasion(self, before: Snapshot, request: Request, actor: Actor, rng: Random) -> Occasion:
         past = GamePast(self._replayers[request.game], before.timelines[request.game], before.history, before.seq)
-        return Occasion(actor, self.clock.now(), before.seq + 1, rng, past, request.since)
+        elsewhere = self.other_games_seats(before, self.games[request.game])
+        return Occasion(actor, self.clock.now(), before.seq + 1, rng, past, request.since, elsewhere)
 
     def _decide(self, before: Snapshot, request: Request, occasion: Occasion) -> _Decided:
         game, timeline = self.games[request.game], before.timelines[request.game]

@@ -106,6 +106,9 @@ class SetHouseRules(Command, frozen=True, tag="house_rules"):
     payout_multipliers: Annotated[tuple[Count, ...], Meta(min_length=1, max_length=20)] | None = None
     ladder: LadderChange | None = None
     story_games: StoryGames | None = None
+    seats_in_use: Seat | None = None
+    idle_minutes: Minutes | None = None
+    call_minutes: Minutes | None = None
 
 
 class Correct(Command, frozen=True, tag="correct"):
@@ -179,6 +182,40 @@ class StartWheel(Command, frozen=True, tag="start_wheel"):
 class SeatCharacter(Command, frozen=True, tag="seat"):
     seat: Seat
     character: Name | None
+
+
+class Sit(Command, frozen=True, tag="sit"):
+    """A character seats themself, which they may do only at a free seat and in their turn."""
+
+    seat: Seat
+    character: Name
+
+
+class LeaveSeat(Command, frozen=True, tag="leave_seat"):
+    seat: Seat
+    character: Name
+    idle: bool = False
+
+
+class JoinQueue(Command, frozen=True, tag="queue"):
+    """With a `place`, from 1, it also moves someone who is waiting already."""
+
+    character: Name
+    place: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+
+
+class LeaveQueue(Command, frozen=True, tag="leave_queue"):
+    character: Name
+    passed_over: bool = False
+
+
+class ReplacePass(Command, frozen=True, tag="replace_pass"):
+    character: Name
+
+
+class Retire(Command, frozen=True, tag="retire"):
+    character: Name
+    retired: bool = True
 
 
 class Declare(Command, frozen=True, tag="stake"):

@@ -11,7 +11,18 @@ from msgspec.structs import replace
 from pi_app.games.attunement.board import Board, Link, Route, Wonder
 from pi_app.games.attunement.cards import Card, Transfer, net
 from pi_app.games.attunement.house_rules import HouseRules
-from pi_app.games.attunement.state import Amendment, Boost, Character, Holding, Move, Note, Stake, State, WonderEffect
+from pi_app.games.attunement.state import (
+    Amendment,
+    Boost,
+    Character,
+    Holding,
+    HowLost,
+    Move,
+    Note,
+    Stake,
+    State,
+    WonderEffect,
+)
 from pi_app.games.interface import Event
 
 # More than a tent can make in the ten minutes over which overuse is counted.
@@ -30,6 +41,11 @@ def _changed(mapping: Mapping[K, V], changes: Mapping[K, V | None]) -> dict[K, V
 
 def _with_board(state: State, **changes: object) -> State:
     return replace(state, board=replace(state.board, **changes))
+
+
+def _out_of_the_queue(state: State, name: str) -> State:
+    queue = tuple(other for other in state.queue if other != name)
+    return replace(state, queue=queue, places_lost=_changed(state.places_lost, {name: None}))
 
 
 class MapEvent(Event, frozen=True):
@@ -177,13 +193,72 @@ class WheelStarted(MapEvent, frozen=True, tag="wheel_started"):
         return replace(state, wheel_started=True)
 
 
-class CharacterSeated(MapEvent, frozen=True, tag="character_seated"):
+class CharacterSeated(MapEvent, frozen=True, omit_defaults=True, tag="character_seated"):
     physical = True
     seat: int
     character: str | None
+    by_pass: bool = False
 
     def apply(self, state: State) -> State:
-        return replace(state, seated=_changed(state.seated, {self.seat: self.character}))
+        seat, name = self.seat, self.character
+        # A ref may show a player an empty seat's code and then seat them, so that much is no change of hands.
+        turned_over = self.by_pass or state.seated.get(seat, name) != name
+        return replace(
+            _out_of_the_queue(state, name) if name else state,
+            seated=_changed(state.seated, {seat: name}),
+            self_seated=state.self_seated | {seat} if self.by_pass else state.self_seated - {seat},
+            turnovers=state.turnovers | {seat: state.turnovers.get(seat, 0) + turned_over},
+        )
+
+
+class QueueJoined(MapEvent, frozen=True, tag="queue_joined"):
+    """They stand just `before` another character or, with none, at the back."""
+
+    physical = True
+    character: str
+    before: str | None
+
+    def apply(self, state: State) -> State:
+        queue = (state := _out_of_the_queue(state, self.character)).queue
+        at = queue.index(self.before) if self.before in queue else len(queue)
+        return replace(state, queue=(*queue[:at], self.character, *queue[at:]))
+
+
+class QueueLeft(MapEvent, frozen=True, tag="queue_left"):
+    physical = True
+    character: str
+
+    def apply(self, state: State) -> State:
+        return _out_of_the_queue(state, self.character)
+
+
+class PlaceLost(MapEvent, frozen=True, tag="place_lost"):
+    physical = True
+    character: str
+    how: HowLost
+
+    def apply(self, state: State) -> State:
+        return replace(state, places_lost=state.places_lost | {self.character: self.how})
+
+
+class PassReplaced(MapEvent, frozen=True, tag="pass_replaced"):
+    physical = True
+    pass_id: str
+    edition: int
+
+    def apply(self, state: State) -> State:
+        editions = state.passes.editions | {self.pass_id: self.edition}
+        return replace(state, passes=replace(state.passes, editions=editions))
+
+
+class RetirementSet(MapEvent, frozen=True, tag="retirement_set"):
+    physical = True
+    pass_id: str
+    retired: bool
+
+    def apply(self, state: State) -> State:
+        retired = state.passes.retired - {self.pass_id} | ({self.pass_id} if self.retired else set())
+        return replace(state, passes=replace(state.passes, retired=retired))
 
 
 class StakeSet(MapEvent, frozen=True, tag="stake_set"):
@@ -254,17 +329,23 @@ class CharacterRenamed(MapEvent, frozen=True, tag="character_renamed"):
 
     old: str
     new: str
+    merged: bool = False
 
     def apply(self, state: State) -> State:
         named = self._named
         boosted = any(boost.character == self.new for boost in state.boosts)
         boosts = (boost for boost in state.boosts if not (boosted and boost.character == self.old))
+        seated = {seat: named(name) for seat, name in state.seated.items()}
+        queue = dict.fromkeys(map(named, state.queue))
         return replace(
             _with_board(state, roster=self._rekeyed(state.board.roster)) if self.old in state.board.roster else state,
             characters=self._rekeyed(state.characters),
             boosts=tuple(replace(boost, character=named(boost.character)) for boost in boosts),
             claims={city: named(by) for city, by in state.claims.items()},
-            seated={seat: named(name) for seat, name in state.seated.items()},
+            seated=seated,
+            queue=tuple(name for name in queue if name not in seated.values()),
+            places_lost=_changed(state.places_lost, {self.old: None}),
+            passes=state.passes.renamed(self.old, self.new, merged=self.merged),
             stakes={seat: replace(stake, character=named(stake.character)) for seat, stake in state.stakes.items()},
             recent_moves=tuple(replace(move, by=named(move.by)) for move in state.recent_moves),
             notes=tuple(replace(note, character=named(note.character)) for note in state.notes),

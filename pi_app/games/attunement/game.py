@@ -63,5 +63,12 @@ class Attunement(Game[State, PlayerView]):
         """The map holds every seat that no other game has taken."""
         return 0
 
+    def sitter(self, state: State, seat: int) -> str | None:
+        return state.sitters().get(seat)
+
+    def allows_other_games(self, state: State) -> bool:
+        rule = state.house_rules.story_games
+        return rule == "always" or (rule == "when_idle" and not state.sitters() and not state.waiting())
+
 
 GAME = Attunement()

@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pi_app.games.interface import SEATS
+
 SHORTEST_CHAIN = 3
 # GameOps is warned at this many failures before it is called.
 WARNINGS_BEFORE_THE_CALL = 2
@@ -65,6 +67,11 @@ class HouseRules(Struct, frozen=True):
     payout_multipliers: tuple[int, ...] = (2, 1, 1)
     ladder: Ladder = Ladder()
     story_games: StoryGames = "when_idle"
+    seats_in_use: int = len(SEATS)
+    # Longer than the two minutes of roleplay that a skill may take, and than a word with the ref. 0 is no limit.
+    idle_minutes: float = 5
+    # Time to cross the tent, or to come in from outside it. 0 is no limit.
+    call_minutes: float = 2
 
     def price_to_attune(self, *, attuned: bool) -> int:
         return self.reattune_cost if attuned else self.attune_cost

@@ -47,6 +47,12 @@ ACCOUNTING: dict[type[Command], Rule] = {
 # Undo passes over these.
 BOOKKEEPING: dict[type[Command], Rule] = {
     commands.SeatCharacter: seating.seat_character,
+    commands.Sit: seating.sit,
+    commands.LeaveSeat: seating.leave_seat,
+    commands.JoinQueue: seating.join_queue,
+    commands.LeaveQueue: seating.leave_queue,
+    commands.ReplacePass: seating.replace_pass,
+    commands.Retire: seating.retire,
     commands.Declare: seating.declare,
     commands.Withdraw: seating.withdraw,
     commands.Dismiss: shift.dismiss,

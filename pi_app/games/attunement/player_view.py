@@ -50,6 +50,8 @@ class Sitter(Struct, frozen=True):
 
 
 class PlayerView(Struct, frozen=True):
+    """`next_up` is first in the queue. A seat that is not `in_use` takes no pass, but a ref may fill it."""
+
     seat: int | None
     cities: tuple[str, ...]
     attunements: dict[str, str]
@@ -60,6 +62,9 @@ class PlayerView(Struct, frozen=True):
     last_move: SeenMove | None
     marvel: WonderEffect | None
     sitter: Sitter | None
+    paused: bool
+    in_use: bool
+    next_up: str | None
 
 
 def player_view(state: State, seat: int | None) -> PlayerView:
@@ -78,6 +83,9 @@ def player_view(state: State, seat: int | None) -> PlayerView:
         last_move=_seen(state.recent_moves[-1] if state.recent_moves else None),
         marvel=state.marvel,
         sitter=None if seat is None else _sitter(state, seat),
+        paused=state.paused,
+        in_use=seat is not None and seat <= state.house_rules.seats_in_use,
+        next_up=next(iter(state.waiting()), None),
     )
 
 
@@ -86,8 +94,8 @@ def looks(board: Board) -> dict[str, Look]:
 
 
 def _sitter(state: State, seat: int) -> Sitter | None:
-    name = state.seated.get(seat)
-    if name not in state.characters and name not in state.board.roster:
+    name = state.sitters().get(seat)
+    if name is None:
         return None
     return Sitter(
         name=name,

@@ -29,6 +29,8 @@ class RefView(Struct, frozen=True):
     golden_arcs: tuple[str, ...]
     wheel_started: bool
     seated: dict[int, str]
+    queue: tuple[str, ...]
+    retired: tuple[str, ...]
     stakes: dict[int, Stake]
     last_move: Move | None
     cards: tuple[Card, ...]
@@ -60,7 +62,9 @@ def ref_view(state: State, now: float) -> RefView:
         golden_strings=golden_strings(state.board),
         golden_arcs=golden_arcs(state.board),
         wheel_started=state.wheel_started,
-        seated={seat: name for seat, name in state.seated.items() if name in characters or name in state.board.roster},
+        seated=state.sitters(),
+        queue=state.waiting(),
+        retired=tuple(filter(state.passes.is_retired, state.everyone())) if state.passes.retired else (),
         stakes=state.live_stakes(),
         last_move=state.recent_moves[-1] if state.recent_moves else None,
         cards=state.cards,

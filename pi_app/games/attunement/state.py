@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import lru_cache
 from typing import Literal
 
@@ -12,7 +13,8 @@ from pi_app.games.attunement.cards import Card, Payout, Transfer
 from pi_app.games.attunement.commands import PlainCommand
 from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.laws import Fault
-from pi_app.games.interface import Position, Result
+from pi_app.games.attunement.passes import PassRegister
+from pi_app.games.interface import SEATS, Position, Result
 from pi_app.games.names import Names
 
 OSCILLATE = "oscillate"
@@ -20,6 +22,8 @@ ROAD = "road"
 MASTER_BUILDER_SKILLS = (OSCILLATE, ROAD)
 DRACHMA = "drachma"
 ANY_ELEMENT = "Any"
+
+HowLost = Literal["idle", "passed_over"]
 
 
 class Character(Struct, frozen=True):
@@ -116,6 +120,8 @@ class State(Struct, frozen=True):
     """`printed` is the board as it was adopted, and `board` is that board as play has changed it.
 
     `box` has whatever refs have counted, by element or as "drachma". `redone` are the undone entries given again.
+    `self_seated` are the seats that were taken by pass, and `turnovers` counts the times that each has changed hands.
+    `places_lost` says how a character lost their seat or turn, until they next sit or queue.
     """
 
     printed: Board = Board()
@@ -130,6 +136,11 @@ class State(Struct, frozen=True):
     claims: dict[str, str] = {}
     wheel_started: bool = False
     seated: dict[int, str] = {}
+    self_seated: frozenset[int] = frozenset()
+    turnovers: dict[int, int] = {}
+    queue: tuple[str, ...] = ()
+    places_lost: dict[str, HowLost] = {}
+    passes: PassRegister = PassRegister()
     stakes: dict[int, Stake] = {}
     recent_moves: tuple[Move, ...] = ()
     marvel: WonderEffect | None = None
@@ -148,6 +159,27 @@ class State(Struct, frozen=True):
 
     def character(self, name: str) -> Character:
         return self.characters.get(name, Character())
+
+    def everyone(self) -> list[str]:
+        return list({**self.board.roster, **self.characters})
+
+    def knows(self, name: str) -> bool:
+        """An undo can take away a character who is still in a seat or in the queue."""
+        return name in self.characters or name in self.board.roster
+
+    def sitters(self) -> dict[int, str]:
+        return {seat: name for seat, name in self.seated.items() if self.knows(name)}
+
+    def seat_of(self, name: str) -> int | None:
+        return next((seat for seat, sitter in self.seated.items() if sitter == name), None)
+
+    def waiting(self) -> tuple[str, ...]:
+        """The queue. As many as there are free seats have been called, and may take any of those."""
+        return () if self.wheel_started else tuple(filter(self.knows, self.queue))
+
+    def free_seats(self, other_games_seats: Container[int]) -> tuple[int, ...]:
+        in_use, sitters = SEATS[: 0 if self.wheel_started else self.house_rules.seats_in_use], self.sitters()
+        return tuple(seat for seat in in_use if seat not in sitters and seat not in other_games_seats)
 
     def debt(self, name: str | None) -> Transfer:
         """What is owed to a character or, where it is negative, by them."""

@@ -12,7 +12,7 @@ from pi_app.games.cue import Cue
 from pi_app.games.interface import SEATS, Command, Decision, Event, Game, Occasion, Refusal, Role, Undone
 from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.games.story import menus
-from pi_app.games.story.commands import Move, Start
+from pi_app.games.story.commands import Gather, Move, Start
 from pi_app.games.story.context import RuleContext
 from pi_app.games.story.keepsake import Keepsake
 from pi_app.games.story.rules import BOOKKEEPING, UNDOABLE, Rule
@@ -178,6 +178,9 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
     def invitation(self, view: StoryView[PlayViewT]) -> str:
         under_way = view.gathering or (view.tale and not view.tale.over)
         return f"{'Join' if under_way else 'Play'} {self.short_title}"
+
+    def starts_again(self, command: Command) -> bool:
+        return isinstance(command, Gather)
 
     def free_seats(self, tale: Tale[PlayT]) -> tuple[int, ...]:
         present = tale.present

@@ -73,7 +73,7 @@ def assert_no_bad_state(state):
 
 def of_play(state):
     """The state without the bookkeeping that undo passes over."""
-    return replace(state, cards=(), seated={}, stakes={})
+    return replace(state, cards=(), seated={}, turnovers={}, stakes={})
 
 
 @quick

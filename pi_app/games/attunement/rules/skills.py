@@ -91,7 +91,7 @@ def rename(ruling: Ruling, command: Rename) -> None:
         for seat in [seat for seat, sitter in state.seated.items() if sitter == old]:
             ruling.withdraw_stakes([seat])
             ruling.emit(CharacterSeated(seat, None))
-    ruling.emit(CharacterRenamed(old, new))
+    ruling.emit(CharacterRenamed(old, new, merged=merging or (command.merge and new == known)))
     ruling.summary = f"Merged {old} into {new}" if merging else f"Renamed {old} to {new}"
 
 
