@@ -23,6 +23,7 @@ from msgspec import Struct
 from pi_app.base.errors import Problem
 from pi_app.base.files import move_durably, sync
 from pi_app.table.data_folder import JOURNAL
+from pi_app.table.event import read_details
 from pi_app.table.journal import Journal, copy_journal
 
 FORMAT = 1
@@ -37,11 +38,12 @@ NUMBERED = re.compile(r"(\d{4,})\.zip")
 
 
 class Manifest(Struct, frozen=True):
-    """A backup's description: its count of commands, and the `wall` time of the last one that had a date."""
+    """A backup's description: its count of commands, the `wall` time of the last with a date, and its event's name."""
 
     commands: int = 0
     wall: float | None = None
     format: int = FORMAT
+    event: str = ""
 
 
 def write_backup(data: Path, destination: Path) -> Manifest:
@@ -55,7 +57,7 @@ def write_backup(data: Path, destination: Path) -> Manifest:
             copy_journal(data / JOURNAL, scratch / JOURNAL)
             with closing(Journal.open(scratch / JOURNAL)) as journal:
                 last, dated = journal.last(), journal.last_dated()
-            manifest = Manifest(last.seq if last else 0, dated.wall if dated else None)
+            manifest = Manifest(last.seq if last else 0, dated.wall if dated else None, event=read_details(data).name)
             with zipfile.ZipFile(scratch / "draft", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
                 archive.write(scratch / JOURNAL, JOURNAL)
@@ -105,6 +107,7 @@ class BackupListing(Struct, frozen=True):
     place: str
     commands: int
     wall: float | None
+    event: str
 
 
 @dataclass(frozen=True)
@@ -148,7 +151,9 @@ class BackupFolder:
         for path in self.backups():
             with suppress(Problem):
                 manifest = read_manifest(path)
-                found.append(BackupListing(self.id_of(path), self.place, manifest.commands, manifest.wall))
+                found.append(
+                    BackupListing(self.id_of(path), self.place, manifest.commands, manifest.wall, manifest.event)
+                )
         return found
 
 

@@ -16,6 +16,7 @@ from pi_app.maintenance.backups import BackupFolder
 from pi_app.maintenance.diagnostics import RecentLog, bundle
 from pi_app.maintenance.scheduler import BackupSettings, stick_folders
 from pi_app.maintenance.settings_file import SettingsFile, Values
+from pi_app.table import event
 from pi_app.table.data_folder import JOURNAL
 from pi_app.table.journal import Journal
 
@@ -32,7 +33,7 @@ class Supervision:
 class Maintenance:
     """The operations behind the maintenance page.
 
-    `begin_event` writes a new event's first commands into an empty journal. `hidden` are secrets to keep out of the
+    `begin_event` writes a new event into an empty journal and its folder. `hidden` are secrets to keep out of the
     diagnostics. `problem` is why the table is not running, if it is not. `run` is an id that changes at each restart.
     """
 
@@ -41,7 +42,7 @@ class Maintenance:
     checks: HealthChecks
     supervision: Supervision
     hidden: Sequence[str]
-    begin_event: Callable[[Journal], None] = lambda journal: None
+    begin_event: Callable[[Journal, Path], None] = lambda journal, folder: None
     problem: str | None = None
     run: str = field(default_factory=lambda: secrets.token_hex(4))
 
@@ -63,7 +64,8 @@ class Maintenance:
 
     def stage_new_event(self) -> Path:
         with restore.staging(self.data) as folder, closing(Journal.open(folder / JOURNAL)) as journal:
-            self.begin_event(journal)
+            self.begin_event(journal, folder)
+            event.leave_unnamed(folder, self.data)
         return folder
 
     def _readable_settings(self) -> Values:

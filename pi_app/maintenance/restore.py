@@ -14,6 +14,7 @@ from pi_app.base.files import move_durably, sync
 from pi_app.games.catalogue import all_games
 from pi_app.maintenance import backups, settings_file
 from pi_app.maintenance.backups import unpack, write_backup
+from pi_app.table import event
 from pi_app.table.data_folder import JOURNAL
 from pi_app.table.journal import Journal
 from pi_app.table.table import Table
@@ -44,6 +45,8 @@ def stage_backup(data: Path, backup: Path | IO[bytes]) -> Path:
         unpack(backup, folder)
         with closing(Journal.open(folder / JOURNAL)) as journal:
             Table(journal, all_games())
+        if not (folder / event.FILE).exists():
+            event.leave_unnamed(folder, data)
     return folder
 
 

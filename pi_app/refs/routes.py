@@ -90,7 +90,7 @@ class RefPageRoutes:
 
     @get("/ref", Role.REF)
     def ref_page(self) -> str:
-        return page("Ref", "ref/ref.js", "ref/ref.css")
+        return page("Ref", "ref/ref.js", "ref/ref.css", "ref/setup/prompt.css")
 
     @get("/ref/sheet", Role.REF)
     def paper_sheet(self) -> Response:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
 import msgspec
-from msgspec.structs import replace
 
 from pi_app.base.errors import NotStored, Problem
 from pi_app.boards.folder import SHIPPED, BoardFolder, read_board
 from pi_app.boards.review import warnings
-from pi_app.games.attunement.events import BoardAdopted, HouseRulesSet
+from pi_app.games.attunement.events import BoardAdopted, HouseRulesSet, MapEvent
 from pi_app.games.attunement.game import GAME
 from pi_app.games.catalogue import all_games
+from pi_app.setup import checklist
+from pi_app.setup.next_event import opening_of_next_event
 from pi_app.table.clock import Clock
 from pi_app.table.journal import Journal
 from pi_app.table.table import Table
@@ -36,21 +38,23 @@ def open_table(journal: Journal, board: Path | None, clock: Clock | None = None,
 def begin(journal: Journal, folder: BoardFolder) -> None:
     for warning in warnings(folder.board):
         log.warning("%s", warning)
+    _open_game(journal, folder.files.values(), [BoardAdopted(folder.board), HouseRulesSet(folder.rules)])
+
+
+def begin_next_event(table: Table, journal: Journal, folder: Path) -> None:
+    """An empty game with this one's set-up, in the new `journal` of a new data `folder`."""
+    files = table.journal.files(*table.snapshot.state(GAME).printed.artwork.digests)
+    _open_game(journal, files.values(), opening_of_next_event(table))
+    checklist.start_afresh(folder)
+
+
+def _open_game(journal: Journal, files: Iterable[bytes], opening: Sequence[MapEvent]) -> None:
     try:
-        for data in folder.files.values():
+        for data in files:
             journal.keep(data)
-        opening = [BoardAdopted(folder.board), HouseRulesSet(folder.rules)]
         journal.open_game(GAME.name, msgspec.json.encode(opening).decode())
     except NotStored as error:
         raise Problem(str(error)) from error
-
-
-def begin_next_event(table: Table, journal: Journal) -> None:
-    """An empty game on the map that is on the table, with the roster and texts as refs have revised them."""
-    state = table.snapshot.state(GAME)
-    revised = replace(state.printed, roster=state.board.roster, texts=state.board.texts)
-    board = state.printed if revised.flaw() else revised
-    begin(journal, BoardFolder(board, table.journal.files(*board.artwork.digests)))
 
 
 def _warn_if_different(table: Table, path: Path) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from flask import Flask
 
@@ -47,6 +48,10 @@ from pi_app.service.adapters import GameForCamera, LedsForCamera, RoomForLights
 from pi_app.service.hardware import Hardware
 from pi_app.service.opening import begin_next_event, open_table
 from pi_app.service.settings import Settings
+from pi_app.setup import routes as setup_routes
+from pi_app.setup.checklist import Checklist
+from pi_app.setup.drill import Drill
+from pi_app.setup.practice import marked_seats, practice_folder
 from pi_app.table import data_folder
 from pi_app.table.clock import Clock
 from pi_app.table.event import LiveEvent
@@ -111,11 +116,12 @@ def running(
     with ExitStack() as cleanup:
         lock = cleanup.enter_context(data_folder.locked(settings.data))
         listener = cleanup.enter_context(listen(settings.host, settings.port))
-        journal = cleanup.enter_context(closing(data_folder.open_journal(settings.data)))
+        practice = cleanup.enter_context(practice_folder(settings.data))
+        journal = cleanup.enter_context(closing(data_folder.open_journal(practice or settings.data)))
         table = open_table(journal, settings.board, clock)
         lock.note_port(port := listener.getsockname()[1])
         with Workers(table.changes) as workers:
-            service = _wire(settings, hardware or Hardware(), table, port, workers, cleanup, supervision)
+            service = _wire(settings, hardware or Hardware(), table, port, workers, cleanup, supervision, practice)
             if extra:
                 extra(service)
             workers.start("web server", partial(serve, service.app, listener))
@@ -133,17 +139,22 @@ def _wire(
     workers: Workers,
     cleanup: ExitStack,
     supervision: Supervision | None,
+    practice: Path | None,
 ) -> Service:
-    """The ref's page lists the checks and the tools in the order in which they are added here."""
-    data, changes, now = settings.data, table.changes, table.clock.now
+    """The ref's page lists the checks and the tools in the order in which they are added here.
+
+    What belongs to the game is kept in `data`, which is a `practice` game's own folder if there is one. What belongs
+    to the table, such as its keys and what its devices have learned, is always in `home`.
+    """
+    home, data, changes, now = settings.data, practice or settings.data, table.changes, table.clock.now
 
     # What the features share.
-    keys = load_keys(data, settings.ref_token)
+    keys = load_keys(home, settings.ref_token)
     access = Access(keys, settings.staff_networks)
     app = create_app(access, now, table.refused)
     streams, checks, maps, staff_pdfs = Streams(changes, now), HealthChecks(), MapCache(table), PdfMaker()
     seats, room, ledgers = Seats(table), Room(table), LedgerFollower(table)
-    event = LiveEvent(data)
+    event = LiveEvent(home)
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
     register(app, HistoryRoutes(table, event))
@@ -158,7 +169,7 @@ def _wire(
 
     # The camera.
     game, leds = GameForCamera(table, desk), None if settings.lights is None else LedsForCamera(table, mask)
-    camera = LazyCamera(settings.camera, settings.section("camera", CameraSettings), game, data, leds)
+    camera = LazyCamera(settings.camera, settings.section("camera", CameraSettings), game, home, leds)
     cleanup.callback(camera.close)
     register(app, camera_routes.CameraRoutes(camera, game))
     tools.append(camera_routes.TOOL)
@@ -166,7 +177,10 @@ def _wire(
     workers.start("camera", camera.run)
 
     # The seat boxes.
-    boxes = BoxRegistry(partial(seats.port, via="box"), changes.notify, settings.seats, hardware.serial_ports)
+    box_port = partial(seats.port, via="box")
+    boxes = BoxRegistry(
+        marked_seats(box_port) if practice else box_port, changes.notify, settings.seats, hardware.serial_ports
+    )
     register(app, box_routes.BoxRoutes(boxes, streams))
     tools.append(box_routes.TOOL)
     checks.add(boxes.health)
@@ -177,7 +191,7 @@ def _wire(
     lights = LightController(
         settings.lights,
         settings.section("lights", LightSettings),
-        data,
+        home,
         RoomForLights(table, room, desk),
         changes,
         CameraLink(mask, mapping, camera.warped_frame),
@@ -201,12 +215,11 @@ def _wire(
     checks.add(panel.health)
     workers.start("panel", panel.run)
 
-    # GameOps.
+    # GameOps. Nothing of a practice leaves the table.
     broker, alerts = settings.section("broker", BrokerSettings), Alerts(table, data)
     monitor = LocalMonitor(broker.user or "Wonder Table", table, alerts, checks)
-    push = PushNotifier(
-        monitor, settings.alerts, data, everything=settings.section("gameops", GameOpsSettings).push == "all"
-    )
+    everything = settings.section("gameops", GameOpsSettings).push == "all"
+    push = PushNotifier(monitor, () if practice else settings.alerts, data, everything=everything)
     register(app, gameops_routes.MonitorRoutes(monitor, streams))
     register(app, gameops_routes.PushRoutes(push))
     register(app, gameops_routes.HintRoutes(table, maps))
@@ -216,7 +229,7 @@ def _wire(
     for target in push.targets:
         checks.add(target.health)
         workers.start(target.name, partial(push.run, target))
-    if broker != BrokerSettings():
+    if broker != BrokerSettings() and not practice:
         uplink = Uplink(monitor, Broker(broker, data), keys.table)
         checks.add(uplink.health)
         workers.start("uplink", uplink.run)
@@ -246,14 +259,25 @@ def _wire(
     # Maintenance.
     checks.add(workers.health)
     if supervision:
-        backups = BackupScheduler(table, data, settings.section("backups", BackupSettings))
-        computer, hidden = diagnostics.ComputerChecks(data), [*keys.secrets(), *settings.alerts]
-        maintenance = Maintenance(data, settings.file, checks, supervision, hidden, partial(begin_next_event, table))
+        backups = BackupScheduler(table, home, settings.section("backups", BackupSettings))
+        computer, hidden = diagnostics.ComputerChecks(home), [*keys.secrets(), *settings.alerts]
+        maintenance = Maintenance(home, settings.file, checks, supervision, hidden, partial(begin_next_event, table))
         register(app, maintenance_routes.MaintenanceRoutes(maintenance, access))
         tools.append(maintenance_routes.TOOL)
         checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock.wall()))
-        workers.start("backups", backups.run, hung_seconds=BackupScheduler.HUNG_SECONDS)
         workers.start("computer checks", computer.run)
+        if not practice:
+            workers.start("backups", backups.run, hung_seconds=BackupScheduler.HUNG_SECONDS)
+
+    # Setting up, and practice.
+    setting_up = setup_routes.ChecklistRoutes(Checklist(table, event, checks, data), event, streams)
+    drill, restart = Drill(table) if practice else None, supervision.restart if supervision else None
+    practising = setup_routes.PracticeRoutes(table, home, drill, restart, streams)
+    register(app, setting_up)
+    register(app, practising)
+    app.after_request(setting_up.note_milestones)
+    practising.guard(app)
+    tools[:] = [tool for tool in (*setup_routes.TOOLS, *tools) if practising.is_open(tool.href)]
 
     return Service(
         settings,

@@ -39,8 +39,9 @@ def read_details(folder: Path) -> EventDetails:
         return EventDetails()
 
 
-def write_details(folder: Path, details: EventDetails) -> None:
-    JsonStore(folder / FILE, EventDetails).write(details)
+def leave_unnamed(folder: Path, data: Path) -> None:
+    """Give the game in `folder`, which is to replace the one in `data`, that one's time zone and not its name."""
+    JsonStore(folder / FILE, EventDetails).write(EventDetails(time_zone=read_details(data).time_zone))
 
 
 class LiveEvent:
@@ -67,5 +68,5 @@ class LiveEvent:
             raise Refusal("bad_name", f"Give the event a name of up to {LONGEST_NAME} characters.")
         if time_zone not in time_zones():
             raise Refusal("unknown_time_zone", "That is no time zone. Choose one from the list, such as Europe/London.")
-        write_details(self._data, details := EventDetails(name, time_zone))
+        JsonStore(self._data / FILE, EventDetails).write(details := EventDetails(name, time_zone))
         self.details = details

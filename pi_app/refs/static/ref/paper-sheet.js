@@ -1,9 +1,10 @@
 // The game on one page, kept on this phone, so that play can go on by hand with the Pi off.
+import { PRACTICE, storageKey } from "../public/practice.js";
 import { html, render, useEffect } from "../public/ui.js";
 import { BUILDER_SKILLS, CONSEQUENCES } from "./words.js";
 
-export const SHEET = "/ref/sheet";
-const [STORED, SEQ, EARLIER] = ["paper-sheet", "paper-sheet-seq", "paper-sheet-earlier"];
+export const SHEET = PRACTICE ? "/ref/sheet?practice" : "/ref/sheet";
+const [STORED, SEQ, EARLIER] = ["paper-sheet", "paper-sheet-seq", "paper-sheet-earlier"].map(storageKey);
 const QUIET_MS = 300;
 const STYLE = `
   :root { color-scheme: dark; }
@@ -34,6 +35,7 @@ function Sheet({ view, board }) {
   return html`<main>
     <style>${STYLE}</style>
     <a href="/ref">‹ Ref’s page</a>
+    ${PRACTICE && html`<h1>PRACTICE: this game does not count</h1>`}
     <h1>Streak ${view.streak}</h1>
     <p>As of ${new Date().toLocaleString()}. Write down each move, and enter them later under Map, Moves from paper.</p>
     <p>Next failure: ${view.next_failure.map((name) => CONSEQUENCES[name].order).join(" ") || "only the mover feels it."}</p>

@@ -24,15 +24,18 @@ function push(place) {
   queueMicrotask(() => (pushedThisTask = false));
 }
 
+/** Another page can link to one of More's by its title, as in /ref#History. @returns {Place} */
+const linked = () => (location.hash ? { tab: "More", within: { More: { page: decodeURIComponent(location.hash.slice(1)) } } } : START);
+
 /** @returns {Place} */
-const current = () => history.state?.place ?? START;
+const current = () => history.state?.place ?? linked();
 
 /** For the page's root. @returns {[Place, Go]} */
 export function useHistory() {
   const [place, setPlace] = useState(current);
   useEffect(() => {
     // The entry that the page was loaded in stays behind the first place, and turns Back round.
-    if (!history.state?.place) push(START);
+    if (!history.state?.place) push(current());
     const onPop = () => (history.state?.place ? setPlace(current()) : history.forward());
     addEventListener("popstate", onPop);
     return () => removeEventListener("popstate", onPop);

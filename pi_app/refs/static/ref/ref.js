@@ -10,6 +10,7 @@ import { SHEET, usePaperSheet } from "./paper-sheet.js";
 import { useHistory, withTab } from "./place.js";
 import { RefMap } from "./ref-map.js";
 import { Play } from "./play/play.js";
+import { Prompt } from "./setup/prompt.js";
 import { MapTools } from "./tabs/map-tools.js";
 import { More } from "./tabs/more.js";
 import { People } from "./tabs/people.js";
@@ -74,7 +75,7 @@ function RefPage() {
     <div class="ref ${usesMap ? "with-map" : ""}">
       <${TopBar} />
       <${RefMap} ...${mapUse} />
-      <main class="dock"><${Panel} key=${visit} /></main>
+      <main class="dock"><${Prompt} /><${Panel} key=${visit} /></main>
       <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} />
     </div>
     ${toast && html`<p class="toast ${toast.kind}" role="alert">${toast.text}</p>`}

@@ -1,4 +1,6 @@
 // Requests to the table. A failure is an Error whose message can be shown as it is.
+import { PRACTICE, changeGame } from "./practice.js";
+
 const PATIENCE_MS = 8000;
 
 export class Refused extends Error {
@@ -17,6 +19,7 @@ async function ask(url, options) {
   } catch {
     throw new Refused({ code: "no_answer", error: "The table did not answer. Try again." }, response?.status);
   }
+  if (answer?.code === (PRACTICE ? "practice_over" : "practice")) changeGame();
   if (!response.ok) throw new Refused(answer, response.status);
   return answer;
 }
@@ -26,7 +29,7 @@ export const get = (url) => ask(url, {});
 // `body` is sent as JSON, unless it is a file or a form.
 export function post(url, body = {}, { patience } = {}) {
   const raw = body instanceof Blob || body instanceof FormData;
-  const headers = { "X-Wondertable": "1", ...(raw ? {} : { "Content-Type": "application/json" }) };
+  const headers = { "X-Wondertable": PRACTICE ? "practice" : "1", ...(raw ? {} : { "Content-Type": "application/json" }) };
   return ask(url, { method: "POST", headers, body: raw ? body : JSON.stringify(body), patience });
 }
 

@@ -1,5 +1,6 @@
 // Following a live document: it says when the table is lost, and catches up when a phone wakes.
 import { get } from "./api.js";
+import { PRACTICE, changeGame } from "./practice.js";
 import { html, useEffect, useState } from "./ui.js";
 
 const SILENCE_MS = 2500;
@@ -30,7 +31,10 @@ function follow(url, onData, onStale, clock) {
       clock.offset = Number(event.data) - performance.now() / 1000;
       heard();
     });
+    let practice = false;
+    source.addEventListener("practice", () => (practice = true));
     source.onmessage = (event) => {
+      if (practice !== PRACTICE) return close(), changeGame();
       onData(JSON.parse(event.data));
       onStale(false);
     };
@@ -56,6 +60,7 @@ function follow(url, onData, onStale, clock) {
 async function leaveIfTurnedAway(url) {
   const response = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(2000) }).catch(() => null);
   if (response?.status === 401) location.assign(`/signin?next=${location.pathname}`);
+  if (response?.status === 409) changeGame();
   // A table that cannot start has no streams, and serves the page that mends it in place of the ref's.
   if (response?.status === 404 && location.pathname === "/ref") location.reload();
 }

@@ -25,6 +25,12 @@ function SignIn() {
       </label>
       <button class="primary">Sign in</button>
       <p class="error" role="alert">${error}</p>
+      <p class="quiet">
+        ${pageData.table
+          ? html`Any ref who is signed in has the PINs, under More, Sign-in codes. For the first, whoever built the table
+              runs <code>wondertable keys</code> on it.`
+          : "The PIN is shown in the window where this was started, and is kept in keys.json in its data folder."}
+      </p>
     </form>
     ${pageData.table &&
     html`<p class="quiet">Or scan a QR code from a ref's phone. Players scan the code for their seat.</p>`}

@@ -2,15 +2,15 @@ import { useFetched } from "../../public/live.js";
 import { html, plural, useState } from "../../public/ui.js";
 
 const KEPT = "The present game is kept as a past event.";
-const NEW_EVENT = "Start a new event? The roster and texts stay; routes, Wonders and Magisteria go back to the map as first adopted.";
+const NEW_EVENT = "Start a new event? All that you set up stays: the board with your corrections, the roster, texts, sticker colours and house rules. All play is reset: stickers, skills, roads, and changes to Wonders and Magisteria.";
 const LISTED_AT_FIRST = 5;
 const DATE = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 
-function Backup({ id, place, commands, wall, restartBy }) {
+function Backup({ id, place, commands, wall, event, restartBy }) {
   const what = [plural(commands, "command"), wall && new Date(wall * 1000).toLocaleString([], DATE)].filter(Boolean).join(", ");
-  const restore = () => restartBy(`Go back to this game (${what})? ${KEPT}`, "/ref/care/restore", { backup: id });
+  const restore = () => restartBy(`Go back to ${event || "this game"} (${what})? ${KEPT}`, "/ref/care/restore", { backup: id });
   return html`<div class="row backup">
-    <p class="grow"><strong>${place}</strong><br /><span class="quiet">${what}</span></p>
+    <p class="grow"><strong>${place}${event && `: ${event}`}</strong><br /><span class="quiet">${what}</span></p>
     <a class="button plain" href="/ref/care/backups/${id}" aria-label="Download ${place}, ${what}">↓</a>
     <button onClick=${restore}>Restore</button>
   </div>`;

@@ -21,10 +21,11 @@ function useChecks() {
   return state;
 }
 
-function Checks({ checks }) {
+function Checks({ checks, running }) {
   const troubles = checks.filter((check) => check.status === "trouble").length;
   return html`<section class="panel stack">
-    <h2>Pre-flight: ${troubles ? `${troubles} to mend` : "nothing to mend"}</h2>
+    <h2>Checks: ${troubles || "none"} in trouble</h2>
+    ${running && html`<a class="button" href="/ref/setup">Is the table ready? See the checklist</a>`}
     ${checks.map(
       ({ name, status, detail }) => html`<p class="check-line ${status}" key=${name}>
         <b role="img" aria-label=${status}>${MARKS[status]}</b><span><strong>${name}.</strong> ${detail}</span>
@@ -59,7 +60,7 @@ function Care() {
       ${problem && html`<p class="panel problem" role="alert">${problem}</p>`}
       ${leaving && !restarting && !problem && html`<p class="panel done" role="status">Done. The table is running again.</p>`}
       ${checks &&
-      html`<${Checks} checks=${checks} />
+      html`<${Checks} checks=${checks} running=${!problem} />
         <${Backups} key="backups ${run}" running=${!problem} restartBy=${restartBy} />
         <${Settings} key="settings ${run}" restartBy=${restartBy} />`}
     </main>`;

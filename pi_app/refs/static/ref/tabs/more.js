@@ -42,7 +42,7 @@ function Menu({ onOpen }) {
 export function More() {
   const [title, setTitle] = usePlace("page");
   return html`<div class="sheet stack" key=${title}>
-    ${title
+    ${title in PAGES
       ? html`<${Heading} onBack=${() => setTitle(null)}>${title}<//><${PAGES[title].Page} />`
       : html`<${Menu} onOpen=${setTitle} />`}
   </div>`;
