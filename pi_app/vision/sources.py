@@ -18,12 +18,13 @@ import cv2
 import numpy as np
 
 from pi_app.base.errors import Problem
-from pi_app.vision.pictures import LARGEST_FILE, MOST_PIXELS, BadPicture, Frame, read_picture
+from pi_app.base.images import MOST_PIXELS
+from pi_app.vision.pictures import LARGEST_FILE, BadPicture, Frame, read_picture
 from pi_app.vision.reader import LONGEST_SIDE
 from pi_app.vision.settings import CameraSettings
 
 POLL_SECONDS = 0.1
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif")
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 Frames = Generator[Frame | BadPicture | None, None, None]

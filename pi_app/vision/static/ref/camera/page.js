@@ -70,7 +70,7 @@ function Page() {
         <a class="button plain" href="/ref">‹ Ref’s page</a>
         <h1 class="grow">Camera</h1>
         <label class="button ${pageData.hasSource ? "" : "primary"}"
-          >Send a photo<input type="file" accept="image/jpeg,image/png,image/webp" disabled=${note.busy} onChange=${upload}
+          >Send a photo<input type="file" accept="image/*" disabled=${note.busy} onChange=${upload}
         /></label>
       </header>
       ${answer

@@ -29,7 +29,7 @@ export function Photo({ saver, onTraced }) {
 
   if (busy) return html`<p role="status">Looking for cities, paints and routes. This can take a minute…</p>`;
   return html`<p>Photograph the whole map from straight above, <b>with no stickers on it</b>, in even light and with no glare.</p>
-    <${FileButton} primary accept="image/jpeg,image/png,image/webp" onFiles=${([file]) => trace(() => file)}>
+    <${FileButton} primary accept="image/*" onFiles=${([file]) => trace(() => file)}>
       Take or choose a photo
     <//>
     <button onClick=${() => trace(cameraFrame)}>Use the table’s camera</button>

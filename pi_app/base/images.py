@@ -1,0 +1,129 @@
+"""Opening the pictures that phones and scanners make, the right way up and in as little memory as their kind allows."""
+
+from __future__ import annotations
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PIL import ExifTags, Image, ImageOps
+
+from pi_app.base.errors import Problem
+
+MOST_PIXELS = 60_000_000
+FORMATS = ("JPEG", "PNG", "WEBP")
+KINDS = "JPEG, PNG, WebP or HEIC"
+# The EXIF orientations of a picture that is stored on its side.
+SIDEWAYS = (5, 6, 7, 8)
+# A large picture is converted in bands of about this many rows, so that it is never held twice.
+BAND_ROWS = 256
+
+Size = tuple[int, int]
+
+
+class BadPicture(Problem):
+    pass
+
+
+def is_heic(data: bytes) -> bool:
+    return data[4:8] == b"ftyp"
+
+
+def upright_size(data: bytes) -> Size:
+    """The picture's width and height, from its header alone. Raises `BadPicture`."""
+    with _refusing_bad_pictures():
+        if is_heic(data):
+            import pi_heif
+
+            return _checked(pi_heif.open_heif(io.BytesIO(data)).size)
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            width, height = _checked(image.size)
+            # A PNG's EXIF may follow its pixels, and asking for it would decode them all.
+            turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in SIDEWAYS
+            return (height, width) if turned else (width, height)
+
+
+def open_upright(data: bytes, longest_side: int | None = None) -> Image.Image:
+    """The picture in RGB, on white where it is clear, shrunk if longer than `longest_side`. Raises `BadPicture`."""
+    size = upright_size(data)
+    shrinking = max(1, max(size) / longest_side) if longest_side else 1
+    with _refusing_bad_pictures():
+        image = _open_heic(data, int(shrinking)) if is_heic(data) else _open(data, shrinking)
+        if longest_side:
+            image.thumbnail((longest_side, longest_side), Image.Resampling.HAMMING, reducing_gap=None)
+        return image
+
+
+def as_jpeg(image: Image.Image, quality: int) -> bytes:
+    image.save(saved := io.BytesIO(), "JPEG", quality=quality)
+    return saved.getvalue()
+
+
+def _open(data: bytes, shrinking: float) -> Image.Image:
+    with Image.open(io.BytesIO(data), formats=FORMATS) as whole:
+        # A JPEG can be decoded at a half, a quarter or an eighth of its size. Other kinds ignore this.
+        wanted = max(1, round(whole.width / shrinking)), max(1, round(whole.height / shrinking))
+        whole.draft(None, wanted)
+        whole.load()
+        factor = max(1, max(whole.size) // max(wanted))
+        image: Image.Image = whole
+        if factor > 1 or whole.mode != "RGB" or whole.has_transparency_data:
+            bands = (whole.crop((0, top, whole.width, bottom)) for top, bottom in _bands(whole.height, factor))
+            image = _joined(bands, whole.size, factor)
+            image.getexif()[ExifTags.Base.Orientation] = whole.getexif().get(ExifTags.Base.Orientation, 1)
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _open_heic(data: bytes, factor: int) -> Image.Image:
+    """The decoder turns the picture upright itself."""
+    import pi_heif
+
+    whole = pi_heif.open_heif(io.BytesIO(data), remove_stride=False)
+    pixels, stride, (width, height) = memoryview(whole.data), whole.stride, whole.size
+    bands = (
+        Image.frombytes(whole.mode, (width, bottom - top), pixels[top * stride :], "raw", whole.mode, stride)
+        for top, bottom in _bands(height, factor)
+    )
+    return _joined(bands, (width, height), factor)
+
+
+def _bands(height: int, factor: int) -> Iterator[tuple[int, int]]:
+    rows = math.ceil(BAND_ROWS / factor) * factor
+    return ((top, min(top + rows, height)) for top in range(0, height, rows))
+
+
+def _joined(bands: Iterator[Image.Image], size: Size, factor: int) -> Image.Image:
+    """A picture from its bands, each on white and reduced by a whole `factor`."""
+    image, top = Image.new("RGB", (math.ceil(size[0] / factor), math.ceil(size[1] / factor))), 0
+    for band in bands:
+        image.paste(reduced := _on_white(band).reduce(factor), (0, top))
+        top += reduced.height
+    return image
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode == "I;16":
+        image = image.point(lambda level: level / 256)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _checked(size: Size) -> Size:
+    if size[0] * size[1] > MOST_PIXELS:
+        raise Image.DecompressionBombError
+    return size
+
+
+@contextmanager
+def _refusing_bad_pictures() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Image.DecompressionBombError as error:
+        raise BadPicture(f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one.") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise BadPicture(f"This is not a whole {KINDS} picture. Save it again as one.") from error
