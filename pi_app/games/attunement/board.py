@@ -20,6 +20,10 @@ SIGNS = (
 ELEMENT_NAMES = Names("element", ELEMENTS)
 SIGN_NAMES = Names("sign", SIGNS)
 
+# A map's sizes, in pixels and stickers. At A0, the most stickers across would each be 3 mm wide.
+SHORTEST_SIDE, MOST_ELONGATED = 50, 20
+FEWEST_STICKERS_ACROSS, MOST_STICKERS_ACROSS = 4, 400
+
 Colour = Annotated[str, Meta(pattern="^#[0-9a-f]{6}$")]
 Link = tuple[str, str]
 
@@ -30,12 +34,15 @@ def link_between(one: str, other: str) -> Link:
 
 
 class City(Struct, frozen=True, omit_defaults=True):
+    """`note` is the writers' word to refs, such as what a claim needs. Players never see it."""
+
     magisterium: str | None
     element: str
     x: float
     y: float
     aliases: tuple[str, ...] = ()
     claimable: bool = False
+    note: str = ""
 
 
 class Route(Struct, frozen=True, order=True, array_like=True):
@@ -86,10 +93,26 @@ class Magisterium(Struct, frozen=True):
 
 
 class RosterEntry(Struct, frozen=True):
-    concepts: tuple[str, ...]
+    """One booking. With no `concepts`, the character draws one for each of their `elements`.
+
+    `formerly` has the names, each with its id, that refs have changed to this one and a sheet may still use.
+    """
+
+    concepts: tuple[str, ...] = ()
     nation: str = ""
     group: str = ""
     id: str = ""
+    blood: str = ""
+    elements: tuple[str, ...] = ()
+    master_builder: bool = False
+    formerly: tuple[str, ...] = ()
+
+    def without_id(self, name: str) -> str:
+        return name.removesuffix(f" ({self.id})") if self.id else name
+
+    def with_id(self, name: str) -> str:
+        """As in "Nefru (1042)", which is what each of two characters of one name is called."""
+        return f"{self.without_id(name)} ({self.id})" if self.id else name
 
 
 class Texts(Struct, frozen=True):
@@ -111,6 +134,27 @@ class Artwork(Struct, frozen=True):
     @property
     def digests(self) -> tuple[str | None, ...]:
         return self.picture, self.scenery
+
+    def flaw(self) -> str | None:
+        """Why no real map has these sizes, if none does."""
+        short, long = sorted((self.width, self.height))
+        if short < SHORTEST_SIDE or long > short * MOST_ELONGATED:
+            return (
+                f"The map is {self.width} by {self.height} pixels. Each side must be at least {SHORTEST_SIDE}, "
+                f"and neither more than {MOST_ELONGATED} times the other."
+            )
+        least, most = self.sticker_range
+        if not least <= self.sticker_diameter <= most:
+            return (
+                f"sticker_diameter is {self.sticker_diameter:g}. It is measured in the map's pixels, "
+                f"so on a map {long} across it must be from {least:.3g} to {most:.0f}."
+            )
+        return None
+
+    @property
+    def sticker_range(self) -> tuple[float, float]:
+        long = max(self.width, self.height)
+        return long / MOST_STICKERS_ACROSS, long / FEWEST_STICKERS_ACROSS
 
 
 class Board(Struct, frozen=True, dict=True):
@@ -162,6 +206,12 @@ class Board(Struct, frozen=True, dict=True):
     def magisterium_names(self) -> Names:
         return Names("Magisterium", self.magisteria)
 
+    @cached_property
+    def roster_aliases(self) -> tuple[tuple[str, str], ...]:
+        """A character with an id can be named with it or without."""
+        with_ids = ((name, entry) for name, entry in self.roster.items() if entry.id)
+        return tuple((alias(name), name) for name, entry in with_ids for alias in (entry.with_id, entry.without_id))
+
     def allowed(self, city: str) -> tuple[str, ...]:
         magisterium = self.cities[city].magisterium
         return self.magisteria[magisterium].allows if magisterium else ()
@@ -180,6 +230,7 @@ class Board(Struct, frozen=True, dict=True):
             ((end for link in self.links for end in link), self.wonders),
             ((concept for each in self.magisteria.values() for concept in each.allows), self.concepts),
             ((concept for each in self.roster.values() for concept in each.concepts), self.concepts),
+            ((element for each in self.roster.values() for element in each.elements), ELEMENTS),
         ]
         for names, known in mentions:
             for name in names:

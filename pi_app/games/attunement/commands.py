@@ -120,8 +120,12 @@ class Correct(Command, frozen=True, tag="correct"):
 
 
 class Adopt(Command, frozen=True, tag="adopt"):
+    """`printed` is the board without the changes of play, if `board` has any. `rules` change along with it."""
+
     board: Board
     same_map: bool = False
+    printed: Board | None = None
+    rules: SetHouseRules | None = None
 
 
 class Grant(Command, frozen=True, tag="grant"):
@@ -135,11 +139,13 @@ class Revoke(Command, frozen=True, tag="revoke"):
 
 
 class OpenChannels(Command, frozen=True, tag="open_channels"):
+    """Where `elements` or `master_builder` is None, the target's entry on the roster says."""
+
     caster: Name
     target: Name
     same_blood: bool
     elements: NameList | None = None
-    master_builder: bool = False
+    master_builder: bool | None = None
     ignore_roster: bool = False
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar, TypeVar
 
 from msgspec.structs import replace
 
-from pi_app.games.attunement.board import Board, Link, Route, Wonder
+from pi_app.games.attunement.board import Board, Link, RosterEntry, Route, Wonder
 from pi_app.games.attunement.cards import Card, Transfer, net
 from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.state import (
@@ -58,13 +58,18 @@ class MapEvent(Event, frozen=True):
 
 
 class BoardAdopted(MapEvent, frozen=True, tag="board_adopted"):
-    """With `same_map`, only the lists were revised, and the map on the table is the one that was there."""
+    """With `same_map`, the map on the table is the one that was there.
+
+    `printed` is the board without the changes of play. If it is absent, that is `board` or, on the same map, as it was.
+    """
 
     board: Board
     same_map: bool = False
+    printed: Board | None = None
 
     def apply(self, state: State) -> State:
-        return replace(state, printed=state.printed if self.same_map else self.board, board=self.board)
+        printed = self.printed or (state.printed if self.same_map else self.board)
+        return replace(state, printed=printed, board=self.board)
 
 
 class CitiesSet(MapEvent, frozen=True, tag="cities_set"):
@@ -338,7 +343,7 @@ class CharacterRenamed(MapEvent, frozen=True, tag="character_renamed"):
         seated = {seat: named(name) for seat, name in state.seated.items()}
         queue = dict.fromkeys(map(named, state.queue))
         return replace(
-            _with_board(state, roster=self._rekeyed(state.board.roster)) if self.old in state.board.roster else state,
+            _with_board(state, roster=self._roster(state.board)) if self.old in state.board.roster else state,
             characters=self._rekeyed(state.characters),
             boosts=tuple(replace(boost, character=named(boost.character)) for boost in boosts),
             claims={city: named(by) for city, by in state.claims.items()},
@@ -351,6 +356,11 @@ class CharacterRenamed(MapEvent, frozen=True, tag="character_renamed"):
             notes=tuple(replace(note, character=named(note.character)) for note in state.notes),
             debts=net(replace(debt, character=named(debt.character)) for debt in state.debts),
         )
+
+    def _roster(self, board: Board) -> dict[str, RosterEntry]:
+        old, roster = board.roster[self.old], self._rekeyed(board.roster)
+        formerly = dict.fromkeys((*roster[self.new].formerly, *old.formerly, old.with_id(self.old)))
+        return roster | {self.new: replace(roster[self.new], formerly=tuple(formerly))}
 
     def _named(self, name: K) -> K | str:
         return self.new if name == self.old else name

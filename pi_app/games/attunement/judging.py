@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 from pi_app.games.attunement import commands
@@ -65,8 +65,14 @@ BOOKKEEPING: dict[type[Command], Rule] = {
 RULES = PLAY | ACCOUNTING | BOOKKEEPING
 
 
-def judge(state: State, command: Command, occasion: Occasion, drawn: Mapping[str, str] | None = None) -> Decision:
-    ruling = Ruling(state, occasion, drawn=drawn)
+def judge(
+    state: State,
+    command: Command,
+    occasion: Occasion,
+    drawn: Mapping[str, str] | None = None,
+    named: Container[str] = (),
+) -> Decision:
+    ruling = Ruling(state, occasion, drawn=drawn, named=named)
     RULES[type(command)](ruling, command)
     stock.count_down(ruling)
     return ruling.decision(undoable=type(command) not in BOOKKEEPING)

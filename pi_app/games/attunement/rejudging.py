@@ -129,7 +129,8 @@ class Rejudging:
             verdict = Verdict(summary=f"Voided: {step.outcome.summary}", streak=state.streak)
             return _revised(step, None, (), verdict)
         drawn = draws_of(step, state)
-        decision = judge(state, _at_any_price(command), self._occasion_of(step), drawn)
+        named = {event.name for event in step.events if isinstance(event, CharacterSet)}
+        decision = judge(state, _at_any_price(command), self._occasion_of(step), drawn, named)
         verdict = replace(cast(Verdict, decision.outcome), card=None, notices=())
         return _revised(step, command, cast(Sequence[MapEvent], decision.events), verdict)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,16 +20,24 @@ from pi_app.games.interface import Decision, Occasion, Refusal, Result
 class Ruling:
     """`state` is the game as it stands after the events so far, and `before` is how it began.
 
-    A command that is judged again keeps what it has `drawn`, which is a concept by element.
+    A command that is judged again keeps what it has `drawn`, which is a concept by element, and the characters
+    that it `named`, even if another name now looks like theirs.
     """
 
     def __init__(
-        self, state: State, occasion: Occasion, *, quiet: bool = False, drawn: Mapping[str, str] | None = None
+        self,
+        state: State,
+        occasion: Occasion,
+        *,
+        quiet: bool = False,
+        drawn: Mapping[str, str] | None = None,
+        named: Container[str] = (),
     ) -> None:
         self.before = self.state = state
         self.occasion = occasion
         self.quiet = quiet
         self.drawn = drawn or {}
+        self.named = named
         self.events: list[MapEvent] = []
         self.summary = ""
         self.result = Result.DONE

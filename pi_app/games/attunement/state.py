@@ -112,8 +112,8 @@ class Amendment(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4)
-def _character_names(names: tuple[str, ...]) -> Names:
-    return Names("character", names)
+def _character_names(names: tuple[str, ...], aliases: tuple[tuple[str, str], ...]) -> Names:
+    return Names("character", names, aliases)
 
 
 class State(Struct, frozen=True):
@@ -155,7 +155,7 @@ class State(Struct, frozen=True):
     @property
     def character_names(self) -> Names:
         """Everyone with skills, and everyone on the roster."""
-        return _character_names((*self.board.roster, *self.characters))
+        return _character_names((*self.board.roster, *self.characters), self.board.roster_aliases)
 
     def character(self, name: str) -> Character:
         return self.characters.get(name, Character())

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from pi_app.games.attunement.board import Route
+from pi_app.games.attunement.board import Board, Route
 from pi_app.games.attunement.commands import (
     Adopt,
     Allow,
@@ -32,8 +32,9 @@ from pi_app.games.attunement.events import (
     StreakSet,
 )
 from pi_app.games.attunement.house_rules import HouseRules
+from pi_app.games.attunement.reprints import outdated_by_rules, reprint_reminder
 from pi_app.games.attunement.ruling import Ruling
-from pi_app.games.attunement.state import Boost
+from pi_app.games.attunement.state import Boost, State
 from pi_app.games.interface import Refusal
 
 CORRECTIONS_NAMED = 3
@@ -114,17 +115,23 @@ def changed_rules(rules: HouseRules, command: SetHouseRules) -> HouseRules:
     return replace(rules, **named, ladder=replace(rules.ladder, **rungs))
 
 
-def set_house_rules(ruling: Ruling, command: SetHouseRules) -> None:
-    if command.stranded_cities_fall is not None:
-        ruling.require_open_map()
-    was = asdict(ruling.house_rules) | asdict(ruling.house_rules.ladder)
-    changes = [
+def rule_changes(rules: HouseRules, command: SetHouseRules) -> list[str]:
+    """As in "attune cost from 1 to 3"."""
+    was = asdict(rules) | asdict(rules.ladder)
+    return [
         f"{rule.replace('_', ' ')} from {_shown(was[rule])} to {_shown(value)}"
         for rule, value in rules_named(command).items()
         if value != was[rule]
     ]
-    ruling.emit(HouseRulesSet(changed_rules(ruling.house_rules, command)))
-    ruling.summary = f"House rules: {'; '.join(changes) or 'no change'}"
+
+
+def set_house_rules(ruling: Ruling, command: SetHouseRules) -> None:
+    if command.stranded_cities_fall is not None:
+        ruling.require_open_map()
+    was = ruling.house_rules
+    ruling.emit(HouseRulesSet(changed_rules(was, command)))
+    ruling.summary = f"House rules: {'; '.join(rule_changes(was, command)) or 'no change'}"
+    ruling.reminders += reprint_reminder(outdated_by_rules(was, ruling.house_rules))
     ruling.repair_before_the_tent()
 
 
@@ -184,14 +191,14 @@ def adopt(ruling: Ruling, command: Adopt) -> None:
     """Change boards in mid-game. What is known of a city follows its name onto the new board."""
     ruling.require_open_map()
     old, board = ruling.state, command.board
-    if flaw := board.flaw():
-        raise Refusal("bad_board", f"{flaw} Check its folder with `wondertable board check`.")
-    if command.same_map and (board.artwork, board.cities.keys()) != (old.board.artwork, old.board.cities.keys()):
-        raise Refusal("bad_board", "Its picture or its cities differ, so it is not the same map.")
+    _check_adoption(old.board, command)
     ruling.make_bare(old.attunements)
-    ruling.withdraw_stakes([] if command.same_map else old.stakes)
-    ruling.emit(BoardAdopted(board, command.same_map))
+    ruling.withdraw_stakes(stakes_lost(old, command))
+    ruling.emit(BoardAdopted(board, command.same_map, command.printed))
     ruling.summary = f"{'Revised' if command.same_map else 'Adopted'} the board {board.name}"
+    if command.rules:
+        ruling.emit(HouseRulesSet(changed_rules(old.house_rules, command.rules)))
+        ruling.summary += f". House rules: {'; '.join(rule_changes(old.house_rules, command.rules)) or 'no change'}"
 
     moved = {old_name: name for old_name in old.board.cities if (name := board.city_names.get(old_name))}
     for old_name, name in moved.items():
@@ -209,3 +216,19 @@ def adopt(ruling: Ruling, command: Adopt) -> None:
             if boost.city in moved:
                 ruling.emit(BoostSet(replace(boost, city=moved[boost.city])))
     ruling.repair_before_the_tent()
+
+
+def stakes_lost(state: State, command: Adopt) -> list[int]:
+    """The seats whose stakes an adoption ends: all on another map, and otherwise those whose concept has gone."""
+    kept = command.board.concepts if command.same_map else {}
+    return [seat for seat, stake in state.stakes.items() if stake.concept not in kept]
+
+
+def _check_adoption(old: Board, command: Adopt) -> None:
+    board, printed = command.board, command.printed or command.board
+    # A board that is already in play is not held to the limits of size, or its roster could never be revised.
+    if flaw := board.flaw() or printed.flaw() or (board.artwork != old.artwork and board.artwork.flaw()):
+        raise Refusal("bad_board", f"{flaw} Check its folder with `wondertable board check`.")
+    alike = (printed, old) if command.same_map else (printed,)
+    if any((board.artwork, board.cities.keys()) != (each.artwork, each.cities.keys()) for each in alike):
+        raise Refusal("bad_board", "Its picture or its cities differ, so it is not the same map.")

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pi_app.games.attunement.board import ELEMENT_NAMES
+from pi_app.games.attunement.board import ELEMENT_NAMES, RosterEntry
 from pi_app.games.attunement.commands import Grant, MakeAvailable, OpenChannels, Prepay, Rename, Revoke
 from pi_app.games.attunement.events import AvailabilitySet, CharacterRenamed, CharacterSeated
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import MASTER_BUILDER_SKILLS
 from pi_app.games.interface import Refusal
-from pi_app.games.names import Names, name_key, tidy_name
+from pi_app.games.names import Names, name_key, tidy_name, unaccented_key
 
 
 def known_or_new(ruling: Ruling, typed: str) -> str:
-    return ruling.state.character_names.get(typed) or tidy_name(typed)
+    names, typed = ruling.state.character_names, " ".join(typed.split())
+    # Release 0.1.0 took Lukasz and Łukasz for two people. They stay two when its commands are judged again.
+    if typed in ruling.named and unaccented_key(names.get(typed) or "") != unaccented_key(typed):
+        return typed
+    return names.match(typed) or tidy_name(typed)
 
 
 def grant(ruling: Ruling, command: Grant) -> None:
@@ -35,15 +39,17 @@ def revoke(ruling: Ruling, command: Revoke) -> None:
 def open_channels(ruling: Ruling, command: OpenChannels) -> None:
     ruling.require_open_map()
     caster, target = known_or_new(ruling, command.caster), known_or_new(ruling, command.target)
-    if name_key(caster) == name_key(target):
+    told_apart = caster != target and all(map(ruling.state.character_names.get, (caster, target)))
+    if name_key(caster) == name_key(target) and not told_apart:
         raise Refusal("cast_on_self", "Nobody can open their own channels. Someone else must cast it.")
     if not command.same_blood:
         raise Refusal("different_blood", "The caster and the target must be of the same blood.")
 
     skills = ruling.state.character(target).channelled
     if skills is None:
-        skills = _concepts_for(ruling, target, command)
-        skills += MASTER_BUILDER_SKILLS if command.master_builder else ()
+        entry = RosterEntry() if command.ignore_roster else ruling.board.roster.get(target, RosterEntry())
+        builder = entry.master_builder if command.master_builder is None else command.master_builder
+        skills = _concepts_for(ruling, target, entry, command.elements) + (MASTER_BUILDER_SKILLS if builder else ())
         ruling.change_character(target, channelled=skills)
     else:
         ruling.reminders.append("Their channels were already open, so the result is the same as before.")
@@ -104,15 +110,15 @@ def _teach(ruling: Ruling, name: str, skills: tuple[str, ...]) -> None:
     ruling.change_character(name, skills=tuple(dict.fromkeys(ruling.state.character(name).skills + skills)))
 
 
-def _concepts_for(ruling: Ruling, target: str, command: OpenChannels) -> tuple[str, ...]:
-    entry = None if command.ignore_roster else ruling.board.roster.get(target)
-    # Everyone on the roster can apply an element, unless the ref says that they have none.
-    if entry and command.elements != ():
+def _concepts_for(ruling: Ruling, target: str, entry: RosterEntry, said: tuple[str, ...] | None) -> tuple[str, ...]:
+    """`said` is the elements that the ref says they can apply, which overrules the roster's."""
+    # Whoever has concepts on the roster can apply an element, unless the ref says that they have none.
+    if entry.concepts and said != ():
         return entry.concepts
-    if not command.elements:
+    elements = entry.elements if said is None else said
+    if not elements:
         raise Refusal("no_elements", f"{target} must be able to apply an element. Say which they can apply.")
-    elements = dict.fromkeys(map(ELEMENT_NAMES.find, command.elements))
-    return tuple(_draw(ruling, element) for element in elements)
+    return tuple(_draw(ruling, element) for element in dict.fromkeys(map(ELEMENT_NAMES.find, elements)))
 
 
 def _draw(ruling: Ruling, element: str) -> str:
