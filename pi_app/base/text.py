@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+LEGACY_ENCODING = "cp1252"
+ENCODINGS = ["utf_8", "utf_16", LEGACY_ENCODING]
 # A spreadsheet runs a cell that starts with one of these signs or its full-width form, unless an apostrophe comes
 # first. Where the separator is a semicolon, one in the text starts a new cell, quotes or no quotes.
 FORMULA = r"""[\s"']*[=+\-@\uff1d\uff0b\uff0d\uff20]"""

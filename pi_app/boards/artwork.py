@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import io
+import math
 import os
-import re
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
-from PIL import Image, ImageOps
 
 from pi_app.base.files import digest_of
-from pi_app.boards.sheet import FileError, InvalidFiles, read_bytes, read_text
+from pi_app.base.images import MOST_PIXELS, BadPicture, as_jpeg, is_heic, open_upright, upright_size
+from pi_app.boards.sheet import ErrorCollector, InvalidFiles, invalid, read_bytes
+from pi_app.boards.toml_file import TomlFile
 from pi_app.games.attunement.board import Artwork, City, Route
 
 SCENERY_FORMAT = 1
@@ -28,14 +27,17 @@ ShortText = Annotated[str, Meta(max_length=80)]
 
 
 SETTINGS = "board.toml"
-FORMAT = 1
+FORMAT = 2
 LARGEST_PICTURE = 30 * 1024 * 1024
-MOST_PIXELS = 60_000_000
+# A longer picture is shrunk on arrival. This still prints at 80 dots to the inch on A0.
+LONGEST_KEPT = 4096
+KEPT_QUALITY = 90
+# A picture is decoded at this size to prove that it is whole.
+PROOF_SIDE = 512
 STICKERS_ACROSS = 60
 
 Size = Annotated[int, Meta(gt=0, le=100_000)]
 FileName = Annotated[str, Meta(max_length=200)]
-T = TypeVar("T")
 
 
 class Caption(Struct, frozen=True):
@@ -71,7 +73,7 @@ def decode_scenery(data: bytes) -> Scenery:
 
 
 class BoardSettings(Struct, frozen=True, omit_defaults=True):
-    """The contents of board.toml."""
+    """The contents of board.toml. `picture_size` is the size that positions refer to, if the picture is a copy."""
 
     name: Annotated[str, Meta(min_length=1, max_length=200)]
     picture: FileName | None = None
@@ -79,6 +81,7 @@ class BoardSettings(Struct, frozen=True, omit_defaults=True):
     scenery: FileName | None = None
     width: Size | None = None
     height: Size | None = None
+    picture_size: tuple[Size, Size] | None = None
     format: int = FORMAT
 
 
@@ -89,76 +92,78 @@ def file_in(folder: Path, name: str) -> Path:
     return next((path for path in sorted(folder.glob("*")) if path.name.lower() == name.lower()), folder / name)
 
 
-def read_toml(path: Path, kind: type[T]) -> T:
-    try:
-        return msgspec.convert(tomllib.loads(re.sub("\r\n?", "\n", read_text(path))), kind, strict=False)
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise InvalidFiles([FileError(path.name, None, f"{error}.")]) from error
+def read_settings(folder: Path, collector: ErrorCollector) -> BoardSettings:
+    """Raises `InvalidFiles`. A key that means nothing is only a warning, as release 0.1.0 let it pass."""
+    file = TomlFile.read(file_in(folder, SETTINGS), collector)
+    collector.warnings += file.unknown_keys(BoardSettings)
+    return file.convert(BoardSettings, allow_unknown=True)
 
 
-def read_settings(folder: Path) -> BoardSettings:
-    settings = read_toml(file_in(folder, SETTINGS), BoardSettings)
-    if settings.format > FORMAT:
-        raise InvalidFiles(
-            [FileError(SETTINGS, None, f"Format {settings.format} needs a newer Wonder Table. Upgrade it.")]
-        )
-    return settings
-
-
-def read_artwork(folder: Path, settings: BoardSettings, cities: Mapping[str, City]) -> tuple[Artwork, dict[str, bytes]]:
-    """The artwork, and its files by digest."""
-    files: dict[str, bytes] = {}
-
-    def keep(name: str | None) -> str | None:
-        if name is None:
-            return None
-        if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise InvalidFiles([FileError(SETTINGS, None, f'"{name}" is outside the board\'s folder. Copy it in.')])
-        data = read_bytes(file_in(folder, name), LARGEST_PICTURE)
-        files[digest := digest_of(data)] = data
-        return digest
-
-    picture, scenery = keep(settings.picture or None), keep(settings.scenery or None)
-    if settings.scenery and scenery:
-        _check_scenery(settings.scenery, files[scenery])
-    if settings.picture and picture:
-        width, height = _picture_size(settings.picture, files[picture])
+def read_artwork(
+    folder: Path, settings: BoardSettings, cities: Mapping[str, City], stored: Container[str] = ()
+) -> tuple[Artwork, dict[str, bytes]]:
+    """The artwork, and its files by digest. A large picture is shrunk, unless its digest is already `stored`."""
+    picture = scenery = None
+    if settings.scenery:
+        _check_scenery(settings.scenery, scenery := _read_inside(folder, settings.scenery))
+    if settings.picture:
+        try:
+            picture, size = _kept_picture(_read_inside(folder, settings.picture), stored)
+        except BadPicture as error:
+            raise invalid(settings.picture, str(error)) from error
+        width, height = settings.picture_size or size
+        if not math.isclose(width / height, size[0] / size[1], rel_tol=0.01):
+            raise _wrong(folder, "picture_size", f"picture_size is not the shape of {settings.picture}. Remove it.")
     else:
         width = settings.width or _default_size([city.x for city in cities.values()])
         height = settings.height or _default_size([city.y for city in cities.values()])
-        if width * height > MOST_PIXELS:
-            cause = f"The map would have over {MOST_PIXELS // 10**6} million pixels. Use smaller positions and sizes."
-            raise InvalidFiles([FileError(SETTINGS, None, cause)])
+    if width * height > MOST_PIXELS:
+        cause = f"The map would have over {MOST_PIXELS // 10**6} million pixels. Use smaller positions and sizes."
+        raise _wrong(folder, "width", cause)
     diameter = settings.sticker_diameter or max(width, height) / STICKERS_ACROSS
-    return Artwork(width, height, diameter, picture, scenery), files
+    artwork = Artwork(width, height, diameter, *(digest_of(data) if data else None for data in (picture, scenery)))
+    if flaw := artwork.flaw():
+        raise _wrong(folder, "sticker_diameter" if "sticker_diameter" in flaw else "width", flaw)
+    return artwork, {digest_of(data): data for data in (picture, scenery) if data}
+
+
+def _wrong(folder: Path, key: str, cause: str) -> InvalidFiles:
+    return InvalidFiles([TomlFile.read(file_in(folder, SETTINGS), ErrorCollector()).error((key,), cause)])
+
+
+def _read_inside(folder: Path, name: str) -> bytes:
+    if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
+        raise invalid(SETTINGS, f'"{name}" is outside the board\'s folder. Copy it in.')
+    return read_bytes(file_in(folder, name), LARGEST_PICTURE)
+
+
+def _kept_picture(data: bytes, stored: Container[str]) -> tuple[bytes, tuple[int, int]]:
+    """The picture as the table will keep it, and its size as it came, in which cities are placed."""
+    size = upright_size(data)
+    if digest_of(data) in stored:
+        return data, size
+    if max(size) > LONGEST_KEPT or is_heic(data):
+        return shrunk_jpeg(data), size
+    open_upright(data, PROOF_SIDE)
+    return data, size
+
+
+def shrunk_jpeg(picture: bytes) -> bytes:
+    """The picture upright, without its EXIF, and no longer than `LONGEST_KEPT`."""
+    # Dividing by a whole number lets a JPEG be decoded small in the first place.
+    longest = max(upright_size(picture))
+    return as_jpeg(open_upright(picture, longest // math.ceil(longest / LONGEST_KEPT)), KEPT_QUALITY)
 
 
 def _check_scenery(name: str, data: bytes) -> None:
     if len(data) > LARGEST_SCENERY:
-        raise InvalidFiles(
-            [FileError(name, None, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")]
-        )
+        raise invalid(name, f"The file is larger than the limit of {LARGEST_SCENERY // 2**20} MB.")
     try:
         decode_scenery(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InvalidFiles(
-            [FileError(name, None, f"This is not scenery that this Wonder Table can draw: {error}.")]
-        ) from error
+        raise invalid(name, f"This is not scenery that this Wonder Table can draw: {error}.") from error
 
 
 def _default_size(coordinates: list[float]) -> int:
     """The width or height of a map with no picture: the margin after the last city equals that before the first."""
     return round(max(coordinates, default=0) + max(min(coordinates, default=0), 50))
-
-
-def _picture_size(name: str, data: bytes) -> tuple[int, int]:
-    try:
-        with Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"]) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise Image.DecompressionBombError
-            return ImageOps.exif_transpose(image).size
-    except Image.DecompressionBombError:
-        cause = f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one."
-    except (OSError, SyntaxError, ValueError):
-        cause = "This is not a whole JPEG, PNG or WebP picture. Save it again as one."
-    raise InvalidFiles([FileError(name, None, cause)])

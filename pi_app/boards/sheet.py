@@ -1,27 +1,28 @@
-"""Reads CSV files as spreadsheets save them, and reports each error by file and line."""
+"""What every reader of a board's files shares: rows and their cells, and errors by file and line."""
 
 from __future__ import annotations
 
-import csv
-import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pi_app.base.errors import Problem
-from pi_app.base.text import encoding_of, without_formula_guards
+from pi_app.base.text import LEGACY_ENCODING, encoding_of
 from pi_app.games.interface import Refusal
-from pi_app.games.names import name_key
+from pi_app.games.names import Names, exact_key, tidy_name
 
 LARGEST_FILE = 2 * 1024 * 1024
 MOST_ERRORS = 50
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
-DELIMITERS = ",;\t|"
-YES, NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
+YES, NO = {"yes", "y", "true", "1", "x", "✓", "✔"}, {"no", "n", "false", "0", "", "-", "n/a"}
+# What people write in a list that has nothing in it.
+PLACEHOLDERS = {"-", "–", "—", "?", "n/a", "none", "tbc", "tbd"}
+# Western words never have four accented letters running. Cyrillic, Greek and Asian ones read as Western do.
+NOT_WESTERN = re.compile(r"[\xa1-\xff]{4}")
+SAVE_AS_UTF8 = "Send the workbook itself, or save the file as UTF-8."
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class BadCell(ValueError):
 
 @dataclass(frozen=True)
 class Row:
-    """One row of a CSV file, with its cells by column heading."""
+    """One row of a sheet, with its cells by column."""
 
     file: str
     line: int
@@ -91,12 +92,39 @@ class Row:
     def items(self, column: str) -> list[str]:
         return [item.strip() for item in re.split("[;,|]", self[column]) if item.strip()]
 
+    def names(self, column: str, known: Names) -> tuple[str, ...]:
+        """A list of known names, which may also be joined by "and", slashes, spaces or line breaks."""
+        found: list[str] = []
+        for item in () if self[column].casefold() in PLACEHOLDERS else self.items(column):
+            words = [word for word in re.split(r"[\s/&+]+", item) if word.casefold() not in ("", "and")]
+            several = not known.get(item) and all(map(known.get, words))
+            found += map(known.find, words if several else [item])
+        return tuple(dict.fromkeys(found))
+
+
+class UniqueNames:
+    """The names that a file has used so far. It refuses a repeated one, with the `fix`."""
+
+    def __init__(self, fix: str = "Rename or remove one.") -> None:
+        self._rows: dict[str, Row] = {}
+        self._fix = fix
+
+    def add(self, row: Row, name: str) -> str:
+        first = self._rows.setdefault(exact_key(name), row)
+        if first is not row:
+            raise BadCell(f'"{name}" is already named on line {first.line}. {self._fix}')
+        return tidy_name(name)
+
 
 @dataclass
 class ErrorCollector:
-    """Collects errors instead of stopping at the first, so that the user can fix them all at once."""
+    """Collects errors instead of stopping at the first, so that the user can fix them all at once.
+
+    `warnings` are what the user should know of files that were read all the same.
+    """
 
     errors: list[FileError] = field(default_factory=list)
+    warnings: list[FileError] = field(default_factory=list)
 
     @contextmanager
     def at_row(self, row: Row) -> Iterator[None]:
@@ -105,12 +133,16 @@ class ErrorCollector:
         except (BadCell, Refusal) as error:
             self.errors.append(FileError(row.file, row.line, str(error)))
 
-    def rows(self, path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+    @contextmanager
+    def in_file(self) -> Iterator[None]:
+        """Carry on after a file that cannot be read at all."""
         try:
-            return read_rows(path, required, optional)
-        except InvalidFiles as invalid:
-            self.errors += invalid.errors
-            return []
+            yield
+        except InvalidFiles as unreadable:
+            self.errors += unreadable.errors
+
+    def warn(self, file: str, line: int | None, cause: str) -> None:
+        self.warnings.append(FileError(file, line, cause))
 
     def raise_if_any(self) -> None:
         if self.errors:
@@ -122,78 +154,36 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise InvalidFiles([FileError(path.name, None, "The file is missing from the folder.")]) from None
+        raise invalid(path.name, "The file is missing from the folder.") from None
     except OSError as error:
-        raise InvalidFiles([FileError(path.name, None, f"The file cannot be read: {error.strerror}.")]) from error
+        raise invalid(path.name, f"The file cannot be read: {error.strerror}.") from error
     if len(data) > limit:
-        raise InvalidFiles([FileError(path.name, None, f"The file is larger than the limit of {limit // 2**20} MB.")])
+        raise invalid(path.name, f"The file is larger than the limit of {limit // 2**20} MB.")
     return data
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
+    return decode_text(path.name, read_bytes(path), ErrorCollector())
+
+
+def decode_text(file: str, data: bytes, collector: ErrorCollector) -> str:
+    """A file that does not say how it is encoded is read as Western European, and never in silence."""
     if (encoding := encoding_of(data)) is None or "\0" in (text := data.decode(encoding)):
-        raise InvalidFiles([FileError(path.name, None, "This is not a text file. Save it as text (CSV) in UTF-8.")])
+        raise invalid(file, f"This is not text in an encoding that can be read. {SAVE_AS_UTF8}")
+    if encoding == LEGACY_ENCODING:
+        words = [word for word in re.split(r'[\s,;|"]+', text) if not word.isascii()]
+        if garbled := next(filter(NOT_WESTERN.search, words), None):
+            raise invalid(file, f'It is in an old encoding, and would be garbled: "{garbled[:40]}". {SAVE_AS_UTF8}')
+        read = short_list({word[:40] for word in words})
+        collector.warn(file, None, f"It is in an old encoding, and reads as {read}. Is that wrong? {SAVE_AS_UTF8}")
     return text
 
 
-def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows below the first line that has every required heading, whatever the delimiter."""
-    text = read_text(path)
-    failure = FileError(path.name, 1, f"No line has the headings {', '.join(required)}. Put them above the rows.")
-    wanted = {name_key(column) for column in required}
-    for delimiter in DELIMITERS:
-        records = _records(path.name, text, delimiter)
-        try:
-            line, headings = next(((n, cells) for n, cells in records if wanted <= set(map(name_key, cells))), (0, []))
-        except InvalidFiles as invalid:
-            failure = invalid.errors[0]
-            continue
-        if headings:
-            columns = _columns(path.name, line, list(map(name_key, headings)), [*required, *optional])
-            return [
-                Row(path.name, n, _by_column(path.name, n, cells, columns, len(headings)), delimiter)
-                for n, cells in records
-                if any(cells)
-            ]
-    raise InvalidFiles([failure])
+def invalid(file: str, cause: str, line: int | None = None) -> InvalidFiles:
+    return InvalidFiles([FileError(file, line, cause)])
 
 
-def _records(file: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text + "\n", newline=""), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if any(_has_unclosed_quote(cell, delimiter) for cell in cells):
-                raise csv.Error("a cell runs on over the rows below")
-            yield line, [_clean_cell(cell) for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InvalidFiles(
-            [FileError(file, line, f"The line cannot be read ({error}). Look for a stray quote.")]
-        ) from error
-
-
-def _has_unclosed_quote(cell: str, delimiter: str) -> bool:
-    """Whether an unclosed quote has pulled the following rows into this cell."""
-    below = cell.splitlines()[1:]
-    return bool(below) and cell.endswith(("\n", "\r")) and all(delimiter in line or not line for line in below)
-
-
-def _clean_cell(cell: str) -> str:
-    return without_formula_guards(" ".join(cell.translate(INVISIBLE).split()))
-
-
-def _columns(file: str, line: int, headings: list[str], wanted: list[str]) -> dict[str, int]:
-    for column in wanted:
-        if headings.count(name_key(column)) > 1:
-            raise InvalidFiles([FileError(file, line, f"Two columns are headed {column}. Remove or rename one.")])
-    return {column: headings.index(name_key(column)) for column in wanted if name_key(column) in headings}
-
-
-def _by_column(file: str, line: int, cells: list[str], columns: dict[str, int], width: int) -> dict[str, str]:
-    if any(cells[width:]):
-        raise InvalidFiles(
-            [FileError(file, line, "The row has more cells than there are headings. Quote any cell with a comma.")]
-        )
-    return {column: cells[index] for column, index in columns.items() if index < len(cells)}
+def short_list(things: Iterable[str], most: int = 5) -> str:
+    """The first few names in order, and how many more there are."""
+    names = sorted(things)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, get_args
 import msgspec
 from msgspec import Struct, inspect
 
-from pi_app.boards.sheet import FileError, InvalidFiles, read_text
+from pi_app.boards.sheet import ErrorCollector, FileError, InvalidFiles, decode_text, read_bytes
 
 S = TypeVar("S", bound=Struct)
 Keys = tuple[str, ...]
@@ -36,9 +36,9 @@ class TomlFile:
     values: dict[str, Any]
 
     @classmethod
-    def read(cls, path: Path) -> TomlFile:
+    def read(cls, path: Path, collector: ErrorCollector) -> TomlFile:
         """Raises `InvalidFiles`."""
-        text = re.sub("\r\n?", "\n", read_text(path))
+        text = re.sub("\r\n?", "\n", decode_text(path.name, read_bytes(path), collector))
         try:
             return cls(path.name, text, tomllib.loads(text))
         except (ValueError, RecursionError) as error:
@@ -141,7 +141,7 @@ def _expected(kind: inspect.Type) -> str:
             return "a text in quotes" + (f", of up to {longest:,} characters" if longest else "")
         case inspect.LiteralType(values=values):
             return _either([f'"{each}"' for each in values])
-        case inspect.VarTupleType(item_type=item):
+        case inspect.VarTupleType(item_type=item) | inspect.TupleType(item_types=(item, *_)):
             return f"a list in square brackets, in which each is {_expected(item)}"
     return "a heading in square brackets, with its own lines below it"
 

@@ -6,6 +6,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -17,10 +18,11 @@ from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import digest_of, write_durably
 from pi_app.base.store import DamagedFile, JsonStore
 from pi_app.boards.folder import MOST_CITIES, MOST_ROUTES
-from pi_app.boards.review import short_list, warnings
+from pi_app.boards.review import DEADLOCK, SearchTooLong, deadlocked, map_warnings
+from pi_app.boards.sheet import short_list
 from pi_app.games.attunement.board import Artwork, Board, City, Route, RouteKind
 from pi_app.games.interface import Refusal, Stale
-from pi_app.games.names import LONGEST_NAME, name_key, tidy_name
+from pi_app.games.names import LONGEST_NAME, exact_key, tidy_name
 
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Pixels = Annotated[float, Meta(ge=0, le=100_000)]
@@ -82,8 +84,8 @@ def board_of(draft: Draft, listed: Board, photo: Artwork) -> Board:
         known = listed.cities.get(name)
         if name and name not in cities and (element := known.element if known else dot.element):
             magisterium = listed.magisterium_names.get(dot.magisterium or "")
-            aliases = known.aliases if known else ()
-            names[dot.id], cities[name] = name, City(magisterium, element, dot.x, dot.y, aliases, dot.claimable)
+            aliases, note = (known.aliases, known.note) if known else ((), "")
+            names[dot.id], cities[name] = name, City(magisterium, element, dot.x, dot.y, aliases, dot.claimable, note)
     routes = [each for each in draft.routes if each.one in names and each.other in names]
     homes = {name: wonder.city if wonder.city in cities else None for name, wonder in listed.wonders.items()}
     homes |= {name: None if dot is None else names.get(dot) for name, dot in draft.wonders.items()}
@@ -111,6 +113,8 @@ def tracing_errors(draft: Draft, listed: Board, photo: Artwork) -> list[TracingE
     if not draft.dots:
         return [TracingError("There are no cities yet. Tap each one's dot.", "dots", blocks=True)]
     found = [error for error in _dot_errors(draft, listed, photo) if error.dots]
+    if replace(photo, sticker_diameter=draft.sticker_diameter).flaw():
+        found.insert(0, TracingError("No stickers are the size of these rings. Resize them.", "dots", blocks=True))
     if not any(error.blocks for error in found):
         found += _board_errors(board_of(draft, listed, photo), draft, listed, explained=bool(found))
     return found
@@ -119,12 +123,12 @@ def tracing_errors(draft: Draft, listed: Board, photo: Artwork) -> list[TracingE
 def _dot_errors(draft: Draft, listed: Board, photo: Artwork) -> Iterator[TracingError]:
     dots = draft.dots
     names = {dot.id: city_name(dot, listed) for dot in dots}
-    uses = Counter(map(name_key, names.values()))
+    uses = Counter(map(exact_key, names.values()))
     unlisted = [dot for dot in dots if names[dot.id] and names[dot.id] not in listed.cities]
     outside = tuple(dot.id for dot in dots if dot.x > photo.width or dot.y > photo.height)
     yield TracingError("Off the photo", "dots", outside, blocks=True)
     yield TracingError("No name yet", "names", tuple(dot for dot, name in names.items() if not name), blocks=True)
-    duplicates = tuple(dot for dot, name in names.items() if name and uses[name_key(name)] > 1)
+    duplicates = tuple(dot for dot, name in names.items() if name and uses[exact_key(name)] > 1)
     yield TracingError("The same name as another", "names", duplicates, blocks=True)
     yield TracingError("No element yet", "names", tuple(dot.id for dot in unlisted if not dot.element), blocks=True)
 
@@ -157,7 +161,12 @@ def _board_errors(board: Board, draft: Draft, listed: Board, *, explained: bool)
         yield TracingError(f"These Wonders have lost their city: {short_list(lost)}.", "wonders")
     # The whole board's warnings would mostly repeat what is already shown at the dots.
     if not explained:
-        yield from (TracingError(warning, "routes") for warning in warnings(board))
+        stuck = set()
+        with suppress(SearchTooLong):
+            stuck = deadlocked(board)
+        dots = tuple(dot.id for dot in draft.dots if city_name(dot, listed) in stuck)
+        for warning in map_warnings(board):
+            yield TracingError(warning, "routes", dots if warning.startswith(DEADLOCK) else ())
 
 
 class Tracing(Struct, frozen=True):

@@ -11,9 +11,10 @@ import tomlkit
 from PIL import Image
 
 from pi_app.base.errors import Problem
+from pi_app.base.images import upright_size
 from pi_app.base.text import Cell, csv_bytes
 from pi_app.boards.artwork import FORMAT, SETTINGS, BoardSettings
-from pi_app.boards.folder import BoardFolder
+from pi_app.boards.folder import TEXTS, BoardFolder
 from pi_app.boards.rules_file import RULES, rules_toml
 from pi_app.games.attunement.board import Board
 
@@ -25,11 +26,12 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
     """Each file of the folder, by name."""
     board, art = folder.board, folder.board.artwork
     files: dict[str, bytes] = {}
-    picture = None
+    picture, shrunk = None, False
     if art.picture:
         with Image.open(io.BytesIO(folder.files[art.picture])) as image:
             picture = f"map.{EXTENSIONS.get(image.format or '', 'jpg')}"
         files[picture] = folder.files[art.picture]
+        shrunk = upright_size(files[picture]) != (art.width, art.height)
     if art.scenery:
         files[SCENERY] = folder.files[art.scenery]
     settings = BoardSettings(
@@ -39,9 +41,10 @@ def board_files(folder: BoardFolder) -> dict[str, bytes]:
         scenery=SCENERY if art.scenery else None,
         width=None if picture else art.width,
         height=None if picture else art.height,
+        picture_size=(art.width, art.height) if shrunk else None,
     )
     files[SETTINGS] = tomlkit.dumps({"format": FORMAT} | msgspec.to_builtins(settings)).encode()
-    files["texts.toml"] = tomlkit.dumps(msgspec.to_builtins(board.texts)).encode()
+    files[TEXTS] = tomlkit.dumps(msgspec.to_builtins(board.texts)).encode()
     files[RULES] = rules_toml(folder.rules)
     return files | _map_sheets(board) | _list_sheets(board)
 
@@ -61,9 +64,9 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
 def _map_sheets(board: Board) -> dict[str, bytes]:
     return {
         "cities.csv": _sheet(
-            ["name", "magisterium", "quintessence", "x", "y", "aliases", "claimable"],
+            ["name", "magisterium", "quintessence", "x", "y", "aliases", "claimable", "note"],
             (
-                (name, city.magisterium, city.element, city.x, city.y, city.aliases, city.claimable)
+                (name, city.magisterium, city.element, city.x, city.y, city.aliases, city.claimable, city.note)
                 for name, city in board.cities.items()
             ),
         ),
@@ -86,8 +89,11 @@ def _list_sheets(board: Board) -> dict[str, bytes]:
             ["name", "colour", "allows"], ((name, m.colour, m.allows) for name, m in board.magisteria.items())
         ),
         "roster.csv": _sheet(
-            ["name", "nation", "group", "concepts"],
-            ((name, entry.nation, entry.group, entry.concepts) for name, entry in board.roster.items()),
+            ["name", "nation", "group", "concepts", "id", "blood", "elements", "master_builder"],
+            (
+                (name, e.nation, e.group, e.concepts, e.id, e.blood, e.elements, e.master_builder)
+                for name, e in board.roster.items()
+            ),
         ),
     }
 

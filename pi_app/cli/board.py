@@ -23,11 +23,12 @@ def board_command() -> None:
 def check(folder: Path) -> None:
     """Check a board, giving each problem's file, line and cause."""
     try:
-        board = read_board(folder).board
+        read = read_board(folder)
     except InvalidFiles as invalid:
         click.echo(str(invalid))
         raise SystemExit(1) from invalid
-    for warning in warnings(board):
+    board = read.board
+    for warning in (*read.warnings, *warnings(board)):
         click.echo(f"Warning: {warning}")
     click.echo(f"{board.name}: {len(board.cities)} cities, {len(board.routes)} routes, {len(board.wonders)} Wonders.")
 

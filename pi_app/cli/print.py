@@ -56,7 +56,7 @@ def _job(item: str, paper: str, board: Path | None, data: Path | None) -> KitIte
             return _in_play(item, paper, data)
         board = _settings(data).board
     folder = read_board(board or SHIPPED)
-    return KitItem(item, paper, folder.board, dict(folder.files))
+    return KitItem(item, paper, folder.board, dict(folder.files), folder.rules)
 
 
 def _in_play(item: str, paper: str, data: Path) -> KitItem:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Mapping
 
-from PIL import Image, ImageOps
-
+from pi_app.boards.artwork import shrunk_jpeg
 from pi_app.boards.drawing import Point, map_svg, places, view_box
 from pi_app.games.attunement.board import Board
 from pi_app.pdf.document import INK, MUTED, Document, draw_ruler
@@ -14,7 +13,6 @@ from pi_app.pdf.paper import PAPERS, POSTER
 from pi_app.pdf.shared_svg import SharedSvg
 from pi_app.printing.geometry import MARGIN, OVERLAP, Area, Tile, Tiling, map_size, mm_per_pixel, sticker_size
 
-LONGEST_PICTURE = 6000
 HOLE_MARK_RADIUS = 1.0
 
 
@@ -32,7 +30,7 @@ class PrintedMap:
         self._drawing = SharedSvg(pdf, map_svg(board, board, files), map_size(board))
         art = board.artwork
         # The drawing's own copy of a picture is only large enough for phones.
-        self._picture = _upright(files[art.picture]) if art.picture else None
+        self._picture = shrunk_jpeg(files[art.picture]) if art.picture else None
         self._picture_area = Area(*self._in_mm((0, 0)), art.width * self._scale, art.height * self._scale)
 
     def draw(self, area: Area, at: Point) -> None:
@@ -62,16 +60,6 @@ def _mark_hole(pdf: Document, x: float, y: float) -> None:
     pdf.circle(x, y, HOLE_MARK_RADIUS, "DF")
     pdf.line(x - HOLE_MARK_RADIUS, y, x + HOLE_MARK_RADIUS, y)
     pdf.line(x, y - HOLE_MARK_RADIUS, x, y + HOLE_MARK_RADIUS)
-
-
-def _upright(picture: bytes) -> bytes:
-    with Image.open(io.BytesIO(picture)) as image:
-        image.thumbnail((LONGEST_PICTURE, LONGEST_PICTURE))
-        ImageOps.exif_transpose(image, in_place=True)
-        paper = Image.new("RGB", image.size, "white")
-        paper.paste(image, mask=image.convert("RGBA") if image.has_transparency_data else None)
-    paper.save(saved := io.BytesIO(), "JPEG", quality=90)
-    return saved.getvalue()
 
 
 def map_pdf(board: Board, files: Mapping[str, bytes], paper: str) -> bytes:

@@ -36,7 +36,7 @@ def open_table(journal: Journal, board: Path | None, clock: Clock | None = None,
 
 
 def begin(journal: Journal, folder: BoardFolder) -> None:
-    for warning in warnings(folder.board):
+    for warning in (*folder.warnings, *warnings(folder.board)):
         log.warning("%s", warning)
     _open_game(journal, folder.files.values(), [BoardAdopted(folder.board), HouseRulesSet(folder.rules)])
 

@@ -15,6 +15,7 @@ from msgspec import Struct
 from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import digest_of
 from pi_app.base.store import JsonStore, NewerFormat
+from pi_app.boards.headings import Sheet, read_rows
 from pi_app.boards.sheet import BadCell, ErrorCollector
 from pi_app.games.attunement.board import Artwork, Board
 from pi_app.vision.classifier import LabelledExample
@@ -94,7 +95,7 @@ def read_labels(path: Path, board: Board) -> dict[str, str | None]:
     """Every city's sticker. One that is not listed, or has a blank concept, is bare."""
     report = ErrorCollector()
     listed: dict[str, str | None] = {}
-    for row in report.rows(path, ["city", "concept"]):
+    for row in read_rows(path, Sheet("labels", ("city", "concept")), report):
         with report.at_row(row):
             city = board.city_names.find(row.text("city"))
             concept = board.concept_names.find(row["concept"]) if row["concept"] else None

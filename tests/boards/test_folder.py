@@ -78,19 +78,20 @@ FLAWS = [
     ("cities.csv", CITIES.replace("yes", "maybe"), 'cities.csv:3: claimable is "maybe"'),
     ("cities.csv", CITIES.replace("aliases", "X"), "cities.csv:1: Two columns are headed x"),
     ("cities.csv", "name,x,y\nRome,1,1\n", "cities.csv:1: No line has the headings name, magisterium"),
-    ("cities.csv", b"PK\x03\x04\x00\x00", "cities.csv: This is not a text file"),
+    ("cities.csv", b"PK\x03\x04\x00\x00", "cities.csv: This workbook is damaged"),
+    ("cities.csv", b"\x89PNG\r\n\x1a\n\x00\x00\x00", "cities.csv: This is not text"),
     ("cities.csv", " " * 3_000_000, "cities.csv: The file is larger than the limit of 2 MB"),
     ("routes.csv", None, "routes.csv: The file is missing"),
     ("routes.csv", "from,to,kind\n\nRome,Thuga,land\n", 'routes.csv:3: There is no city called "Thuga". Did you mean'),
     ("routes.csv", "from,to,kind\nRome,rome,land\n", "routes.csv:2: Both ends are Rome"),
     ("wonders.csv", 'name,city,sign,title\nRome,,,"Stone\nAtlantis,,,Arena', "wonders.csv:2: The line cannot be read"),
     ("roster.csv", "name,concepts\nGeo,Pashion\n", 'roster.csv:2: There is no concept called "Pashion"'),
-    ("texts.toml", '[concept]\nPassion = "Ache."\n', "texts.toml: Object contains unknown field `concept`"),
-    ("board.toml", 'name = "Next"\nformat = 2\n', "board.toml: Format 2 needs a newer Wonder Table"),
+    ("texts.toml", '[concept]\nPassion = "Ache."\n', 'texts.toml:1: There is nothing called "concept" here'),
+    ("board.toml", 'name = "Next"\nformat = 3\n', "board.toml: Format 3 needs a newer Wonder Table"),
     ("board.toml", 'name = "Out"\npicture = "../map.jpg"\n', 'board.toml: "../map.jpg" is outside'),
     ("board.toml", 'name = "Text"\npicture = "links.csv"\n', "links.csv: This is not a whole JPEG"),
     ("board.toml", 'name = "Markup"\nscenery = "links.csv"\n', "links.csv: This is not scenery"),
-    ("board.toml", 'name = "Vast"\nwidth = 90000\nheight = 90000\n', "board.toml: The map would have over 60 million"),
+    ("board.toml", 'name = "Vast"\nwidth = 90000\nheight = 90000\n', "board.toml:2: The map would have over 60"),
 ]
 
 
@@ -181,6 +182,6 @@ def test_any_words_come_back_from_a_written_folder(name, title, text):
 def test_a_written_cell_is_never_a_formula(tmp_path):
     board = replace(read_board(saved(tmp_path, SMALL)).board, roster={"=1+1": RosterEntry(("Passion",), "@home")})
 
-    assert (
-        board_files(BoardFolder(board, {}))["roster.csv"].decode("utf-8-sig").splitlines()[1] == "'=1+1,'@home,,Passion"
-    )
+    written = board_files(BoardFolder(board, {}))["roster.csv"].decode("utf-8-sig")
+
+    assert written.splitlines()[1] == "'=1+1,'@home,,Passion,,,,no"

@@ -64,7 +64,7 @@ def test_a_new_roster_keeps_what_play_has_changed_even_since_it_was_sent(small):
     small.post("/ref/board/adopt", review)
 
     board = small.state.board
-    assert review["warnings"][0].startswith("notes.xlsx was not read")
+    assert review["warnings"][0].startswith("notes.xlsx: The file was not read")
     assert {name: entry.concepts for name, entry in board.roster.items()} == {"Ada": ("Purity", "Passion")}
     assert board.magisteria["Egypt"].allows == ("Purity",)
     assert Route.between("Rome", "Cádiz", "land") in board.routes
@@ -98,7 +98,7 @@ def too_big():
         ("board.zip", too_big, "36 MB in all"),
         ("board.zip", lambda: zipped({f"{n}.csv": b"" for n in range(101)}), "may have 100 files"),
         ("board.zip", lambda: zipped({"old/cities.csv": b"1", "new/cities.csv": b"2"}), "two files of this name"),
-        ("cities (2).csv", lambda: b"", "None of these is a board's file"),
+        ("shopping.csv", lambda: b"item,price\ntea,2", "None of these is a board's file"),
     ],
 )
 def test_an_upload_that_is_no_board_is_refused(name, make, said):

@@ -3,40 +3,63 @@
 from __future__ import annotations
 
 import base64
-import io
+import math
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 import resvg_py
-from PIL import Image, ImageOps
+from msgspec.structs import replace
 
-from pi_app.boards.artwork import FORMAT, Scenery, decode_scenery
+from pi_app.base.images import as_jpeg, open_upright
+from pi_app.boards.artwork import LONGEST_KEPT, SCENERY_FORMAT, STICKERS_ACROSS, Scenery, decode_scenery
 from pi_app.boards.drawing.cities import dot, draw_names, labels_of, lone_wonders, star
 from pi_app.boards.drawing.curves import draw_routes, route_curve
 from pi_app.boards.drawing.lettering import Lettering
 from pi_app.boards.drawing.ring import ZodiacRing
 from pi_app.boards.drawing.svg import INK, NIGHT, PAPER, Point, number, stroke, tag, transformed
 from pi_app.boards.drawing.terrain import draw_terrain
-from pi_app.games.attunement.board import SIGNS, Board, Route
+from pi_app.games.attunement.board import MOST_ELONGATED, SIGNS, Board, Route
 from pi_app.games.cue import arc_place, city_place, dial_place
 
-__all__ = ["Point", "map_picture", "map_svg", "places", "view_box"]
+__all__ = ["Point", "drawable", "map_picture", "map_svg", "places", "view_box"]
 
 # A phone's photo is many megabytes, and every phone in the tent fetches the drawing at each change.
 LONGEST_SHOWN = 2560
+FARTHEST = 100_000
 
 ViewBox = tuple[float, float, float, float]
 
 DESTROYED_COLOUR = "#d81e1e"
 
 
+def drawable(board: Board) -> Board:
+    """The board with its sizes and positions brought within bounds, so that drawing it always ends soon.
+
+    A board that is read from files is already so. One that an earlier release stored, or a script adopted, may not be.
+    """
+    art = board.artwork
+    long = min(max(art.width, art.height, 1), FARTHEST)
+    width, height = (min(max(side, math.ceil(long / MOST_ELONGATED)), long) for side in (art.width, art.height))
+    art = replace(art, width=width, height=height)
+    least, most = art.sticker_range
+    if not least <= art.sticker_diameter <= most:
+        art = replace(art, sticker_diameter=long / STICKERS_ACROSS)
+    astray = {
+        name: replace(city, x=min(max(city.x, 0), width), y=min(max(city.y, 0), height))
+        for name, city in board.cities.items()
+        if not (0 <= city.x <= width and 0 <= city.y <= height)
+    }
+    return replace(board, artwork=art, cities=board.cities | astray) if astray or art != board.artwork else board
+
+
 def view_box(board: Board) -> ViewBox:
     """The drawing's left, top, width and height, in the pixels that cities are placed by."""
-    return ZodiacRing.around(board.artwork).box
+    return ZodiacRing.around(drawable(board).artwork).box
 
 
 def places(board: Board) -> dict[str, list[Point]]:
     """The position of each place that a lighting cue can name: one point, or several along an arc."""
+    board = drawable(board)
     ring = ZodiacRing.around(board.artwork)
     return (
         {city_place(name): [(city.x, city.y)] for name, city in board.cities.items()}
@@ -47,15 +70,18 @@ def places(board: Board) -> dict[str, list[Point]]:
 
 def map_svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str] = ()) -> str:
     """The bare map as play has changed it from the `printed` one. It refers to no other file."""
-    return _svg(printed, board, files, claimed, view_box(board))
+    return _svg(drawable(printed), drawable(board), files, claimed, view_box(board))
 
 
 def map_picture(board: Board, files: Mapping[str, bytes]) -> bytes:
-    """The bare map as a camera sees it: an encoded picture of the artwork's size."""
+    """The bare map as a camera sees it: an encoded picture of the artwork's shape, and its size unless that is huge."""
+    board = drawable(board)
     art = board.artwork
     if art.picture:
         return files[art.picture]
-    return _rendered(_svg(board, board, files, (), (0, 0, art.width, art.height)), art.width, art.height)
+    scale = min(1, LONGEST_KEPT / max(art.width, art.height))
+    svg = _svg(board, board, files, (), (0, 0, art.width, art.height))
+    return _rendered(svg, math.ceil(art.width * scale), math.ceil(art.height * scale))
 
 
 def _svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Collection[str], frame: ViewBox) -> str:
@@ -64,7 +90,7 @@ def _svg(printed: Board, board: Board, files: Mapping[str, bytes], claimed: Coll
         picture = tag("image", width=art.width, height=art.height, href=_data_url(files[art.picture]))
         body = picture + draw_changes(printed, board, claimed)
     else:
-        scenery = decode_scenery(files[art.scenery]) if art.scenery else Scenery(FORMAT)
+        scenery = decode_scenery(files[art.scenery]) if art.scenery else Scenery(SCENERY_FORMAT)
         body = _drawn_map(printed, board, scenery, claimed, lettering)
     ring = ZodiacRing.around(art).draw(board, lettering)
     return tag(
@@ -106,10 +132,7 @@ def _drawn_map(printed: Board, board: Board, scenery: Scenery, claimed: Collecti
 @lru_cache(maxsize=1)
 def _data_url(picture: bytes) -> str:
     """The picture as a `data:` URL: upright, no larger than a page needs, and without its EXIF."""
-    with Image.open(io.BytesIO(picture)) as image:
-        image.thumbnail((LONGEST_SHOWN, LONGEST_SHOWN))
-        ImageOps.exif_transpose(image).convert("RGB").save(saved := io.BytesIO(), "JPEG", quality=82)
-    return "data:image/jpeg;base64," + base64.b64encode(saved.getvalue()).decode()
+    return "data:image/jpeg;base64," + base64.b64encode(as_jpeg(open_upright(picture, LONGEST_SHOWN), 82)).decode()
 
 
 @lru_cache(maxsize=1)

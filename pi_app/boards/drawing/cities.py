@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pi_app.boards.artwork import Scenery
-from pi_app.boards.drawing.curves import route_curve
+from pi_app.boards.drawing.curves import is_crowded, route_curve
 from pi_app.boards.drawing.labels import MARGIN, Label, Marker, Rect, place_labels
 from pi_app.boards.drawing.lettering import ASCENT, DESCENT, Lettering, text_width
 from pi_app.boards.drawing.ring import ZodiacRing
 from pi_app.boards.drawing.svg import INK, PAPER, Point, polyline, stroke, tag, transformed
 from pi_app.games.attunement.board import Board
+from pi_app.games.names import LONGEST_NAME
 
 # All in sticker diameters. A star's points still show round a sticker.
 DOT_RADIUS, STICKER_CLEARANCE, STAR_RADIUS, NAME_SIZE = 0.29, 0.58, 0.8, 0.57
@@ -43,7 +44,7 @@ def labels_of(board: Board, scenery: Scenery) -> list[Label]:
     ]
     markers += [Marker(at, unit * STAR_RADIUS * 0.75, (name,)) for name, at in lone_wonders(board, scenery).items()]
     markers += [Marker(at, ring.dial_radius) for at in ring.dials.values()]
-    curves = (route_curve(route, board, bends) for route in board.routes)
+    curves = (route_curve(route, board, bends) for route in board.routes if not is_crowded(board))
     route_points = tuple(point for each in curves for point in each.points(_steps(each.start, each.end, unit)))
     top_left, bottom_right = (
         ring.window if board.artwork.scenery else ((0, 0), (board.artwork.width, board.artwork.height))
@@ -78,6 +79,7 @@ def _steps(start: Point, end: Point, unit: float) -> int:
 
 def _lines(name: str) -> tuple[str, ...]:
     """A long name is broken at the space nearest to its middle."""
+    name = name[:LONGEST_NAME]
     spaces = [index for index, letter in enumerate(name) if letter == " "]
     if len(name) <= 11 or not spaces:
         return (name,)

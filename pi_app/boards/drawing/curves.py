@@ -14,6 +14,8 @@ from pi_app.games.attunement.board import Board, Route, RouteKind
 BOWS = (0.06, -0.12, 0.18, -0.24, 0.3)
 # A route across a whole crowded map cannot miss every city, and trying would be slow.
 MOST_AVOIDED = 24
+# On a board with over three times the shipped one's cities or routes, nothing is steered round anything.
+CROWDED_CITIES, CROWDED_ROUTES = 420, 700
 
 
 class RouteCurve(NamedTuple):
@@ -39,6 +41,10 @@ class RouteCurve(NamedTuple):
         return interpolate(interpolate(self.start, self.end), self.bend, 2)
 
 
+def is_crowded(board: Board) -> bool:
+    return len(board.cities) > CROWDED_CITIES or len(board.routes) > CROWDED_ROUTES
+
+
 def route_curve(route: Route, board: Board, bends: Mapping[Route, Point]) -> RouteCurve:
     """The scenery's curve for the route if it still fits, or else the flattest that avoids other cities."""
     start, end = ((board.cities[name].x, board.cities[name].y) for name in (route.one, route.other))
@@ -48,7 +54,8 @@ def route_curve(route: Route, board: Board, bends: Mapping[Route, Point]) -> Rou
 
     side = 1 if route.kind == "land" else -1
     twin = bends.get(Route(route.one, route.other, "sea" if route.kind == "land" else "land"))
-    spots = [(city.x, city.y) for name, city in board.cities.items() if name not in (route.one, route.other)]
+    avoided = {} if is_crowded(board) else board.cities
+    spots = [(city.x, city.y) for name, city in avoided.items() if name not in (route.one, route.other)]
     near = [spot for spot in spots if math.dist(spot, middle) < length * 0.6][:MOST_AVOIDED]
     unit = board.artwork.sticker_diameter
 
@@ -58,7 +65,7 @@ def route_curve(route: Route, board: Board, bends: Mapping[Route, Point]) -> Rou
 
     across = (start[1] - end[1]) * side, (end[0] - start[0]) * side
     choices = (RouteCurve(start, (middle[0] + across[0] * bow, middle[1] + across[1] * bow), end) for bow in BOWS)
-    return max(choices, key=clearance)
+    return max(choices, key=clearance) if near or twin else next(choices)
 
 
 def draw_routes(curves: Iterable[RouteCurve], kind: RouteKind, unit: float) -> str:

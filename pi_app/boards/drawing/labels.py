@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import Generic, NamedTuple, TypeVar
 
 from pi_app.boards.drawing.lettering import ASCENT, DESCENT, text_width
@@ -14,6 +14,8 @@ from pi_app.boards.drawing.svg import Point
 DIRECTIONS = 16
 ROUNDS = 6
 COLLISION_COST = 1000
+# In a heap no name can be placed well, so only this many of the things in one spot are considered.
+MOST_IN_A_SQUARE, MOST_NEIGHBOURS = 24, 40
 # The room at each end of a name, in ems.
 MARGIN = 0.22
 
@@ -79,7 +81,8 @@ def place_labels(markers: Sequence[Marker], route_points: Iterable[Point], windo
     ]
     spans = [Rect(*marker.at, *marker.at).grown(marker.radius + _width(marker, size) + size * 2) for marker in named]
     neighbours = [
-        [j for j, other in enumerate(spans) if j != i and span.overlaps(other)] for i, span in enumerate(spans)
+        list(islice((j for j, other in enumerate(spans) if j != i and span.overlaps(other)), MOST_NEIGHBOURS))
+        for i, span in enumerate(spans)
     ]
     chosen = [choices[0][1] for choices in options]
     for _ in range(ROUNDS):
@@ -127,7 +130,8 @@ class _Grid(Generic[T]):
 
     def add(self, box: Rect, thing: T) -> None:
         for square in self._under(box):
-            self._squares[square].append(thing)
+            if len(things := self._squares[square]) < MOST_IN_A_SQUARE:
+                things.append(thing)
 
     def near(self, box: Rect) -> Iterable[T]:
         return dict.fromkeys(thing for square in self._under(box) for thing in self._squares.get(square, ()))

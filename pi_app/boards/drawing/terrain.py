@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections import defaultdict
 from functools import lru_cache
@@ -31,6 +32,8 @@ SEA, SHALLOWS = "#9ccbd0", "#dcefe6"
 # Ornaments are designed beside a sticker this wide, and scaled to any other.
 DESIGN_STICKER = 38
 LEGEND_WIDTH = 400
+# A city's land is cut back only by this many of its nearest. More would matter only among cities in a ring or a heap.
+MOST_BORDERING = 150
 
 # A corner of a cell, with the index of the city across the edge that leaves it.
 Corner = tuple[Point, int | None]
@@ -185,10 +188,14 @@ def _cells(sites: tuple[Point, ...], width: int, height: int) -> list[list[Edge]
     """Voronoi cells, with their edges made to wander like real borders."""
     reach = max(width, height) / 100
     left, top, right, bottom = -reach, -reach, width + reach, height + reach
-    cells = []
-    for site in sites:
+    cells: list[list[Edge]] = []
+    for index, site in enumerate(sites):
+        if site in sites[:index]:
+            cells.append([])
+            continue
         cell: list[Corner] = [(at, None) for at in ((left, top), (right, top), (right, bottom), (left, bottom))]
-        for away, other in sorted((math.dist(site, each), other) for other, each in enumerate(sites) if each != site):
+        others = ((math.dist(site, each), other) for other, each in enumerate(sites) if each != site)
+        for away, other in heapq.nsmallest(MOST_BORDERING, others):
             if away > 2 * max((math.dist(site, at) for at, _ in cell), default=0):
                 break
             cell = _clip_cell(cell, site, sites[other], other)

@@ -15,18 +15,18 @@ from msgspec.structs import replace
 from pi_app.api.map import MapCache
 from pi_app.api.routes import receipt_reply
 from pi_app.boards.artwork import LARGEST_PICTURE
-from pi_app.boards.folder import BoardFolder
+from pi_app.boards.folder import FAULT_NAMES, BoardFolder
+from pi_app.boards.headings import SheetChoice
 from pi_app.boards.review import warnings
+from pi_app.boards.revision import Revision
 from pi_app.boards.tracing import Draft, DraftStore, FirstDraft, Tracing, TracingError, board_of, tracing_errors
 from pi_app.boards.upload import LARGEST_UPLOAD, MOST_FILES, BoardUpload, zipped
 from pi_app.boards.writing import board_files
 from pi_app.games.attunement.board import Board, Texts
-from pi_app.games.attunement.commands import Adopt
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.laws import Fault
-from pi_app.games.interface import Refusal, Role
-from pi_app.games.names import Names
-from pi_app.refs.boards.offers import BoardOffers, Review, board_in_play
+from pi_app.games.interface import Malformed, Refusal, Role
+from pi_app.refs.boards.offers import BoardOffers, Keep, Review, adoption, board_in_play
 from pi_app.table.requests import Request
 from pi_app.table.table import Table
 from pi_app.web.access import caller
@@ -39,7 +39,7 @@ Text = Annotated[str, Meta(max_length=2000)]
 
 
 class BoardSummary(Struct, frozen=True):
-    """`map` is the version of its drawing. The last four are counts."""
+    """`map` is the version of its drawing. The four numbers are counts, and `notes` has each claimable city's."""
 
     name: str
     warnings: list[str]
@@ -49,6 +49,7 @@ class BoardSummary(Struct, frozen=True):
     routes: int
     wonders: int
     roster: int
+    notes: dict[str, str]
 
 
 class Rewording(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +57,14 @@ class Rewording(Struct, frozen=True, forbid_unknown_fields=True):
 
     concepts: dict[str, Text] = {}
     faults: dict[str, Text] = {}
+    notes: dict[str, Text] = {}
+
+
+class UploadOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    """The form's `options` field: where the ref says that each sheet and column is, and what should stay."""
+
+    sheets: dict[str, SheetChoice] = {}
+    keep: Keep = Keep()
 
 
 class DraftChange(Struct, frozen=True):
@@ -85,8 +94,13 @@ class BoardRoutes:
             {concept: board.texts.concepts.get(concept, "") for concept in board.concepts},
             {str(fault): board.texts.faults.get(fault, "") for fault in Fault},
         )
-        counts = map(len, (board.cities, board.routes, board.wonders, board.roster))
-        return json_reply(BoardSummary(board.name, warnings(board), texts, self.maps.version(), *counts))
+        cities, routes, wonders, roster = map(len, (board.cities, board.routes, board.wonders, board.roster))
+        notes = {name: city.note for name, city in sorted(board.cities.items()) if city.claimable or city.note}
+        return json_reply(
+            BoardSummary(
+                board.name, warnings(board), texts, self.maps.version(), cities, routes, wonders, roster, notes
+            )
+        )
 
     @get("/ref/board/board.zip", Role.REF)
     def as_zip(self) -> Response:
@@ -94,9 +108,12 @@ class BoardRoutes:
 
     @post("/ref/board/offer", Role.REF, limit=LARGEST_UPLOAD)
     def offer(self) -> Response:
-        request.max_form_parts = MOST_FILES
-        files = ((file.filename or "", file.read()) for file in request.files.getlist("files"))
-        return json_reply(self.offers.make(BoardUpload.unpack(files), caller()))
+        upload, keep = _upload()
+        return json_reply(self.offers.make(upload, caller(), keep))
+
+    @post("/ref/board/columns", Role.REF, limit=LARGEST_UPLOAD)
+    def columns(self) -> Response:
+        return json_reply(_upload()[0].matches())
 
     @post("/ref/board/adopt", Role.REF)
     def adopt(self) -> Response:
@@ -104,15 +121,35 @@ class BoardRoutes:
 
     @post("/ref/board/texts", Role.REF)
     def reword(self) -> Response:
-        given, faults = body(Rewording), Names("fault", map(str, Fault))
+        given = body(Rewording)
         with self.table.turn() as snapshot:
-            board = snapshot.state(GAME).board
+            state = snapshot.state(GAME)
+            board = state.board
             texts = Texts(
                 board.texts.concepts | {board.concept_names.find(name): text for name, text in given.concepts.items()},
-                board.texts.faults | {faults.find(name): text for name, text in given.faults.items()},
+                board.texts.faults | {FAULT_NAMES.find(name): text for name, text in given.faults.items()},
             )
-            revision = Adopt(replace(board, texts=texts), same_map=True)
-            return receipt_reply(self.table.commit(Request(GAME.name, revision), caller()))
+            # A sheet's cell is one line, so a note is too.
+            notes = {board.city_names.find(name): " ".join(note.split()) for name, note in given.notes.items()}
+
+            def reworded(old: Board) -> Board:
+                noted = {name: replace(old.cities[name], note=note) for name, note in notes.items()}
+                return replace(old, cities=old.cities | noted, roster=board.roster, texts=texts)
+
+            printed, in_play = reworded(state.printed), reworded(board)
+            revision = Revision(in_play if notes and printed.flaw() else printed, in_play)
+            command = adoption(state, revision, state.house_rules)
+            return receipt_reply(self.table.commit(Request(GAME.name, command), caller()))
+
+
+def _upload() -> tuple[BoardUpload, Keep]:
+    request.max_form_parts = MOST_FILES + 1
+    try:
+        options = msgspec.json.decode(request.form.get("options", "{}"), type=UploadOptions)
+    except msgspec.DecodeError as error:
+        raise Malformed("bad_command", f"The options cannot be read: {error}.") from error
+    files = ((file.filename or "", file.read()) for file in request.files.getlist("files"))
+    return BoardUpload.unpack(files, options.sheets), options.keep
 
 
 @dataclass
@@ -171,7 +208,8 @@ class TracingRoutes:
         (tracing, photo), listed = self.drafts.with_photo(), self._listed()
         if blocking := [error.text for error in tracing_errors(tracing.draft, listed, tracing.photo) if error.blocks]:
             raise Refusal("unfinished", f"The tracing is not finished: {'; '.join(blocking).lower().rstrip('.')}.")
-        return BoardFolder(board_of(tracing.draft, listed, tracing.photo), {str(tracing.photo.picture): photo})
+        board, rules = board_of(tracing.draft, listed, tracing.photo), self.table.snapshot.state(GAME).house_rules
+        return BoardFolder(board, {str(tracing.photo.picture): photo}, rules)
 
     def _reply(self, tracing: Tracing | None) -> Response:
         errors = tracing_errors(tracing.draft, self._listed(), tracing.photo) if tracing else []
