@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pi_app.base.files import digest_of
 from pi_app.boards import drawing
 from pi_app.games.attunement.game import GAME
-from pi_app.games.attunement.player_view import Look, looks
+from pi_app.games.attunement.player_view import Look, looks, seen_looks
 from pi_app.games.attunement.state import State
 from pi_app.table.table import Table
 
@@ -36,7 +36,10 @@ class MapLayout(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class DrawnMap:
+    """`layout` is for anyone. `staff_layout` also has the concepts that players do not yet know of."""
+
     layout: MapLayout
+    staff_layout: MapLayout
     svg: bytes
 
 
@@ -57,7 +60,7 @@ class MapCache:
         return self.current().layout.version
 
     def _draw(self, state: State) -> DrawnMap:
-        board = state.board
+        board = drawing.drawable(state.board)
         files = self._table.journal.files(*board.artwork.digests)
         # A script may adopt a board without its files. The ref's page, and its Undo, must still come up.
         if not files.keys() >= set(filter(None, board.artwork.digests)):
@@ -65,10 +68,12 @@ class MapCache:
         svg = drawing.map_svg(replace(state.printed, artwork=board.artwork), board, files, state.claims).encode()
         spots = {name: CityPosition(city.x, city.y, city.aliases) for name, city in board.cities.items()}
         layout = MapLayout(board.name, drawing.view_box(board), board.artwork.sticker_diameter, spots, looks(board))
-        version = digest_of(svg + msgspec.json.encode(layout))[:16]
-        return DrawnMap(replace(layout, version=version), svg)
+        seen = seen_looks(state)
+        layout = replace(layout, version=digest_of(svg + msgspec.json.encode([layout, list(seen)]))[:16])
+        return DrawnMap(replace(layout, looks=seen), layout, svg)
 
 
 def _look_alike(one: State, other: State) -> bool:
     # Tuples compare by identity first, so this is quick while the board is untouched.
-    return (one.board, one.printed, one.claims) == (other.board, other.printed, other.claims)
+    same_board = (one.board, one.printed, one.claims) == (other.board, other.printed, other.claims)
+    return same_board and (one is other or seen_looks(one) == seen_looks(other))

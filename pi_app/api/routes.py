@@ -144,6 +144,10 @@ class MapRoutes:
         layout, _ = self._assets(self._maps.current())
         return layout.reply()
 
+    @get("/api/chart", *STAFF)
+    def staff_layout(self) -> Response:
+        return json_reply(self._maps.current().staff_layout)
+
     @get("/public/map.svg", Role.PUBLIC)
     def drawing(self) -> Response:
         _, svg = self._assets(drawn := self._maps.current())

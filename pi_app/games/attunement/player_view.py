@@ -73,7 +73,7 @@ def player_view(state: State, seat: int | None) -> PlayerView:
         seat=seat,
         cities=tuple(board.cities),
         attunements=state.attunements,
-        looks=looks(board),
+        looks=seen_looks(state, seat),
         dials={
             name: Dial(wonder.city, wonder.status, wonder.sign, state.printed.wonders.get(name, wonder).sign)
             for name, wonder in board.wonders.items()
@@ -91,6 +91,15 @@ def player_view(state: State, seat: int | None) -> PlayerView:
 
 def looks(board: Board) -> dict[str, Look]:
     return {name: Look(each.sticker, each.colour, each.glyph) for name, each in board.concepts.items()}
+
+
+def seen_looks(state: State, seat: int | None = None) -> dict[str, Look]:
+    """A concept that cannot yet be drawn is a secret until it is on the map, except from whoever has it."""
+    own = state.concepts_of(state.seated.get(seat or 0, ""))
+    seen = {*state.attunements.values(), *own}
+    return {
+        name: look for name, look in looks(state.board).items() if state.board.concepts[name].available or name in seen
+    }
 
 
 def _sitter(state: State, seat: int) -> Sitter | None:

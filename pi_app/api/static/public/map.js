@@ -7,6 +7,8 @@ const FINGER_PX = 28;
 const READABLE_STICKER_PX = 22;
 
 export const useChart = (version) => useFetched("/public/chart", version);
+// It also has the looks of concepts that players do not yet know of.
+export const useStaffChart = (version) => useFetched("/api/chart", version);
 
 export function inkOn(colour) {
   const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2);

@@ -1,6 +1,6 @@
 // What the ref's ghosts can tell a player who is stuck.
 import { StaleBanner, useFetched, useLive } from "../public/live.js";
-import { MapView, Swatch, useChart } from "../public/map.js";
+import { MapView, Swatch, useStaffChart } from "../public/map.js";
 import { html, mount, plural, useState } from "../public/ui.js";
 import { Heading } from "./frame.js";
 import { useTicks } from "./ticks.js";
@@ -73,7 +73,7 @@ function Hints() {
   useTicks(REFRESH_SECONDS);
   const version = data && `${data.tables[0].edition} ${Math.floor(now() / REFRESH_SECONDS)}`;
   const hints = useFetched(`/gameops/hints.json?by=${encodeURIComponent(by)}`, version);
-  const chart = useChart(hints?.chart);
+  const chart = useStaffChart(hints?.chart);
 
   return html`<${StaleBanner} stale=${stale} />
     <main class="gameops stack">

@@ -1,7 +1,7 @@
 // The ref's page: the streak and undo above, the map in the middle, and one tab's work under the thumb.
 import { post } from "../public/api.js";
 import { StaleBanner, useFetched, useLive } from "../public/live.js";
-import { useChart } from "../public/map.js";
+import { useStaffChart } from "../public/map.js";
 import { html, mount, useEffect, useState } from "../public/ui.js";
 import { useActions } from "./actions.js";
 import { Ref } from "./context.js";
@@ -42,7 +42,7 @@ function TabBar({ tab, onOpen, doc }) {
 
 function RefPage() {
   const { data: doc, stale, now } = useLive("/ref/live");
-  const chart = useChart(doc?.chart);
+  const chart = useStaffChart(doc?.chart);
   const board = useFetched("/api/board", doc?.board);
   const [place, go] = useHistory();
   const { tab } = place;

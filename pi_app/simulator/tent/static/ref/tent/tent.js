@@ -2,7 +2,7 @@
 import { post } from "../../public/api.js";
 import { Glows } from "../../public/lights.js";
 import { StaleBanner, useLive } from "../../public/live.js";
-import { MapView, Swatch, useChart } from "../../public/map.js";
+import { MapView, Swatch, useStaffChart } from "../../public/map.js";
 import { html, mount, pageData, useEffect, useState } from "../../public/ui.js";
 import { Box, Panel } from "./devices.js";
 
@@ -57,7 +57,7 @@ function Offers({ doc, onError }) {
 
 function Tent() {
   const { data: doc, stale } = useLive("/demo/live");
-  const chart = useChart(doc?.chart);
+  const chart = useStaffChart(doc?.chart);
   const [error, setError] = useState(null);
   if (!doc || !chart) return html`<${StaleBanner} stale=${stale} />`;
   const story = doc.game in pageData.stories;
