@@ -27,9 +27,13 @@ from pi_app.web.streams import Streams, message
 
 
 class PhoneTime(Struct):
-    """Seconds since 1970. A phone that thinks it is before 2024 or after 2100 has lost the time itself."""
+    """Seconds since 1970. A phone that thinks it is before 2024 or after 2100 has lost the time itself.
+
+    `right` is a ref's word on whether this phone's time is right.
+    """
 
     wall: Annotated[float, Meta(ge=1.7e9, le=4.1e9)]
+    right: bool | None = None
 
 
 class HistoryPage(Struct, frozen=True):
@@ -70,8 +74,18 @@ class TableRoutes:
 
     @post("/ref/clock", Role.REF)
     def tell_the_time(self) -> Response:
-        self.table.clock.hear_phone(body(PhoneTime).wall)
-        return json_reply({"wall": self.table.clock.wall()})
+        phone, clock = body(PhoneTime), self.table.clock
+        if phone.right is None:
+            clock.hear_phone(phone.wall)
+        elif phone.right:
+            with self.table.turn():
+                last = self.table.journal.last()
+                clock.correct(phone.wall, last.time if last else 0)
+        else:
+            clock.dismiss_doubt()
+        self.table.changes.notify()
+        last_dated = self.table.journal.last_dated()
+        return json_reply({"wall": clock.wall(), "last_entry_wall": last_dated and last_dated.wall})
 
     @get("/api/state", *STAFF)
     def state(self) -> Response:

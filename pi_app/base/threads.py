@@ -7,6 +7,8 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
 
 from pi_app.base.health import Health
 
@@ -18,6 +20,7 @@ HUNG_SECONDS = 30.0
 # A stop may take 10 s in all, and closing the camera and the journal takes the rest.
 STOP_SECONDS = 7.0
 
+T = TypeVar("T")
 Work = Callable[[threading.Event], None]
 """It runs until its event is set, and must look at that event, or wait on it, between steps."""
 
@@ -160,3 +163,17 @@ class Workers:
 
     def _alive(self) -> list[Worker]:
         return [worker for worker in self._workers if worker.is_alive()]
+
+
+def in_background(name: str, job: Callable[[], T]) -> Future[T]:
+    """Run one job that may never return, such as a call on a failing USB stick, on a thread that can be abandoned."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+    return future

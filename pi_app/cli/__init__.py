@@ -23,6 +23,7 @@ MODULES = {
     "print": "print",
     "replay": "replay",
     "restore": "backup",
+    "salvage": "backup",
     "scan": "scan",
     "seats": "seats",
     "serve": "serve",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from pi_app.service.opening import open_table
 from pi_app.service.settings import Settings
 from pi_app.service.supervisor import Supervisor
 from pi_app.table.data_folder import JOURNAL, port_in_use
-from pi_app.table.journal import Journal, copy_journal
+from pi_app.table.journal import Journal
 from pi_app.web.addresses import base_url, players_url
 from pi_app.web.keys import load_keys
 
@@ -61,11 +60,9 @@ def _job(item: str, paper: str, board: Path | None, data: Path | None) -> KitIte
 
 def _in_play(item: str, paper: str, data: Path) -> KitItem:
     """The item for the game in this data folder. It reads a copy of the journal, since the table may be running."""
-    with tempfile.TemporaryDirectory() as scratch:
-        copy_journal(data / JOURNAL, copy := Path(scratch, JOURNAL))
-        with closing(Journal.open(copy)) as journal:
-            state = open_table(journal, None).snapshot.state(GAME)
-            return KitItem.of(item, paper, state, journal.files(*state.printed.artwork.digests))
+    with closing(Journal.copy_of(data / JOURNAL)) as journal:
+        state = open_table(journal, None).snapshot.state(GAME)
+        return KitItem.of(item, paper, state, journal.files(*state.printed.artwork.digests))
 
 
 def _links(data: Path | None) -> dict[int, str]:

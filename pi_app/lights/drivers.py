@@ -138,7 +138,9 @@ def _spidev() -> Any:
 
 
 def address_of(target: str) -> tuple[str, int]:
-    problem = Problem(f'--lights cannot be "{target}". Give spi, or ddp://HOST[:PORT] as in ddp://wled.local.')
+    problem = Problem(
+        f'--lights cannot be "{target}". Give spi, ddp://HOST[:PORT] as in ddp://10.42.0.9, or leave it empty.'
+    )
     try:
         url = urlsplit(target)
         port = PORT if url.port is None else url.port

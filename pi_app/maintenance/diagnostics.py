@@ -15,7 +15,7 @@ import zipfile
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -25,6 +25,7 @@ import msgspec
 from pi_app.base.health import Health
 from pi_app.maintenance import backups
 from pi_app.maintenance.settings_file import Values
+from pi_app.table.clock import Clock
 
 LEAST_FREE_BYTES = 500 * 2**20
 """Disk space reserved for the journal: with less, backups on the card stop."""
@@ -44,8 +45,8 @@ BUNDLED_SETTINGS = {
     "panel": ("enabled", "buzzer"),
     "backups": ("sticks", "minutes"),
 }
-# The logger and the check whose text may reveal the game, and which the bundle therefore leaves out.
-SECRET_SOURCES = ("pi_app.service.opening", "GameOps")
+# The loggers and checks whose text may reveal the game or a password, and which the bundle therefore leaves out.
+SECRET_SOURCES = ("pi_app.service.opening", "GameOps", "Settings")
 
 
 class ComputerChecks:
@@ -70,7 +71,10 @@ class ComputerChecks:
 
 
 def disk(data: Path) -> Health:
-    free = shutil.disk_usage(data).free
+    try:
+        free = shutil.disk_usage(data).free
+    except OSError as error:
+        return Health("Disk", "trouble", f"{data} cannot be reached: {error.strerror}.")
     if free >= LEAST_FREE_BYTES:
         return Health("Disk", "ok", f"{free / 2**30:.1f} GB are free.")
     events, fix = backups.past_events(data), "Download a backup now, and restore it on a larger card."
@@ -79,10 +83,20 @@ def disk(data: Path) -> Health:
     return Health("Disk", "trouble", f"Only {free // 2**20} MB are free, so backups on the Pi have stopped. {fix}")
 
 
-def clock(wall: float | None) -> Health:
+def clock(clock: Clock, zone: tzinfo = UTC) -> Health:
+    def shown(wall: float) -> str:
+        return f"{datetime.fromtimestamp(wall, zone):%a %d %b %Y, %H:%M %Z}"
+
+    wall, claimed = clock.wall(), clock.doubted()
+    if claimed is not None:
+        own = "does not know the date" if wall is None else f"has {shown(wall)}"
+        detail = (
+            f"The table {own}, and a ref's phone says {shown(claimed)}. Settle it under Checks, backups and settings."
+        )
+        return Health("Clock", "trouble", detail)
     if wall is None:
         return Health("Clock", "absent", "The date is unknown. It is set when a ref opens their page.")
-    return Health("Clock", "ok", f"It is {datetime.fromtimestamp(wall, UTC):%a %d %b %Y, %H:%M} UTC.")
+    return Health("Clock", "ok", f"It is {shown(wall)}.")
 
 
 def power(root: Path = Path("/")) -> Health:

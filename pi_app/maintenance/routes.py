@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -15,7 +13,8 @@ from werkzeug.wrappers import Response as AnyResponse
 from pi_app.base.errors import Problem
 from pi_app.base.health import Health
 from pi_app.games.interface import Role
-from pi_app.maintenance.backups import write_backup
+from pi_app.maintenance.backups import BackupListing
+from pi_app.maintenance.damage import Loss
 from pi_app.maintenance.operations import Maintenance
 from pi_app.maintenance.settings_file import Values
 from pi_app.web.access import LARGEST_UPLOAD, Access
@@ -33,6 +32,11 @@ class ChecksDocument(Struct, frozen=True):
     run: str
 
 
+class LossDocument(Struct, frozen=True):
+    loss: Loss | None
+    best_backup: BackupListing | None
+
+
 class SettingsDocument(Struct, frozen=True, omit_defaults=True):
     """The settings' `values` or, if the file has a `problem`, its whole `text`."""
 
@@ -48,7 +52,7 @@ class BackupChoice(Struct, forbid_unknown_fields=True):
 class SettingsEdit(Struct, forbid_unknown_fields=True):
     """Some keys to change or, for a file that does not parse, its whole text."""
 
-    changes: dict[str, dict[str, str | float | bool | list[str]]] = {}
+    changes: dict[str, dict[str, str | int | float | bool | list[str]]] = {}
     text: str | None = None
 
 
@@ -72,25 +76,32 @@ class MaintenanceRoutes:
 
     @get("/api/backup.zip", Role.REF)
     def backup_now(self) -> Response:
-        with tempfile.TemporaryDirectory() as scratch:
-            manifest = write_backup(self.maintenance.data, path := Path(scratch) / "backup.zip")
-            return download(f"wondertable-at-command-{manifest.commands}.zip", path.read_bytes(), ZIP)
+        manifest, packed = self.maintenance.back_up_now()
+        return download(f"wondertable-at-command-{manifest.commands}.zip", packed, ZIP)
 
     @get("/ref/care/backups", Role.REF)
     def backups(self) -> Response:
-        return json_reply([listing for folder in self.maintenance.backup_folders() for listing in folder.listed()])
+        return json_reply(self.maintenance.list_backups())
 
     @get("/ref/care/backups/<backup>", Role.REF)
     def stored_backup(self, backup: str) -> Response:
-        return download(f"wondertable-{backup}.zip", self._find(backup).read_bytes(), ZIP)
+        return download(f"wondertable-{backup}.zip", self._read(backup), ZIP)
 
     @post("/ref/care/restore", Role.REF)
     def restore(self) -> Response:
-        return self._restart(self.maintenance.stage_backup(self._find(body(BackupChoice).backup)))
+        return self._restart(self.maintenance.stage_backup(self._read(body(BackupChoice).backup)))
 
     @post("/ref/care/upload", Role.REF, limit=LARGEST_UPLOAD)
     def restore_upload(self) -> Response:
-        return self._restart(self.maintenance.stage_backup(io.BytesIO(request.get_data())))
+        return self._restart(self.maintenance.stage_backup(request.get_data()))
+
+    @get("/ref/care/loss", Role.REF)
+    def loss(self) -> Response:
+        return json_reply(LossDocument(self.maintenance.loss, self.maintenance.best_backup()))
+
+    @post("/ref/care/salvage", Role.REF)
+    def accept_the_loss(self) -> Response:
+        return self._restart(self.maintenance.stage_salvage())
 
     @post("/ref/care/new-event", Role.REF)
     def new_event(self) -> Response:
@@ -122,9 +133,9 @@ class MaintenanceRoutes:
             raise Problem("The refs' token is set by WONDERTABLE_REF_TOKEN. Change it there, and restart the table.")
         return sign_in(self.access, self._restart(None), "ref", change_staff_keys(data).tokens["ref"])
 
-    def _find(self, backup: str) -> Path:
+    def _read(self, backup: str) -> bytes:
         gone = "That backup is no longer there. Is its stick plugged in?"
-        return self.maintenance.find_backup(backup) or abort(404, gone)
+        return self.maintenance.read_backup(backup) or abort(404, gone)
 
     def _restart(self, staged: Path | None) -> Response:
         response = json_reply({"restarting": True})
@@ -132,8 +143,19 @@ class MaintenanceRoutes:
         return response
 
 
+@dataclass
 class RescueRoutes:
-    """What a table that cannot start serves in place of the game's routes."""
+    """What a table that cannot start serves in place of the game's routes.
+
+    With no keys nobody can sign in, so every page then gives everyone the reason, `no_keys`.
+    """
+
+    no_keys: str | None = None
+
+    def turn_away(self) -> None:
+        """To run before each request."""
+        if self.no_keys and request.path in ("/", "/ref", "/signin", TOOL.href):
+            abort(503, f"The table cannot start, and nobody can sign in. {self.no_keys}")
 
     @get("/ref", Role.REF)
     def ref_page(self) -> AnyResponse:

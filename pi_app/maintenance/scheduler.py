@@ -1,8 +1,11 @@
-"""Automatic backups, to each USB stick and to the Pi's own card."""
+"""Automatic backups, to each USB stick and to the Pi's own card. Each fails alone, even by hanging."""
 
 from __future__ import annotations
 
 import threading
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +14,15 @@ from msgspec import Meta, Struct
 from pi_app.base.errors import Problem
 from pi_app.base.files import write_durably
 from pi_app.base.health import Health
+from pi_app.base.threads import in_background
 from pi_app.maintenance import backups, diagnostics
 from pi_app.maintenance.backups import BackupFolder, write_backup
 from pi_app.table.table import Table
 
 NAME = "Backups"
 POLL_SECONDS = 5
+# Long enough to copy a weekend's game to a slow stick. A backup that takes longer is overdue.
+PATIENCE_SECONDS = 20
 KEPT_ON_A_STICK = 50
 KEPT_ON_THE_CARD = 3
 NO_STICK = Health(NAME, "absent", "Plug in a USB stick, and the game is copied to it every few minutes.")
@@ -30,72 +36,110 @@ class BackupSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def stick_folders(settings: BackupSettings) -> list[BackupFolder]:
-    mounts = sorted(path for path in Path(settings.sticks).glob("*") if path.is_mount())
-    return [BackupFolder(f"usb.{mount.name}", "USB stick", mount / "wondertable-backups") for mount in mounts]
+    """Where sticks may be. Only their names are read, since any call on a failing one may hang."""
+    try:
+        names = sorted(path.name for path in Path(settings.sticks).iterdir())
+    except OSError:
+        return []
+    return [
+        BackupFolder(f"usb.{name}", "USB stick", Path(settings.sticks, name, "wondertable-backups")) for name in names
+    ]
+
+
+def is_plugged_in(stick: BackupFolder) -> bool:
+    """It may hang, and raises `OSError` for a stick that is mounted but failing."""
+    mount = stick.folder.parent
+    mount.stat()
+    return mount.is_mount()
+
+
+@dataclass
+class _Target:
+    """When a folder was last tried, the seq that it has, how that went, and any attempt that is under way."""
+
+    tried_at: float = float("-inf")
+    seq: int = -1
+    report: Health | None = None
+    attempt: Future[Health | None] | None = None
 
 
 class BackupScheduler:
     """Backs up to each folder whenever the game has changed and the set interval has passed."""
-
-    # Copying a long game to a slow stick takes a while.
-    HUNG_SECONDS = 120.0
 
     def __init__(self, table: Table, data: Path, settings: BackupSettings) -> None:
         self._table = table
         self._data = data
         self._settings = settings
         self._card = backups.on_card(data)
-        self._latest: dict[BackupFolder, tuple[float, int]] = {self._card: (table.clock.now(), -1)}
-        self._reports: dict[BackupFolder, Health] = {}
+        self._targets = {self._card: _Target(table.clock.now())}
 
     def health(self) -> Health:
         """The worst of the folders' reports, so that one that works cannot hide one that has failed."""
-        return max(self._reports.values(), key=lambda report: report.status == "trouble", default=NO_STICK)
+        reports = [target.report for target in self._targets.values() if target.report]
+        return max(reports, key=lambda report: report.status == "trouble", default=NO_STICK)
 
     def run(self, stopping: threading.Event) -> None:
         while not stopping.wait(POLL_SECONDS):
-            self.step()
+            self.step(stopping)
 
-    def step(self) -> None:
-        present = [*stick_folders(self._settings), self._card]
-        self._latest = {folder: made for folder, made in self._latest.items() if folder in present}
-        reports = {folder: report for folder, report in self._reports.items() if folder in present}
-        for folder in filter(self._due, present):
-            reports.pop(folder, None)
-            if report := self._back_up_to_card() if folder == self._card else self._back_up_to_stick(folder):
-                reports[folder] = report
-        self._reports = reports
+    def step(self, stopping: threading.Event | None = None) -> None:
+        present = [self._card, *stick_folders(self._settings)]
+        self._targets = {folder: self._targets.get(folder) or _Target() for folder in present}
+        begun = []
+        for folder, target in self._targets.items():
+            if target.attempt is None:
+                job = self._back_up_to_card if folder == self._card else partial(self._back_up_to_stick, folder)
+                target.attempt = in_background(f"backup to {folder.key}", partial(job, target))
+                begun.append(target.attempt)
+        # A second at a time, so that a stick that hangs does not hold up a restart.
+        for _ in range(PATIENCE_SECONDS):
+            if not wait(begun, timeout=1).not_done or (stopping and stopping.is_set()):
+                break
+        for folder, target in self._targets.items():
+            if (attempt := target.attempt) and attempt.done():
+                target.attempt = None
+                target.report = attempt.result()
+            elif folder == self._card:
+                target.report = _trouble("The backup on the Pi is overdue. Its card may be worn: use a stick.")
+            else:
+                target.report = _trouble("The USB stick is not answering, so its backup is overdue. Try another.")
 
-    def _back_up_to_stick(self, stick: BackupFolder) -> Health:
+    def _back_up_to_stick(self, stick: BackupFolder, target: _Target) -> Health | None:
         try:
-            commands = self._back_up(stick, KEPT_ON_A_STICK)
+            if not is_plugged_in(stick):
+                target.tried_at, target.seq = float("-inf"), -1
+                return None
+            if not self._due(target):
+                return target.report
+            self._back_up(stick, target, KEPT_ON_A_STICK)
             self._copy_past_events(stick)
         except (Problem, OSError) as error:
-            return Health(NAME, "trouble", f"The USB stick failed: {error} Make room on it, or try another.")
-        return Health(NAME, "ok", f"The USB stick has the game up to command {commands}.")
+            return _trouble(f"The backup to the USB stick failed: {error} Make room on it, or try another.")
+        return Health(NAME, "ok", f"The USB stick has the game up to command {target.seq}.")
 
-    def _back_up_to_card(self) -> Health | None:
+    def _back_up_to_card(self, target: _Target) -> Health | None:
         """Only a failure is reported, so that the check still asks for a stick when this succeeds."""
+        if not self._due(target):
+            return target.report
         try:
-            if diagnostics.disk(self._data).status == "ok":
-                self._back_up(self._card, KEPT_ON_THE_CARD)
+            if diagnostics.disk(self._data).status != "ok":
+                return _trouble("The backup on the Pi is overdue, as its disk is nearly full.")
+            self._back_up(self._card, target, KEPT_ON_THE_CARD)
         except (Problem, OSError) as error:
-            return Health(NAME, "trouble", f"The backup on the Pi failed: {error} Its card may be worn: use a stick.")
+            return _trouble(f"The backup on the Pi failed: {error} Its card may be worn: use a stick.")
         return None
 
-    def _due(self, folder: BackupFolder) -> bool:
-        at, seq = self._latest.get(folder, (float("-inf"), -1))
-        return seq != self._table.snapshot.seq and self._table.clock.now() - at >= self._settings.minutes * 60
+    def _due(self, target: _Target) -> bool:
+        # A clock that a ref has set back makes it due at once.
+        waited = abs(self._table.clock.now() - target.tried_at)
+        return target.seq != self._table.snapshot.seq and waited >= self._settings.minutes * 60
 
-    def _back_up(self, folder: BackupFolder, kept: int) -> int:
-        """Write a backup, keep only the newest `kept`, and return the count of commands in it."""
+    def _back_up(self, folder: BackupFolder, target: _Target, kept: int) -> None:
         # Recorded first, so that a failure is retried after the usual interval and not at once.
-        self._latest[folder] = now, _ = self._table.clock.now(), -1
+        target.tried_at, target.seq = self._table.clock.now(), -1
         folder.remove_partial_backups()
-        commands = write_backup(self._data, folder.next_path()).commands
-        self._latest[folder] = now, commands
+        target.seq = write_backup(self._data, folder.next_path()).commands
         folder.keep_only(kept)
-        return commands
 
     def _copy_past_events(self, stick: BackupFolder) -> None:
         """Copy past events to the stick, as rotation would otherwise delete the last event's backups from it."""
@@ -103,3 +147,7 @@ class BackupScheduler:
             copy = stick.folder / f"event-{backup.stem}-{backup.stat().st_size}.zip"
             if not copy.exists():
                 write_durably(copy, backup.read_bytes())
+
+
+def _trouble(detail: str) -> Health:
+    return Health(NAME, "trouble", detail)

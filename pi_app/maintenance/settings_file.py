@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,9 +22,18 @@ Values = dict[str, dict[str, Any]]
 
 
 class SettingsFile:
-    """Reads, checks and edits settings.toml. `sections` gives the type of every section that it may have."""
+    """Reads, checks and edits settings.toml. `sections` gives the type of every section that it may have.
 
-    def __init__(self, data: Path, sections: Mapping[str, type[Struct]] | None = None) -> None:
+    Before an edit is saved, `require_usable(section, key, values)` may raise `Problem` for any value that it changes.
+    """
+
+    def __init__(
+        self,
+        data: Path,
+        sections: Mapping[str, type[Struct]] | None = None,
+        require_usable: Callable[[str, str, Values], None] = lambda section, key, values: None,
+    ) -> None:
+        self._require_usable = require_usable
         self.path = data / FILE
         self._sections = sections or {}
 
@@ -35,6 +44,16 @@ class SettingsFile:
     def values(self) -> Values:
         """Every setting, defaults included. Raises `Problem` if any is wrong."""
         return self._check(self.text())
+
+    def unusable_sections(self) -> dict[str, str]:
+        """What is wrong with each section that is wrong. Raises `Problem` if the file is not TOML."""
+        given, wrong = self._parse(self.text()), {}
+        for name in given:
+            try:
+                self._convert(given, name, self._kind(name))
+            except Problem as problem:
+                wrong[name] = str(problem)
+        return wrong
 
     def salvage_section(self, name: str) -> dict[str, Any]:
         """A section's keys, from a file that may not parse. Lines that are not valid TOML are skipped."""
@@ -68,7 +87,12 @@ class SettingsFile:
         self.rewrite(tomlkit.dumps(document))
 
     def rewrite(self, text: str) -> None:
-        self._check(text)
+        values = self._check(text)
+        for name, section in values.items():
+            was = msgspec.to_builtins(self._sections[name]()) | msgspec.to_builtins(self.salvage_section(name))
+            for key, value in section.items():
+                if msgspec.json.encode(value) != msgspec.json.encode(was.get(key)):
+                    self._require_usable(name, key, values)
         try:
             write_durably(self.path, text.encode())
         except OSError as error:
@@ -82,10 +106,15 @@ class SettingsFile:
 
     def _check(self, text: str) -> Values:
         given = self._parse(text)
-        for name in given.keys() - self._sections.keys():
-            known = ", ".join(f"[{each}]" for each in difflib.get_close_matches(name, self._sections) or self._sections)
-            raise Problem(f"{self.path} has `{name}`, which is not a section. Every key goes under one of {known}.")
+        for name in given:
+            self._kind(name)
         return {name: msgspec.to_builtins(self._convert(given, name, kind)) for name, kind in self._sections.items()}
+
+    def _kind(self, name: str) -> type[Struct]:
+        if name in self._sections:
+            return self._sections[name]
+        known = ", ".join(f"[{each}]" for each in difflib.get_close_matches(name, self._sections) or self._sections)
+        raise Problem(f"{self.path} has `{name}`, which is not a section. Every key goes under one of {known}.")
 
     def _convert(self, given: dict[str, Any], name: str, kind: type[T]) -> T:
         try:

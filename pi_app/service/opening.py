@@ -18,7 +18,7 @@ from pi_app.games.catalogue import all_games
 from pi_app.setup import checklist
 from pi_app.setup.next_event import opening_of_next_event
 from pi_app.table.clock import Clock
-from pi_app.table.journal import Journal
+from pi_app.table.journal import DamagedJournal, Journal
 from pi_app.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,10 @@ log = logging.getLogger(__name__)
 
 def open_table(journal: Journal, board: Path | None, clock: Clock | None = None, rng: Random | None = None) -> Table:
     """A new game begins on `board`, or the shipped one. A stored game keeps its own."""
+    journal.verify()
     if journal.opening(GAME.name) is None:
+        if journal.last():
+            raise DamagedJournal("The board that the journal begins with is missing.")
         begin(journal, read_board(board or SHIPPED))
         return Table(journal, all_games(), clock, rng)
     table = Table(journal, all_games(), clock, rng)

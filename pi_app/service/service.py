@@ -124,6 +124,7 @@ def running(
             service = _wire(settings, hardware or Hardware(), table, port, workers, cleanup, supervision, practice)
             if extra:
                 extra(service)
+            workers.start("high-water mark", data_folder.HighWaterMark(settings.data).keep_synced)
             workers.start("web server", partial(serve, service.app, listener))
             # The installer reads the status, to tell a table that serves from one that came up on its rescue page.
             system.notify_systemd("READY=1\nSTATUS=Serving")
@@ -258,16 +259,18 @@ def _wire(
 
     # Maintenance.
     checks.add(workers.health)
+    if settings.unusable:
+        checks.add(settings.health)
     if supervision:
         backups = BackupScheduler(table, home, settings.section("backups", BackupSettings))
         computer, hidden = diagnostics.ComputerChecks(home), [*keys.secrets(), *settings.alerts]
         maintenance = Maintenance(home, settings.file, checks, supervision, hidden, partial(begin_next_event, table))
         register(app, maintenance_routes.MaintenanceRoutes(maintenance, access))
         tools.append(maintenance_routes.TOOL)
-        checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock.wall()))
+        checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock, event.zone))
         workers.start("computer checks", computer.run)
         if not practice:
-            workers.start("backups", backups.run, hung_seconds=BackupScheduler.HUNG_SECONDS)
+            workers.start("backups", backups.run)
 
     # Setting up, and practice.
     setting_up = setup_routes.ChecklistRoutes(Checklist(table, event, checks, data), event, streams)

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import ipaddress
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
-from pi_app.gameops.broker import BrokerSettings
-from pi_app.gameops.push import GameOpsSettings
+from pi_app.base.errors import Problem
+from pi_app.base.health import Health
+from pi_app.gameops.broker import Broker, BrokerSettings
+from pi_app.gameops.push import GameOpsSettings, PushTarget
 from pi_app.lights.controls import LightSettings
 from pi_app.maintenance.scheduler import BackupSettings
-from pi_app.maintenance.settings_file import SettingsFile
+from pi_app.maintenance.settings_file import SettingsFile, Values
 from pi_app.panel.pins import PanelSettings
+from pi_app.table.data_folder import port_in_use
 from pi_app.vision.settings import CameraSettings
+from pi_app.web.server import listen
 
 T = TypeVar("T")
 
@@ -53,6 +58,8 @@ SECTIONS: dict[str, type[Struct]] = {
 
 @dataclass(frozen=True)
 class Settings:
+    """`unusable` says what is wrong with each section of the file that is being ignored, or with `lights`."""
+
     data: Path
     board: Path | None = None
     host: str = "127.0.0.1"
@@ -63,6 +70,7 @@ class Settings:
     alerts: tuple[str, ...] = field(default=(), repr=False)
     ref_token: str | None = field(default=None, repr=False)
     staff_networks: tuple[str, ...] = ()
+    unusable: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Path, table: TableSettings, flags: dict[str, Any]) -> Settings:
@@ -79,9 +87,47 @@ class Settings:
         given = {name: value for name, value in flags.items() if value not in (None, ())}
         return cls(data, **(stored | given))
 
+    @classmethod
+    def usable(cls, data: Path, flags: dict[str, Any]) -> Settings:
+        """A mistake in one part's settings costs only that part. Raises `Problem` for one in where to listen."""
+        file = SettingsFile(data, SECTIONS)
+        unusable, table = file.unusable_sections(), file.section("table", TableSettings)
+        settings = cls.of(data, table, flags)
+        if settings.lights and not flags.get("lights"):
+            try:
+                _require_lights(settings.lights)
+            except Problem as problem:
+                unusable["lights"] = str(problem)
+        # The defaults might draw more than the supply can give.
+        return replace(settings, lights=None if "lights" in unusable else settings.lights, unusable=unusable)
+
     @property
     def file(self) -> SettingsFile:
-        return SettingsFile(self.data, SECTIONS)
+        return SettingsFile(self.data, SECTIONS, self._require_usable)
 
     def section(self, name: str, kind: type[T]) -> T:
-        return self.file.section(name, kind)
+        return kind() if name in self.unusable else self.file.section(name, kind)
+
+    def health(self) -> Health:
+        fix = "The table runs without that. Mend it under Checks, backups and settings."
+        return Health("Settings", "trouble", " ".join([*self.unusable.values(), fix]))
+
+    def _require_usable(self, section: str, key: str, values: Values) -> None:
+        table = values["table"]
+        match section, key:
+            case "table", "lights" if table["lights"]:
+                _require_lights(table["lights"])
+            case "table", "alerts":
+                for number, url in enumerate(table["alerts"], start=1):
+                    PushTarget(url, number)
+            case "table", "host" | "port":
+                # The table's own port is free by the time that it restarts.
+                listen(table["host"], 0 if table["port"] == port_in_use(self.data) else table["port"]).close()
+            case "broker", _ if (broker := convert(values["broker"], BrokerSettings)) != BrokerSettings():
+                Broker(broker, self.data)
+
+
+def _require_lights(target: str) -> None:
+    from pi_app.lights.drivers import driver_for
+
+    driver_for(target, LightSettings().order)

@@ -10,10 +10,9 @@ from typing import Any
 
 import msgspec
 
-from pi_app.base.errors import Problem
 from pi_app.games.interface import Actor, AnyGame, Command, Event, Position, Step, Undo
 from pi_app.table.history import START, History
-from pi_app.table.journal import Entry, Journal
+from pi_app.table.journal import DamagedJournal, Entry, Journal
 
 ENTRIES_PER_CHECKPOINT = 100
 
@@ -74,10 +73,10 @@ class Replayer:
         try:
             return self._decoder.decode(entry.events)
         except msgspec.DecodeError as error:
-            raise Problem(
-                f"Entry {entry.seq} of the journal cannot be read ({error}). It was left untouched: "
-                "upgrade Wonder Table if a newer one wrote it, or restore a backup."
-            ) from error
+            cause = (
+                f"Entry {entry.seq} of the journal cannot be read ({error}). A newer Wonder Table may have written it."
+            )
+            raise DamagedJournal(cause) from error
 
     def step(self, position: Position, entry: Entry) -> Step:
         return Step(

@@ -27,7 +27,9 @@ HOLDERS = {"ref": REF, "gameops": GAMEOPS} | {f"seat{seat}": Actor(Role.SEAT, se
 
 WINDOW_SECONDS = 10 * 60
 TRIES_PER_PHONE = 5
-TRIES_IN_ALL = 30
+# With this many wrong tries in one window, a phone is allowed only one slip.
+TRIES_IN_ALL, TRIES_WHEN_BUSY = 30, 2
+PHONES_REMEMBERED = 10_000
 
 
 class Keys(Struct, frozen=True):
@@ -65,13 +67,13 @@ def load_keys(folder: Path, ref_token: str | None = None) -> Keys:
         fix = "Delete it to get new keys; everyone signs in again."
         raise Problem(f"{folder / FILE} is damaged ({error.cause}). {fix}") from error
     if keys is None:
-        _store(folder, keys := _new_keys())
+        _store(folder, keys := new_keys())
     return replace(keys, tokens=keys.tokens | {"ref": ref_token}) if ref_token else keys
 
 
 def change_staff_keys(folder: Path) -> Keys:
     """New tokens and PINs for refs and GameOps. The seats keep theirs, since those are printed."""
-    old, new = load_keys(folder), _new_keys()
+    old, new = load_keys(folder), new_keys()
     keys = Keys(old.table, old.tokens | {holder: new.tokens[holder] for holder in new.pins}, new.pins)
     _store(folder, keys)
     return keys
@@ -95,7 +97,7 @@ def _store(folder: Path, keys: Keys) -> None:
         raise Problem(str(error)) from error
 
 
-def _new_keys() -> Keys:
+def new_keys() -> Keys:
     pins = secrets.SystemRandom().sample(range(10**PIN_DIGITS), 2)
     return Keys(
         table=secrets.token_hex(4),
@@ -112,29 +114,45 @@ def _holder(secrets_by_holder: Mapping[str, str], offered: str) -> str | None:
 
 
 class PinLimiter:
-    """Limits on guessing a PIN. A QR code still works while they are reached."""
+    """Limits on guessing a PIN, by phone, so that nobody's guesses shut another out. A QR code always works.
+
+    A phone gets a few tries and then waits, twice as long each time. While many are guessing, a phone gets fewer.
+    So even a guesser who takes every address of the tent's network tries under 1% of the PINs in a weekend.
+    """
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._lock = threading.Lock()
-        self._tries: deque[tuple[float, str]] = deque()
+        self._recent: deque[float] = deque(maxlen=TRIES_IN_ALL)
+        self._phones: dict[str, _Tries] = {}
 
     def take(self, address: str) -> float:
         """Count a try and return 0, or return the seconds until one is allowed."""
         with self._lock:
-            now = self._now()
-            while self._tries and self._tries[0][0] <= now - WINDOW_SECONDS:
-                self._tries.popleft()
-            own = [at for at, source in self._tries if source == address]
-            if len(own) >= TRIES_PER_PHONE:
-                return own[0] + WINDOW_SECONDS - now
-            if len(self._tries) >= TRIES_IN_ALL:
-                return self._tries[0][0] + WINDOW_SECONDS - now
-            self._tries.append((now, address))
+            now, tries = self._now(), self._phones.get(address, _Tries())
+            if now < tries.shut_until:
+                return tries.shut_until - now
+            self._recent.append(now)
+            busy = len(self._recent) == TRIES_IN_ALL and now - self._recent[0] < WINDOW_SECONDS
+            shut = tries.waits or tries.count + 1 >= (TRIES_WHEN_BUSY if busy else TRIES_PER_PHONE)
+            until = now + WINDOW_SECONDS * 2**tries.waits if shut else 0
+            self._phones[address] = _Tries(
+                tries.count + 1, tries.waits + bool(shut), until, replace(tries, before=None)
+            )
+            if len(self._phones) > PHONES_REMEMBERED:
+                del self._phones[next(iter(self._phones))]
             return 0
 
     def give_back(self, address: str) -> None:
         """The latest try was right, so it does not count. Earlier wrong ones still do."""
         with self._lock:
-            if own := [each for each in self._tries if each[1] == address]:
-                self._tries.remove(own[-1])
+            if (tries := self._phones.get(address)) and tries.before:
+                self._phones[address] = tries.before
+                self._recent.pop()
+
+
+class _Tries(Struct, frozen=True):
+    count: int = 0
+    waits: int = 0
+    shut_until: float = 0
+    before: _Tries | None = None

@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import sqlite3
+import threading
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +14,7 @@ from playwright.sync_api import expect
 from pi_app.base.errors import Problem
 from pi_app.base.files import write_durably
 from pi_app.cli import main
-from pi_app.maintenance import diagnostics, scheduler
+from pi_app.maintenance import diagnostics, operations, scheduler
 from pi_app.maintenance.backups import TEMP_PREFIX, read_manifest, write_backup
 from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
 from tests.support.tables import FakeTime, eventually, fetch
@@ -72,7 +73,7 @@ def test_a_bad_backup_is_refused_and_the_game_runs_on(supervise):
     good, run = table.get("/api/backup.zip").body, table.run()
     bad = {
         "not a whole": good[: len(good) // 2],
-        "format 2": altered(good, {"backup.json": '{"format": 2}'}),
+        "format 99": altered(good, {"backup.json": '{"format": 99}'}),
         "damaged": altered(good, {"journal.sqlite": "nonsense" * 200}),
     }
 
@@ -186,6 +187,45 @@ def test_a_good_stick_does_not_hide_a_failing_one(served, tmp_path, plug_in):
     shutil.rmtree(tmp_path / "media/sda1")
     backups.step()
     assert backups.health().status == "ok"
+
+
+def test_a_stick_that_hangs_fails_alone(supervise, tmp_path, plug_in, monkeypatch):
+    plug_in(), plug_in("sdb1")
+    released, is_mount = threading.Event(), Path.is_mount
+    monkeypatch.setattr(Path, "is_mount", lambda path: released.wait() if path.name == "sda1" else is_mount(path))
+    monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(operations, "LISTING_SECONDS", 0)
+    table, settings = supervise(), BackupSettings(sticks=str(tmp_path / "media"))
+    (table.data / "settings.toml").write_text(f'[backups]\nsticks = "{settings.sticks}"')
+    table.attune("Giza")
+    time = FakeTime()
+    monkeypatch.setattr(table.service.table, "clock", time.clock())
+    backups = BackupScheduler(table.service.table, table.data, settings)
+    time.advance(300)
+
+    backups.step()
+
+    eventually(lambda: (table.data / "backups/0001.zip").exists() and list(tmp_path.glob("media/sdb1/*/0001.zip")))
+    assert (backups.health().status, "overdue" in backups.health().detail) == ("trouble", True)
+    assert table.get("/ref/care/backups").json[0]["id"] == "card-0001"
+    table.restart_by("/ref/care/restore", {"backup": "card-0001"})
+    released.set()
+
+
+def test_a_backup_that_a_file_manager_unzipped_and_zipped_again_restores(supervise):
+    table = supervise()
+    table.attune("Giza")
+    old = zipfile.ZipFile(io.BytesIO(table.get("/api/backup.zip").body))
+    with zipfile.ZipFile(again := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(f"Saturday 2/{name}", old.read(name))
+            new.writestr(f"__MACOSX/Saturday 2/._{name}", "litter")
+        new.writestr("Saturday 2/.DS_Store", "litter")
+    table.attune("Rome")
+
+    table.restart_by("/ref/care/upload", again.getvalue())
+
+    assert table.attuned == ["Giza"]
 
 
 def test_what_a_pulled_stick_left_half_made_is_swept_up(served, tmp_path, plug_in):

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from playwright.sync_api import expect
 
@@ -80,11 +82,46 @@ def test_settings_that_stop_the_table_are_fixed_from_the_page(supervise, tmp_pat
     table = supervise()
     assert table.get("/ref/care/settings").json["text"] == "[table]\ncamera picam\n"
 
-    table.restart_by("/ref/care/settings", {"text": '[table]\nlights = "neon"\n'})
-    assert "neon" in table.get("/api/checks").json["problem"]
-    table.restart_by("/ref/care/settings", {"changes": {"table": {"lights": ""}}})
+    table.restart_by("/ref/care/settings", {"text": '[table]\ncamera = ""\n'})
 
     assert table.get("/healthz").status == 200
+
+
+def test_a_setting_that_cannot_work_is_refused_on_the_page(supervise):
+    table = supervise()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        slips = {
+            "nothing": {"table": {"lights": "nothing"}},
+            "not a URL": {"table": {"alerts": ["my phone"]}},
+            "Cannot listen": {"table": {"host": "127.0.0.1", "port": taken.getsockname()[1]}},
+            "mqtts://": {"broker": {"url": "gameops"}},
+        }
+
+        for cause, changes in slips.items():
+            reply = table.post("/ref/care/settings", {"changes": changes})
+            assert reply.status == 422
+            assert cause in reply.json["error"]
+
+    assert not (table.data / "settings.toml").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[table]\nlights = "nothing"',
+        "[broker]\nurl = 5",
+        '[table]\nlights = "spi"\n[lights]\nsupply_amps = 900',
+        "[light]\ngamma = 2",
+    ],
+)
+def test_a_slip_in_the_file_costs_only_its_own_part(supervise, tmp_path, text):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/settings.toml").write_text(text)
+
+    table = supervise()
+
+    table.attune("Giza")
+    assert [check for check in table.get("/api/checks").json["checks"] if check["status"] == "trouble"]
 
 
 def test_staff_are_let_in_only_from_their_own_network(serve):

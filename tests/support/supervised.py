@@ -17,7 +17,8 @@ class Supervised:
     def __init__(self, data, **flags):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.data, self.port, self.service = data, flags.get("port") or probe.getsockname()[1], None
-        supervisor = Supervisor(data, {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags, rescue=True)
+        self.flags = {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags
+        supervisor = Supervisor(data, self.flags, rescue=True)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started), daemon=True)
         self._thread.start()

@@ -45,3 +45,27 @@ def test_ntp_is_believed_over_a_phone():
     clock.hear_phone(SATURDAY + 3600)
 
     assert (clock.now(), clock.wall()) == (560, SATURDAY + 60)
+
+
+def test_a_phone_that_is_a_day_out_ends_nothing_and_a_right_one_is_still_believed():
+    _, clock = restarted()
+
+    clock.hear_phone(SATURDAY + 86_400)
+    assert (clock.now(), clock.wall(), clock.doubted()) == (500, None, SATURDAY + 86_400)
+
+    clock.hear_phone(SATURDAY + 60)
+    assert (clock.now(), clock.wall(), clock.doubted()) == (560, SATURDAY + 60, None)
+
+
+def test_a_ref_confirms_a_long_gap_and_can_take_it_back_until_play_goes_on():
+    _, clock = restarted()
+
+    clock.correct(SATURDAY + 86_400, last_entry_time=500)
+    assert clock.now() == 86_900
+    clock.hear_phone(SATURDAY + 60)
+    assert clock.doubted() == SATURDAY + 60
+    clock.correct(SATURDAY + 60, last_entry_time=500)
+    assert (clock.now(), clock.wall()) == (560, SATURDAY + 60)
+
+    clock.correct(SATURDAY + 30, last_entry_time=560)
+    assert (clock.now(), clock.wall()) == (560, SATURDAY + 30)

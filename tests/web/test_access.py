@@ -59,12 +59,26 @@ def test_five_wrong_pins_shut_a_phone_out_for_ten_minutes_but_not_its_qr_code(se
     assert served.get("/api/state", None, **cookie_of(try_pin(served, pin))).status == 200
 
 
-def test_many_phones_together_cannot_guess_faster():
-    tries = PinLimiter(FakeTime())
+def test_players_guesses_do_not_shut_out_a_ref_who_makes_one_slip():
+    limiter = PinLimiter(FakeTime())
+    for number in range(10 * TRIES_IN_ALL):
+        limiter.take(f"phone {number // 5}")
 
-    waits = [tries.take(f"phone {number}") for number in range(TRIES_IN_ALL + 1)]
+    assert [limiter.take("a ref's phone") for _ in range(2)] == [0, 0]
+    limiter.give_back("a ref's phone")
+    assert limiter.take("a ref's phone") == 0
 
-    assert waits == [0] * TRIES_IN_ALL + [WINDOW_SECONDS]
+
+def test_every_address_of_a_network_together_tries_few_pins_in_a_weekend():
+    time = FakeTime()
+    limiter, guesses = PinLimiter(time), 0
+    for _ in range(60 * 3600 // WINDOW_SECONDS):
+        for address in range(254):
+            while not limiter.take(f"10.42.0.{address}"):
+                guesses += 1
+        time.advance(WINDOW_SECONDS)
+
+    assert guesses < 3000
 
 
 def test_another_site_cannot_use_a_refs_cookie(served):

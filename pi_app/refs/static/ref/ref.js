@@ -1,9 +1,9 @@
 // The ref's page: the streak and undo above, the map in the middle, and one tab's work under the thumb.
-import { post } from "../public/api.js";
 import { StaleBanner, useFetched, useLive } from "../public/live.js";
 import { useStaffChart } from "../public/map.js";
-import { html, mount, useEffect, useState } from "../public/ui.js";
+import { html, mount, useState } from "../public/ui.js";
 import { useActions } from "./actions.js";
+import { useTellTheTime } from "./clock.js";
 import { Ref } from "./context.js";
 import { Dialog } from "./dialog.js";
 import { SHEET, usePaperSheet } from "./paper-sheet.js";
@@ -59,11 +59,7 @@ function RefPage() {
   }
   const onTab = (name) => (name === tab ? open(name) : go((current) => withTab(current, name, [])));
 
-  // The Pi has no clock of its own, and may have restarted while it was lost.
-  useEffect(() => {
-    if (!stale) post("/ref/clock", { wall: Date.now() / 1000 }).catch(() => {});
-  }, [stale]);
-
+  useTellTheTime(stale, actions.ask);
   usePaperSheet(doc ?? {}, board);
 
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;

@@ -11,10 +11,17 @@ export class Refused extends Error {
   }
 }
 
+// AbortSignal.timeout needs iOS 16.
+export function timeout(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
 async function ask(url, options) {
   let response, answer;
   try {
-    response = await fetch(url, { signal: AbortSignal.timeout(options.patience ?? PATIENCE_MS), ...options });
+    response = await fetch(url, { signal: timeout(options.patience ?? PATIENCE_MS), ...options });
     answer = await response.json();
   } catch {
     throw new Refused({ code: "no_answer", error: "The table did not answer. Try again." }, response?.status);

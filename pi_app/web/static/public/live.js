@@ -1,5 +1,5 @@
 // Following a live document: it says when the table is lost, and catches up when a phone wakes.
-import { get } from "./api.js";
+import { get, timeout } from "./api.js";
 import { PRACTICE, changeGame } from "./practice.js";
 import { html, useEffect, useState } from "./ui.js";
 
@@ -58,7 +58,7 @@ function follow(url, onData, onStale, clock) {
 }
 
 async function leaveIfTurnedAway(url) {
-  const response = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(2000) }).catch(() => null);
+  const response = await fetch(url, { method: "HEAD", signal: timeout(2000) }).catch(() => null);
   if (response?.status === 401) location.assign(`/signin?next=${location.pathname}`);
   if (response?.status === 409) changeGame();
   // A table that cannot start has no streams, and serves the page that mends it in place of the ref's.

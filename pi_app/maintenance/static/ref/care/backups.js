@@ -16,7 +16,7 @@ function Backup({ id, place, commands, wall, event, restartBy }) {
   </div>`;
 }
 
-export function Backups({ running, restartBy }) {
+export function Backups({ restartBy }) {
   const backups = useFetched("/ref/care/backups", true) ?? [];
   const [all, setAll] = useState(false);
 
@@ -28,7 +28,7 @@ export function Backups({ running, restartBy }) {
 
   return html`<section class="panel stack">
     <h2>Backups and past events</h2>
-    ${running && html`<a class="button" href="/api/backup.zip">Download a backup now</a>`}
+    <a class="button" href="/api/backup.zip">Download a backup now</a>
     ${backups.slice(0, all ? undefined : LISTED_AT_FIRST).map((each) => html`<${Backup} key=${each.id} ...${each} restartBy=${restartBy} />`)}
     ${!all && backups.length > LISTED_AT_FIRST && html`<button class="plain" onClick=${() => setAll(true)}>Show all ${backups.length}</button>`}
     <label>Restore from a file <input type="file" accept=".zip" onChange=${upload} /></label>

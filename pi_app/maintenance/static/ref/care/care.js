@@ -1,7 +1,9 @@
 // Looking after the table: pre-flight checks, backups and events, and settings.
 import { get, post } from "../../public/api.js";
 import { html, mount, useEffect, useState } from "../../public/ui.js";
+import { ClockControls } from "../clock.js";
 import { Backups } from "./backups.js";
+import { LossChoices } from "./loss.js";
 import { Settings } from "./settings.js";
 
 const LOOK_MS = 1500;
@@ -31,6 +33,7 @@ function Checks({ checks, running }) {
         <b role="img" aria-label=${status}>${MARKS[status]}</b><span><strong>${name}.</strong> ${detail}</span>
       </p>`,
     )}
+    ${running && html`<${ClockControls} doubted=${checks.some(({ name, status }) => name === "Clock" && status === "trouble")} />`}
     <a class="button" href="/api/diagnostics.zip">Download diagnostics (no secrets)</a>
   </section>`;
 }
@@ -58,10 +61,11 @@ function Care() {
         <h1>${problem ? "The table cannot start" : "Checks, backups and settings"}</h1>
       </header>
       ${problem && html`<p class="panel problem" role="alert">${problem}</p>`}
+      ${problem && html`<${LossChoices} key=${run} restartBy=${restartBy} />`}
       ${leaving && !restarting && !problem && html`<p class="panel done" role="status">Done. The table is running again.</p>`}
       ${checks &&
       html`<${Checks} checks=${checks} running=${!problem} />
-        <${Backups} key="backups ${run}" running=${!problem} restartBy=${restartBy} />
+        <${Backups} key="backups ${run}" restartBy=${restartBy} />
         <${Settings} key="settings ${run}" restartBy=${restartBy} />`}
     </main>`;
 }

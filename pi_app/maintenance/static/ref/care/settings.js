@@ -4,9 +4,9 @@ import { html } from "../../public/ui.js";
 const RESTART = "Save, and restart the table? It takes a few seconds, and the game is kept.";
 const NEW_KEYS = "Sign out every other ref, and GameOps? Their new codes will be under More, Sign-in codes.";
 const FIELDS = [
-  ["table", "camera", "Camera: picam, a device such as /dev/video0, or nothing"],
+  ["table", "camera", "Camera: picam, or a webcam as /dev/v4l/by-id/… Leave it empty for none"],
   ["table", "seats", "Seat boxes: auto, or one serial port a line"],
-  ["table", "lights", "Lights: spi, ddp://ADDRESS for WLED, or nothing"],
+  ["table", "lights", "Lights: spi, or ddp://ADDRESS for WLED. Leave it empty for none"],
   ["lights", "supply_amps", "Amps that the lights' supply can give"],
   ["lights", "order", "The LEDs' colour order, such as GRB or GRBW"],
   ["table", "alerts", "Push alerts for GameOps: one Apprise URL a line"],
