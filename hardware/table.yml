@@ -4,15 +4,15 @@ metadata:
 connectors:
   PI:
     type: Raspberry Pi 4 or 5
-    pinlabels: [camera, USB, header (panel), header (string)]
+    pinlabels: [USB (camera), USB 2 (hub), header (panel), header (string)]
     notes: On its own supply.
   CAMERA:
-    type: Camera Module 3
-    pinlabels: [ribbon]
+    type: 1080p webcam
+    pinlabels: [USB]
   HUB:
     type: USB hub, with up to eight seat boxes
     pinlabels: [upstream]
-    notes: On its own supply. See seatbox/wiring.svg.
+    notes: On its own supply, which must not feed the Pi. See seatbox/wiring.svg.
   PANEL:
     type: The ref's panel
     pinlabels: [ribbon]
@@ -23,7 +23,7 @@ connectors:
     notes: On its own fused 5 V supply. See lights/string.svg.
 
 cables:
-  W1: &lead {type: "Camera ribbon, 2 m", colors: [GY], show_wirecount: false, show_wirenumbers: false}
+  W1: &lead {type: "USB, up to 5 m", colors: [GY], show_wirecount: false, show_wirenumbers: false}
   W2: {<<: *lead, type: USB, colors: [BK]}
   W3: {<<: *lead, type: 14-way ribbon}
   W4: {<<: *lead, type: Through the level shifter, colors: [GN]}

@@ -24,9 +24,12 @@ add_hotspot() {
         put /dev/stdin "$HOTSPOT" -m 600 <<<"$profile"
         ask_for_reboot
     fi
+    # Raspberry Pi OS ships with it off. This comes first, so that refs are not barred from the only network they have.
+    nmcli radio wifi on || fail "The Wi-Fi could not be turned on." "See: systemctl status NetworkManager"
     staff_network add
     say "Refs join the Wi-Fi network \"$name\", with the password $password, and open http://$HOTSPOT_ADDRESS/ref"
     "$CURRENT/venv/bin/segno" --compact "WIFI:T:WPA;S:$name;P:$password;;"
+    say "It holds about seven phones, so keep it for refs and GameOps."
     say "The Pi's Wi-Fi will join no other network. For the internet, or players' phones, plug in a cable."
 }
 
@@ -44,6 +47,7 @@ new_password() {
 }
 
 # WPA2 with AES alone. Protected management frames are off (pmf=1), as some of the Pi's radios cannot host with them.
+# USB 3 devices jam 2.4 GHz, and channel 1 worst, which NetworkManager might choose.
 hotspot_profile() {
     cat <<PROFILE
 [connection]
@@ -57,6 +61,7 @@ autoconnect-retries=0
 [wifi]
 mode=ap
 band=bg
+channel=11
 ssid=$1
 
 [wifi-security]

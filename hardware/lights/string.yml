@@ -12,7 +12,8 @@ templates:
     colors: [RD, BK]
   - &data
     gauge: 22 AWG
-    colors: [GN]
+    colors: [GN, BK]
+    notes: Twisted together
 
 connectors:
   SUPPLY:
@@ -65,5 +66,5 @@ connections:
   - [FUSES: [5, 6], FEED_B: [1, 2], B: [1, 2]]
   - [FUSES: [7, 8], LOGIC: [1, 2], SHIFTER: [14, 7]]
   - [PI: [19, 20], SPI: [1, 2], SHIFTER: [2, 7]]
-  - [SHIFTER: [3], DATA: [1], A: [3]]
-  - [A: [4], A_TO_B: [1], B: [3]]
+  - [SHIFTER: [3, 7], DATA: [1, 2], A: [3, 2]]
+  - [A: [4, 2], A_TO_B: [1, 2], B: [3, 2]]

@@ -34,6 +34,8 @@ POLL_SECONDS = 10
 THROTTLED = "sys/devices/platform/soc/soc:firmware/get_throttled"
 TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
 UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
+# The Pi's radio has been reported to halt at its eighth client.
+HOTSPOT_CLIENTS = 7
 
 
 LINES_KEPT = 300
@@ -50,7 +52,7 @@ SECRET_SOURCES = ("pi_app.service.opening", "GameOps", "Settings")
 
 
 class ComputerChecks:
-    """The disk, power and temperature checks. A worker refreshes them, as reading the power flags may run a program."""
+    """The disk, power, temperature and hotspot checks. A worker refreshes them, as some run a program."""
 
     def __init__(self, data: Path) -> None:
         self._data = data
@@ -67,7 +69,7 @@ class ComputerChecks:
         return self._latest[name]
 
     def _read(self) -> dict[str, Health]:
-        return {health.name: health for health in (disk(self._data), power(), temperature())}
+        return {health.name: health for health in (disk(self._data), power(), temperature(), hotspot())}
 
 
 def disk(data: Path) -> Health:
@@ -120,15 +122,31 @@ def temperature(root: Path = Path("/")) -> Health:
     return Health("Heat", "ok", f"{degrees:.0f} °C.")
 
 
+def hotspot(root: Path = Path("/")) -> Health:
+    iw = partial(_output, root / "usr/sbin/iw", "dev", "wlan0")
+    if b"type AP" not in iw("info"):
+        return Health("Hotspot", "absent", "This computer is not a Wi-Fi hotspot.")
+    clients = sum(line.startswith(b"Station ") for line in iw("station", "dump").splitlines())
+    detail = f"{clients} of about {HOTSPOT_CLIENTS} places on the refs' Wi-Fi are taken."
+    if clients >= HOTSPOT_CLIENTS - 1:
+        return Health("Hotspot", "trouble", f"{detail} More may halt it. Take off any device that need not be on it.")
+    return Health("Hotspot", "ok", detail)
+
+
 def _throttle_flags(root: Path) -> int | None:
     with suppress(OSError, ValueError):
         return int((root / THROTTLED).read_text(), 16)
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        reported = subprocess.run(
-            [root / "usr/bin/vcgencmd", "get_throttled"], capture_output=True, timeout=2, check=True
-        )
-        return int(reported.stdout.partition(b"=")[2], 16)
+    with suppress(ValueError):
+        return int(_output(root / "usr/bin/vcgencmd", "get_throttled").partition(b"=")[2], 16)
     return None
+
+
+def _output(program: Path, *arguments: str) -> bytes:
+    """Empty if the program is missing or fails."""
+    try:
+        return subprocess.run([program, *arguments], capture_output=True, timeout=2, check=True).stdout
+    except (OSError, subprocess.SubprocessError):
+        return b""
 
 
 class RecentLog(logging.Handler):

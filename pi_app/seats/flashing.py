@@ -15,6 +15,8 @@ from pi_app.seats.serial_ports import explain
 BUILT_FIRMWARE = Path(__file__).parents[2] / "firmware" / "build" / "seatbox.hex"
 # Nothing on a Nano says which it has, so each is tried.
 BOOTLOADERS = {"Optiboot": 115200, "the old bootloader": 57600}
+# Some copies of the Nano carry the second, which runs the same firmware but has another signature.
+CHIPS = ("m328p", "m328pb")
 TIMEOUT_SECONDS = 90
 
 
@@ -27,12 +29,15 @@ def flash(port: str, firmware: Path) -> str:
     errors = []
     with _locked_port(port):
         for bootloader, baud in BOOTLOADERS.items():
-            error = _avrdude(port, baud, firmware)
-            if error is None:
-                return bootloader
+            for chip in CHIPS:
+                error = _avrdude(port, chip, baud, firmware)
+                if error is None:
+                    return bootloader
+                if "signature" not in error.lower():
+                    break
             errors.append(f"As {bootloader}: {error}")
     raise Problem(
-        f"{port} was not flashed. Check that it is an ATmega328P Nano, on a data cable, and try again.\n"
+        f"{port} was not flashed. Check that it is an ATmega328P or 328PB Nano, on a data cable, and try again.\n"
         + "\n".join(errors)
     )
 
@@ -45,10 +50,10 @@ def _locked_port(port: str) -> serial.Serial:
         raise Problem(f"{port}: {explain(error)}") from error
 
 
-def _avrdude(port: str, baud: int, firmware: Path) -> str | None:
+def _avrdude(port: str, chip: str, baud: int, firmware: Path) -> str | None:
     """None if it worked, or else what avrdude said."""
     # The file goes in by standard input, since avrdude would split a path at its colons.
-    arguments = ["-qq", "-p", "m328p", "-c", "arduino", "-x", "attempts=1", "-D", "-U", "flash:w:-:i"]
+    arguments = ["-qq", "-p", chip, "-c", "arduino", "-x", "attempts=1", "-D", "-U", "flash:w:-:i"]
     try:
         done = subprocess.run(
             ["avrdude", *arguments, "-P", port, "-b", str(baud)],

@@ -154,11 +154,13 @@ def with_a_hotspot_a_refs_token_works_only_from_it(pi):
 
     pi.clone()
     assert status_from("192.168.8.20") == "200"
+    pi.run("nmcli radio wifi off")
     first = pi.run(f"{INSTALL} --hotspot 'Table refs'")
     pi.run("nmcli connection reload")
     fields = "802-11-wireless.ssid,802-11-wireless.mode,802-11-wireless-security.proto,802-11-wireless-security.psk"
     *profile, password = pi.run(f"nmcli --show-secrets -g {fields} connection show wondertable-hotspot").splitlines()
     assert profile == ["Table refs", "ap", "rsn"]
+    assert pi.run("nmcli radio wifi").strip() == "enabled"
     assert password in first
     assert password in pi.run(f"{INSTALL} --hotspot 'Table refs'")
     assert status_from("10.42.0.20") == "200"

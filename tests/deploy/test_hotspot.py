@@ -22,6 +22,7 @@ def test_the_hotspot_is_wpa2_alone_on_the_network_that_refs_are_held_to():
 
     security = profile["wifi-security"]
     assert (security["key-mgmt"], security["proto"], security["pairwise"]) == ("wpa-psk", "rsn;", "ccmp;")
+    assert profile["wifi"]["channel"] == "11"
     held_to = call("hotspot", "eval", "echo $HOTSPOT_NETWORK").stdout.strip()
     assert str(ipaddress.ip_interface(profile["ipv4"]["address1"]).network) == held_to == NETWORK
 
@@ -29,6 +30,16 @@ def test_the_hotspot_is_wpa2_alone_on_the_network_that_refs_are_held_to():
 @pytest.mark.parametrize("name", ["", "x" * 33, "refs\npsk=known", "a;b", "--go-back", "refs "])
 def test_a_name_that_would_spoil_the_profile_is_refused(name, tmp_path):
     assert "will not do" in call("hotspot", "check_hotspot", name, tmp_path).stderr
+
+
+def test_refs_are_not_barred_from_other_networks_if_the_radio_will_not_start(tmp_path):
+    stand_ins = (
+        'put() { :; }; ask_for_reboot() { :; }; nmcli() { echo "nmcli $*"; false; }; staff_network() { echo barred; }'
+    )
+
+    done = call("hotspot", "eval", f"HOTSPOT={tmp_path}/profile; {stand_ins}; add_hotspot Refs")
+
+    assert (done.returncode, done.stdout) == (1, "nmcli radio wifi on\n")
 
 
 def test_a_hotspot_needs_a_country(tmp_path):

@@ -24,6 +24,17 @@ def test_an_empty_nano_becomes_a_seat_box_and_keeps_its_seat(bootloader, name):
         nano.shows("Waiting for the Pi Seat 4")
 
 
+def test_a_copy_with_an_atmega328pb_is_flashed(tmp_path):
+    start, image = OPTIBOOT
+    # The last byte of the signature that Optiboot reports, and the checksum of its line.
+    (other := tmp_path / "328pb.hex").write_text(image.read_text().replace("0FD08FE0FE", "0FD086E106"))
+    with Nano(4, bootloader=(start, other), flashed=False) as nano:
+        done = flash(nano.port, firmware_hex())
+
+        assert other.read_text() != image.read_text()
+        assert "Written and verified" in done.stdout, done.stderr
+
+
 def test_a_port_that_the_table_is_using_is_not_flashed():
     with SimulatedBox(1) as box, serial.Serial(box.port, exclusive=True):
         done = flash(box.port, firmware_hex())

@@ -36,6 +36,16 @@ def test_heat_is_checked(tmp_path, millidegrees, status):
     assert diagnostics.temperature(pi_with(tmp_path, diagnostics.TEMPERATURE, millidegrees)).status == status
 
 
+@pytest.mark.parametrize(
+    ("mode", "clients", "status"), [("AP", 5, "ok"), ("AP", 6, "trouble"), ("managed", 1, "absent")]
+)
+def test_a_hotspot_that_is_nearly_full_is_trouble(tmp_path, mode, clients, status):
+    stations = "Station 02:00:00:00:00:01 (on wlan0)\n\tinactive time:\t304 ms\n" * clients
+    iw = f'#!/bin/sh\n[ "$3" = info ] && echo "Interface wlan0\n\ttype {mode}" || echo "{stations}"\n'
+
+    assert diagnostics.hotspot(pi_with(tmp_path, "usr/sbin/iw", iw)).status == status
+
+
 def test_the_doctor_tries_a_stopped_tables_devices_and_begins_no_game(tmp_path):
     (tmp_path / "settings.toml").write_text(f'[table]\ncamera = "{tmp_path}/unplugged"\n')
 
