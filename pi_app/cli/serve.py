@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from pi_app.cli import DATA, FOLDER, PORT, ref_token
-from pi_app.service.console import running_console
+from pi_app.service.console import BrokerToRun, running_console
 from pi_app.service.service import Service
 from pi_app.service.settings import Settings
 from pi_app.service.supervisor import Supervisor
@@ -58,13 +58,26 @@ def keys_command(data: Path) -> None:
 
 
 @click.command("gameops")
-@click.option("--data", type=FOLDER, required=True, help="The console's folder, whose settings.toml names the broker.")
+@click.option("--data", type=FOLDER, required=True, help="The console's own folder.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices open the page.")
 @click.option("--port", type=PORT, default=8090, show_default=True)
-def gameops_command(data: Path, host: str, port: int) -> None:
+@click.option("--run-broker", is_flag=True, help="Run a Mosquitto too, so that tables can join with a code.")
+@click.option(
+    "--broker-address",
+    "broker_hosts",
+    metavar="HOST",
+    multiple=True,
+    help="Where tables reach this computer. Repeatable.  [default: its own addresses]",
+)
+@click.option("--broker-port", type=click.IntRange(1, 65535), default=BrokerToRun().port, show_default=True)
+def gameops_command(
+    data: Path, host: str, port: int, run_broker: bool, broker_hosts: tuple[str, ...], broker_port: int
+) -> None:
     """Watch every table on an MQTT broker from one page."""
-    stopping = stop_signal()
-    with running_console(Settings(data, host=host, port=port)) as running:
+    stopping, to_run = stop_signal(), BrokerToRun(broker_hosts, broker_port)
+    if not run_broker and to_run != BrokerToRun():
+        raise click.UsageError("--broker-address and --broker-port go with --run-broker.")
+    with running_console(Settings(data, host=host, port=port), to_run=to_run if run_broker else None) as running:
         click.echo(f"The GameOps console is serving at {base_url(host, running.port)}")
         pin = running.keys.pins["gameops"]
         click.echo(f"Its PIN is {pin}." if sys.stdout.isatty() else f"Its PIN and token are in {data / KEYS_FILE}")

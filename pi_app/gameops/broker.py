@@ -24,6 +24,8 @@ KEEP_ALIVE_SECONDS = 10
 LONGEST_PAUSE_SECONDS = 4
 LARGEST_MESSAGE = 256 * 1024
 
+UserName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,40}\Z")]
+
 log = logging.getLogger(__name__)
 
 
@@ -31,7 +33,7 @@ class BrokerSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The `[broker]` section. A table's `user` is also its name. `ca_file` is relative to the data folder."""
 
     url: str = ""
-    user: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,40}\Z")] = ""
+    user: UserName = ""
     password: str = ""
     ca_file: str = ""
 
@@ -55,7 +57,7 @@ class Broker:
         from paho.mqtt.client import Client
         from paho.mqtt.enums import CallbackAPIVersion
 
-        self._host, self._port, secure = _address(settings)
+        self._host, self._port, secure = address_of(settings)
         self._stopping = False
         self.trouble: str | None = f"Not yet connected to the broker at {self._host}."
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id=settings.user)
@@ -88,7 +90,8 @@ class Broker:
 
         def connected(_client: Any, _data: Any, _flags: Any, reason: Any, _properties: Any) -> None:
             if reason.is_failure:
-                self._set_trouble(f"The broker refused us ({reason}). Check the user and password under [broker].")
+                fix = "Check the user and password under [broker], or join with a new code."
+                self._set_trouble(f"The broker refused us ({reason}). {fix}")
             else:
                 client.subscribe([(f"{ROOT}/{topic}", 0) for topic in topics])
                 self._set_trouble(None)
@@ -108,8 +111,8 @@ class Broker:
         client.connect_async(self._host, self._port, KEEP_ALIVE_SECONDS)
         client.loop_start()
 
-    def publish(self, table: str, subject: str, payload: bytes) -> None:
-        self._client.publish(f"{ROOT}/{table}/{subject}", payload, retain=True)
+    def publish(self, table: str, subject: str, payload: bytes, *, retain: bool = True) -> None:
+        self._client.publish(f"{ROOT}/{table}/{subject}", payload, retain=retain)
 
     def _stop(self) -> None:
         self._stopping = True
@@ -123,9 +126,10 @@ class Broker:
         error = sys.exception()
         if isinstance(error, ssl.SSLCertVerificationError):
             cause = f"{error.verify_message.rstrip('.')}. Check the url and ca_file under [broker], and the clock"
-            self._set_trouble(f"The broker at {self._host} is not trusted: {cause}.")
+            self._set_trouble(f"The broker at {self._host} is not trusted: {cause}, or join with a new code.")
         else:
-            self._set_trouble(f"Cannot reach the broker at {self._host}, port {self._port}. Still trying.")
+            fix = "Check that it is running, and that no firewall or other network lies between. Still trying."
+            self._set_trouble(f"Cannot reach the broker at {self._host}, port {self._port}. {fix}")
 
     def _set_trouble(self, trouble: str | None) -> None:
         if trouble != self.trouble:
@@ -139,7 +143,8 @@ def _disable_nagle(_client: Any, _data: Any, connection: Any) -> None:
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
-def _address(settings: BrokerSettings) -> tuple[str, int, bool]:
+def address_of(settings: BrokerSettings) -> tuple[str, int, bool]:
+    """The host, the port and whether to use TLS. Raises `Problem`."""
     malformed = Problem("The url under [broker] must look like mqtts://HOST or mqtts://HOST:PORT.")
     try:
         url = urlsplit(settings.url)
@@ -159,5 +164,7 @@ def _address(settings: BrokerSettings) -> tuple[str, int, bool]:
 def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=ca_file)
-    except OSError as error:
+    except PermissionError as error:
+        raise Problem(f"{ca_file}, the ca_file under [broker], cannot be read. Check its permissions.") from error
+    except (OSError, ValueError) as error:
         raise Problem(f"{ca_file}, the ca_file under [broker], is missing or is not a PEM certificate.") from error

@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 import threading
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -20,10 +20,16 @@ from msgspec.structs import replace
 from pi_app.base.errors import NotStored
 from pi_app.base.store import JsonStore
 from pi_app.base.threads import ChangeSignal
-from pi_app.gameops.alerts import OPEN, Alert, read_or_set_aside
+from pi_app.gameops.alerts import OPEN, Alert
 from pi_app.gameops.broker import Broker, BrokerMessage
+from pi_app.gameops.deeds import Deed
+from pi_app.gameops.messages.copies import ThreadCopies
+from pi_app.gameops.messages.thread import ThreadUpdate
 from pi_app.gameops.monitor import Overview, TableDetail, TableStatus, TableSummary
+from pi_app.gameops.pictures import PICTURE_TOPIC, PictureFetcher, PictureName
 from pi_app.gameops.play_stats import FORMAT, PlayStats, Versioned
+from pi_app.gameops.presence import Presence
+from pi_app.gameops.stores import read_or_set_aside
 from pi_app.gameops.uplink import (
     ANSWERS_TOPIC,
     HEARTBEAT_SECONDS,
@@ -61,9 +67,16 @@ class KnownTable(Struct, frozen=True):
     def summary(self) -> TableSummary | None:
         """The table's last summary, with the answers that it has not yet confirmed applied to its alerts."""
         summary = self.heartbeat.summary if self.heartbeat else None
-        if summary and (self.answers.received or self.answers.acknowledged):
-            return replace(summary, alerts=tuple(_answered(alert, self.answers) for alert in summary.alerts))
+        if summary and self.answers != PendingAnswers():
+            alerts, ticks = tuple(_answered(alert, self.answers) for alert in summary.alerts), self.answers.deeds
+            deeds = tuple(Deed(deed.city, deed.by, ticks.get(deed.city, deed.given_to)) for deed in summary.deeds)
+            return replace(summary, alerts=alerts, deeds=deeds)
         return summary
+
+    @property
+    def has_messages(self) -> bool:
+        """Whether its release has messages, deeds and pictures."""
+        return self.heartbeat is not None and self.heartbeat.thread is not None
 
     def open_alerts(self) -> list[Alert]:
         return [alert for alert in self.heartbeat.summary.alerts if alert.open] if self.heartbeat else []
@@ -78,6 +91,9 @@ class Console:
 
     def __init__(self, broker: Broker, folder: Path, clock: Clock) -> None:
         self.changes = ChangeSignal()
+        self.watchers = Presence(clock.now)
+        self.threads = ThreadCopies(folder, self._thread_changed)
+        self._pictures = PictureFetcher(broker)
         self._clock = clock
         self._broker = broker
         self._store = JsonStore(folder / FILE, KnownTables)
@@ -91,7 +107,7 @@ class Console:
         self._saving = threading.Lock()
 
     def run(self, stopping: threading.Event) -> None:
-        topics = [f"+/{subject}" for subject in (HEARTBEAT_TOPIC, STATS_TOPIC, PRESENCE_TOPIC)]
+        topics = [f"+/{subject}" for subject in (HEARTBEAT_TOPIC, STATS_TOPIC, PRESENCE_TOPIC, PICTURE_TOPIC)]
         with self._broker.connected(topics, self.on_message, self._link_changed):
             while not stopping.wait(SAVE_SECONDS):
                 self.save()
@@ -102,6 +118,12 @@ class Console:
             if (tables := self._copy()) != self._saved:
                 self._store.write(KnownTables(tables))
                 self._saved = tables
+        with suppress(NotStored):
+            self.threads.save()
+
+    def tables(self) -> dict[str, bool]:
+        """Each table on the page, and whether it can be sent messages."""
+        return {name: known.has_messages for name, known in sorted(self._copy().items()) if not known.forgotten}
 
     def overview(self) -> Overview:
         now = self._clock.now()
@@ -120,13 +142,26 @@ class Console:
             self._answer(table, replace(answers, received=answers.received | set(keys)))
         self.changes.notify()
 
-    def acknowledge(self, table: str, notes: Mapping[str, str]) -> None:
-        """Acknowledge alerts. The answer is stored first, so it reaches the table however long that is offline."""
-
+    def acknowledge(self, table: str, notes: Mapping[str, str], sender: str = "GameOps") -> None:
         def answered(known: KnownTable) -> PendingAnswers:
             fresh = {alert.key: notes[alert.key] for alert in known.open_alerts() if alert.key in notes}
-            return replace(known.answers, acknowledged=fresh | known.answers.acknowledged)
+            senders = dict.fromkeys(fresh, sender) | known.answers.senders
+            return replace(known.answers, acknowledged=fresh | known.answers.acknowledged, senders=senders)
 
+        self._store_and_send(table, answered)
+
+    def tick_deed(self, table: str, city: str, holder: str | None) -> None:
+        self._store_and_send(table, lambda known: replace(known.answers, deeds=known.answers.deeds | {city: holder}))
+
+    def picture(self, table: str, name: PictureName) -> bytes:
+        with self._lock:
+            status = self._status(table, known := self._find(table), self._clock.now())
+        if status.lost or not known.has_messages:
+            raise Refusal("no_picture", f"{table} is lost." if status.lost else f"{table} must be upgraded to send it.")
+        return self._pictures.fetch(table, name)
+
+    def _store_and_send(self, table: str, answered: Callable[[KnownTable], PendingAnswers]) -> None:
+        """An answer is stored first, so it reaches the table however long that is offline."""
         with self._saving:
             tables, known = self._copy(), self._find(table)
             tables[table] = replace(known, answers=answered(known))
@@ -134,6 +169,11 @@ class Console:
             self._saved = tables
             with self._lock:
                 self._answer(table, answered(self._known[table]))
+        self.changes.notify()
+
+    def _thread_changed(self, table: str) -> None:
+        with self._lock:
+            self._answer(table, self._find(table).answers)
         self.changes.notify()
 
     def forget(self, table: str) -> None:
@@ -149,6 +189,9 @@ class Console:
         name, now = message.table, self._clock.now()
         # An empty message is how a retained one is deleted.
         if not message.payload:
+            return
+        if message.subject == PICTURE_TOPIC:
+            self._pictures.on_piece(name, message.payload)
             return
         with self._lock:
             if name not in self._known and len(self._known) >= MOST_TABLES:
@@ -174,6 +217,9 @@ class Console:
 
     def _on_heartbeat(self, name: str, heartbeat: Heartbeat, now: float, *, retained: bool) -> None:
         known = self._known[name]
+        if heartbeat.thread:
+            self.threads.take(name, heartbeat.thread)
+            heartbeat = replace(heartbeat, thread=ThreadUpdate())
         if not retained:
             self._live.add(name)
             steady = abs(now - heartbeat.now - known.offset) < OFFSET_TOLERANCE_SECONDS
@@ -191,12 +237,18 @@ class Console:
         stages = {alert.key: alert.stage for alert in known.heartbeat.summary.alerts} if known.heartbeat else {}
         # While some open alerts are unlisted, one that is missing from the heartbeat may be among them.
         missing = "sent" if known.heartbeat and known.heartbeat.summary.unlisted else "acknowledged"
+        notes = {key: note for key, note in answers.acknowledged.items() if stages.get(key, missing) in OPEN}
+        holders = {deed.city: deed.given_to for deed in known.heartbeat.summary.deeds} if known.heartbeat else {}
         pending = PendingAnswers(
-            frozenset(key for key in answers.received if stages.get(key) == "sent"),
-            {key: note for key, note in answers.acknowledged.items() if stages.get(key, missing) in OPEN},
+            received=frozenset(key for key in answers.received if stages.get(key) == "sent"),
+            acknowledged=notes,
+            senders={key: sender for key, sender in answers.senders.items() if key in notes},
+            deeds={city: holder for city, holder in answers.deeds.items() if holders.get(city, holder) != holder},
         )
         self._known[name] = replace(known, answers=pending)
-        if pending.received or pending.acknowledged:
+        if known.has_messages:
+            pending = replace(pending, thread=self.threads.reply(name), watchers=self.watchers.viewers())
+        if pending != PendingAnswers():
             self._broker.publish(name, ANSWERS_TOPIC, msgspec.json.encode(pending))
 
     def _decode(self, message: BrokerMessage, kind: type[T]) -> T | None:
@@ -211,6 +263,7 @@ class Console:
 
     def _status(self, name: str, known: KnownTable, now: float) -> TableStatus:
         lost = name not in self._live or known.heard is None or abs(now - known.heard) >= LOST_SECONDS
+        thread, waiting = self.threads.summary(name) if known.has_messages else (None, ())
         return TableStatus.of(
             name,
             known.summary(),
@@ -219,6 +272,8 @@ class Console:
             lost=lost,
             heard=known.heard if lost else None,
             trouble=self._troubles.get(name),
+            thread=thread,
+            messages=waiting,
         )
 
     def _link_changed(self) -> None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+import msgspec
 from msgspec import Struct
 
+from pi_app.gameops.deeds import trade_changes
 from pi_app.gameops.ledger import LedgerLine, LedgerSnapshot, Totals
 from pi_app.games.attunement.board import Wonder
 from pi_app.games.attunement.game import GAME
@@ -68,6 +71,10 @@ class PlayStats(Versioned, frozen=True):
     wonders: dict[str, Wonder]
     golden_arcs: tuple[str, ...]
     wheel_started: bool
+    attunements: dict[str, str] = {}
+    trade_changes: tuple[str, ...] = ()
+    # It changes when the map's picture may have. Release 0.1.0 sends no map.
+    map_edition: int | None = None
 
 
 def play_stats(play: LedgerSnapshot) -> PlayStats:
@@ -92,6 +99,9 @@ def play_stats(play: LedgerSnapshot) -> PlayStats:
         wonders=state.board.wonders,
         golden_arcs=golden_arcs(state.board),
         wheel_started=state.wheel_started,
+        attunements=state.attunements,
+        trade_changes=trade_changes(state),
+        map_edition=zlib.crc32(msgspec.json.encode((state.board, state.claims))),
     )
 
 

@@ -15,7 +15,11 @@ from pi_app.gameops import exports
 from pi_app.gameops.alerts import LONGEST_NOTE, Note
 from pi_app.gameops.console import Console
 from pi_app.gameops.ledger import Ledger
+from pi_app.gameops.messages.routes import caller_name
+from pi_app.gameops.messages.thread import LONGEST_MESSAGE
 from pi_app.gameops.monitor import MOST_OPEN_ALERTS, Monitor
+from pi_app.gameops.pictures import PictureName
+from pi_app.gameops.presence import PageReport, Presence, Viewer
 from pi_app.gameops.push import PushNotifier
 from pi_app.gameops.report import EventReport, event_report
 from pi_app.games.attunement import hints
@@ -30,9 +34,18 @@ from pi_app.web.access import STAFF, caller
 from pi_app.web.routing import Tool, body, download, get, json_reply, ok, page, post
 from pi_app.web.streams import Streams
 
+LONGEST_DEED_HOLDER = 200
+# A phone that is locked or in a pocket stops reporting, but its ref is still on shift.
+ON_SHIFT_SECONDS = 10 * 60
+MIMETYPES: dict[PictureName, str] = {
+    "layout.json": "application/json",
+    "map.svg": "image/svg+xml",
+    "camera.jpg": "image/jpeg",
+}
+
 TOOLS = (
     Tool("Hints for the ghosts", "/gameops/hints", "Moves that would succeed now, and how to close the Wheel."),
-    Tool("GameOps's page", "/gameops", "What GameOps sees, and a test of their push alerts."),
+    Tool("GameOps's page", "/gameops", "What GameOps sees, and where their alerts are pushed."),
     Tool("The event's report", "/gameops/report", "Survivors, payouts, a replay of the map, and exports."),
 )
 
@@ -47,6 +60,19 @@ class AlertChoice(TableChoice):
 
 class AlertAnswer(AlertChoice):
     note: Note = ""
+
+
+class DeedTick(TableChoice):
+    city: str
+    given_to: Annotated[str, Meta(max_length=LONGEST_DEED_HOLDER)] | None
+
+
+class NewTarget(Struct, forbid_unknown_fields=True):
+    url: str
+
+
+class TargetChoice(Struct, forbid_unknown_fields=True):
+    id: str | None = None
 
 
 class HintsDocument(Struct, frozen=True):
@@ -68,11 +94,22 @@ class MonitorRoutes:
 
     monitor: Monitor
     streams: Streams
+    own_broker: bool = False
 
     @get("/gameops", *STAFF)
     def gameops_page(self) -> str:
-        data = {"role": caller().role, "console": isinstance(self.monitor, Console), "longestNote": LONGEST_NOTE}
-        return page("GameOps", "gameops/watch.js", "gameops/gameops.css", "gameops/watch.css", **data)
+        return page(
+            "GameOps",
+            "gameops/watch.js",
+            "gameops/gameops.css",
+            "gameops/watch.css",
+            role=caller().role,
+            name=caller().name,
+            console=isinstance(self.monitor, Console),
+            ownBroker=self.own_broker,
+            longestNote=LONGEST_NOTE,
+            longestMessage=LONGEST_MESSAGE,
+        )
 
     @get("/gameops/live", *STAFF)
     def live(self) -> Response:
@@ -80,9 +117,26 @@ class MonitorRoutes:
 
     @get("/gameops/detail", *STAFF)
     def detail(self) -> Response:
-        asked = request.args.get("table")
-        name = next((status.name for status in self.monitor.overview().tables if asked in (status.name, None)), None)
-        return json_reply(self.monitor.detail(name or abort(404, "No such table has been heard.")))
+        return json_reply(self.monitor.detail(self._asked_table()))
+
+    @get("/gameops/pictures/<name>", *STAFF)
+    def picture(self, name: PictureName) -> Response:
+        """The page puts the map's edition in the address, so that it crosses the broker only once."""
+        mimetype = MIMETYPES.get(name) or abort(404, f"The pictures are {', '.join(MIMETYPES)}.")
+        caching = {"Cache-Control": "private, max-age=3600"} if "edition" in request.args else {}
+        return Response(self.monitor.picture(self._asked_table(), name), mimetype=mimetype, headers=caching)
+
+    @post("/gameops/watching", Role.GAMEOPS)
+    def watching(self) -> Response:
+        report = body(PageReport)
+        self.monitor.watchers.report(report.page, [Viewer(caller_name(), report.audible)], report.seconds)
+        return ok()
+
+    @post("/gameops/deeds", Role.GAMEOPS)
+    def tick_deed(self) -> Response:
+        tick = body(DeedTick)
+        self.monitor.tick_deed(tick.table, tick.city, tick.given_to)
+        return ok()
 
     @post("/gameops/receive", Role.GAMEOPS)
     def receive(self) -> Response:
@@ -93,7 +147,7 @@ class MonitorRoutes:
     @post("/gameops/acknowledge", Role.GAMEOPS)
     def acknowledge(self) -> Response:
         answer = body(AlertAnswer)
-        self.monitor.acknowledge(answer.table, dict.fromkeys(answer.keys, answer.note.strip()))
+        self.monitor.acknowledge(answer.table, dict.fromkeys(answer.keys, answer.note.strip()), caller_name())
         return ok()
 
     @get("/metrics", *STAFF)
@@ -101,6 +155,21 @@ class MonitorRoutes:
         from pi_app.gameops.metrics import exposition
 
         return Response(exposition(self.monitor), content_type="text/plain; version=0.0.4; charset=utf-8")
+
+    def _asked_table(self) -> str:
+        asked = request.args.get("table")
+        name = next((status.name for status in self.monitor.overview().tables if asked in (status.name, None)), None)
+        return name or abort(404, "No such table has been heard.")
+
+
+@dataclass
+class ShiftRoutes:
+    refs: Presence
+
+    @post("/ref/present", Role.REF)
+    def present(self) -> Response:
+        self.refs.report(body(PageReport).page, [Viewer(caller_name())], ON_SHIFT_SECONDS)
+        return ok()
 
 
 @dataclass
@@ -122,14 +191,32 @@ class PushRoutes:
     push: PushNotifier
     _testing: threading.Lock = field(default_factory=threading.Lock, init=False)
 
+    @get("/gameops/push", *STAFF)
+    def targets(self) -> Response:
+        targets = [
+            {"id": target.digest, "removable": target.removable, **msgspec.structs.asdict(target.health())}
+            for target in self.push.targets
+        ]
+        return json_reply({"targets": targets, "everything": self.push.everything})
+
+    @post("/gameops/push", *STAFF)
+    def add_target(self) -> Response:
+        self.push.add(body(NewTarget).url)
+        return self.targets()
+
+    @post("/gameops/push/remove", *STAFF)
+    def remove_target(self) -> Response:
+        self.push.remove(body(TargetChoice).id or "")
+        return self.targets()
+
     @post("/gameops/test-push", *STAFF)
     def test_push(self) -> Response:
         if not self.push.targets:
-            raise Refusal("no_push", "There is nowhere to push to. Give a URL in the settings, or with --alert.")
+            raise Refusal("no_push", "There is nowhere to push to. Add a target first.")
         if not self._testing.acquire(blocking=False):
             raise Busy("too_many_requests", "A test is already on its way.")
         try:
-            return json_reply(self.push.test())
+            return json_reply(self.push.test(body(TargetChoice).id if request.get_data() else None))
         finally:
             self._testing.release()
 

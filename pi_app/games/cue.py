@@ -49,6 +49,21 @@ class AnimationKind(StrEnum):
     LINK = "link"
     SPOTLIGHT = "spotlight"
     FINALE = "finale"
+    SWEEP = "sweep"
+
+
+class FinaleTimes(Struct, frozen=True):
+    """Seconds into the finale by which the `arcs` are lit, the fire has reached all the `cities`, and it `ends`.
+
+    The lights and the display both keep to them.
+    """
+
+    arcs: float = 7
+    cities: float = 16
+    ends: float = 24
+
+
+FINALE = FinaleTimes()
 
 
 class Animation(Struct, frozen=True):

@@ -6,12 +6,13 @@ import math
 
 import numpy as np
 
-from pi_app.games.cue import Animation, AnimationKind
+from pi_app.games.cue import FINALE, Animation, AnimationKind
 from pi_app.lights.scene import Canvas, Frame, Values, blend, clipped, rgb, wave
 
 WHITE = rgb("#fff8e8")
 GOLD = rgb("#ffb020")
 RED = rgb("#e00000")
+VIOLET = rgb("#9040ff")
 FIRE = rgb("#ff4000")
 FIRE_TIP = rgb("#ffd040")
 
@@ -23,7 +24,8 @@ KINDS = {
     AnimationKind.RIPPLE: (3.5, WHITE),
     AnimationKind.LINK: (5.0, GOLD),
     AnimationKind.SPOTLIGHT: (15.0, GOLD),
-    AnimationKind.FINALE: (24.0, FIRE),
+    AnimationKind.FINALE: (FINALE.ends, FIRE),
+    AnimationKind.SWEEP: (4.0, VIOLET),
 }
 
 
@@ -52,6 +54,7 @@ class AnimationPlayer:
             AnimationKind.LINK: self._link,
             AnimationKind.SPOTLIGHT: self._spotlight,
             AnimationKind.FINALE: self._finale,
+            AnimationKind.SWEEP: self._sweep,
         }
         self._paint = self._swell if calm else painters[animation.kind]
 
@@ -95,17 +98,26 @@ class AnimationPlayer:
     def _spotlight(self, frame: Frame, progress: float) -> Frame:
         return blend(frame * 0.25, self._colour, self._selected * (1 - 0.3 * wave(progress * 6)))
 
+    def _sweep(self, frame: Frame, progress: float) -> Frame:
+        """A band crosses the whole map from west to east, so it points at no city."""
+        band = _gaussian(self._canvas.positions.real - (3.4 * progress - 1.3), 0.3)
+        return blend(frame * 0.3, self._colour, band)
+
     def _finale(self, frame: Frame, progress: float) -> Frame:
-        """Two flames spin ever faster round the ring, then spread to the middle. Lit places show again at the end."""
-        spin = wave(2 * (self._canvas.turn - 10 * progress**2))
-        burning = clipped((self._distance + (2.2 * max(progress - 0.2, 0) - 1)) * 5)
-        burning[self._canvas.ring] = 1
-        fire = (self._colour + (FIRE_TIP - self._colour) * (spin * spin * spin)[:, None]) * (0.35 + 0.65 * spin)[
-            :, None
-        ]
-        if progress > 0.5:
-            burning *= 1 - frame.any(axis=1) * min(4 * progress - 2, 1)
-        return blend(frame, fire, burning)
+        """The map goes dark, and the ring lights clockwise. Then fire closes on the middle, and spares what was lit."""
+        canvas, ring, age = self._canvas, self._canvas.ring, progress * FINALE.ends
+        spin = wave(2 * (canvas.turn - 10 * progress**2))[:, None]
+        flames = (self._colour + (FIRE_TIP - self._colour) * spin**3) * (0.35 + 0.65 * spin)
+        # How far the fire's front has gone past each spot. It overshoots the middle a little, to cover it.
+        passed = self._distance - 1 + 1.1 * (age - FINALE.arcs) / (FINALE.cities - FINALE.arcs)
+        reached = clipped(10 * passed)
+        reached[ring] = clipped(20 * (1.05 * age / FINALE.arcs - canvas.turn[ring]))
+        # A lit place flares as the front passes, and then shows its own colour among the embers.
+        lit = frame.max(axis=1, keepdims=True) > 0
+        survivors = blend(frame, WHITE, 0.8 * _gaussian(passed - 0.1, 0.12))
+        painted = np.where(lit, survivors, flames * (0.3 + 0.7 * _gaussian(passed, 0.35))[:, None])
+        painted[ring] = flames[ring] * np.where(lit[ring], 1, 0.25)
+        return painted * reached[:, None]
 
     def _comet(self, progress: float, width: float) -> Values:
         """A moving light that reaches the end of the path before the animation begins to fade."""

@@ -39,17 +39,18 @@ class Supervision:
 class Maintenance:
     """The operations behind the maintenance page.
 
-    `begin_event` writes a new event into an empty journal and its folder. `hidden` are secrets to keep out of the
-    diagnostics. `problem` is why the table is not running, if it is not, and `loss` what a damaged journal
-    has lost. `run` is an id that changes at each restart.
+    `begin_event` writes a new event into an empty journal and its folder, where `event_files` start empty.
+    `hidden` gives the secrets to keep out of the diagnostics. `problem` is why the table is not running, if it is
+    not, and `loss` what a damaged journal has lost. `run` is an id that changes at each restart.
     """
 
     data: Path
     settings: SettingsFile
     checks: HealthChecks
     supervision: Supervision
-    hidden: Sequence[str]
+    hidden: Callable[[], Sequence[str]]
     begin_event: Callable[[Journal, Path], None] = lambda journal, folder: None
+    event_files: Sequence[str] = ()
     problem: str | None = None
     loss: Loss | None = None
     run: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -58,7 +59,7 @@ class Maintenance:
     def diagnostics(self) -> bytes:
         values = self._readable_settings()
         password = values.get("broker", {}).get("password", "")
-        return bundle(self.checks.all(), values, list(self.supervision.log.lines), [*self.hidden, password])
+        return bundle(self.checks.all(), values, list(self.supervision.log.lines), [*self.hidden(), password])
 
     def back_up_now(self) -> tuple[Manifest, bytes]:
         """A table that is not running gives as much of its game as is whole."""
@@ -111,6 +112,8 @@ class Maintenance:
         with restore.staging(self.data) as folder, closing(Journal.open(folder / JOURNAL)) as journal:
             self.begin_event(journal, folder)
             event.leave_unnamed(folder, self.data)
+            for name in self.event_files:
+                (folder / name).write_text("{}")
         return folder
 
     def _readable_settings(self) -> Values:

@@ -27,6 +27,7 @@ TAKEN_BEEPS, REFUSED_BEEPS = 1, 3
 POLL_SECONDS = 0.03
 HEALTH_CHECK_SECONDS = 1.0
 RETRY_SECONDS = 5.0
+MESSAGE_BLINK_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -102,6 +103,10 @@ class Panel:
             lamp.value = streak >= failures
         self._ready_lamp.value = self._desk.waiting()
 
+    def show_message(self) -> None:
+        """The ready lamp blinks while GameOps waits for an answer."""
+        self._ready_lamp.value = self._clock() % MESSAGE_BLINK_SECONDS < MESSAGE_BLINK_SECONDS / 2
+
     def show_health(self, *, healthy: bool) -> None:
         """Steady when all is well, and blinking once a second otherwise."""
         self._health_lamp.value = healthy or self._clock() % 1 < 0.5
@@ -133,8 +138,10 @@ class PanelWorker:
         healthy: Callable[[], bool],
         pin_factory: Any = None,
         power_off: Callable[[], None] | None = None,
+        message_waiting: Callable[[], bool] = lambda: False,
     ) -> None:
         self._settings = settings
+        self._message_waiting = message_waiting
         self._desk = desk
         self._changes = changes
         self._healthy = healthy
@@ -177,13 +184,15 @@ class PanelWorker:
         return opened.enter_context(closing(Panel(factory, self._desk, power_off, buzzer=self._settings.buzzer)))
 
     def _serve(self, panel: Panel, stopping: threading.Event) -> None:
-        shown, healthy, checked_at = None, True, -HEALTH_CHECK_SECONDS
+        shown, message, healthy, checked_at = None, False, True, -HEALTH_CHECK_SECONDS
         while not stopping.is_set():
             panel.poll_buttons()
             self._trouble = panel.trouble
             if shown != (count := self._changes.count):
-                shown = count
+                shown, message = count, self._message_waiting()
                 panel.show_desk()
+            if message:
+                panel.show_message()
             if time.monotonic() - checked_at >= HEALTH_CHECK_SECONDS:
                 healthy, checked_at = self._healthy(), time.monotonic()
             panel.show_health(healthy=healthy)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -40,12 +41,13 @@ class SeatDocument(Struct, frozen=True):
 
 
 class DisplayDocument(Struct, frozen=True):
-    """What the public display is sent. `chart` is the version of the map."""
+    """What the public display is sent. `chart` is the version of the map, and `announcer` has what refs announce."""
 
     game: str
     title: str
     view: object
     chart: str
+    announcer: Struct
 
 
 @dataclass
@@ -88,6 +90,7 @@ class SeatRoutes:
 class DisplayRoutes:
     room: Room
     maps: MapCache
+    announcer: Callable[[], Struct]
     streams: Streams
 
     @get("/display", Role.PUBLIC)
@@ -100,7 +103,7 @@ class DisplayRoutes:
 
     def _document(self) -> DisplayDocument:
         game, view = self.room.view()
-        return DisplayDocument(game.name, game.title, view, self.maps.version())
+        return DisplayDocument(game.name, game.title, view, self.maps.version(), self.announcer())
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ class StoryInPlay(Struct, frozen=True):
 class RefDocument(Struct, frozen=True):
     """`chart` and `board` change when the map and the board do, which the page fetches apart.
 
-    `alerts` says how far each open card's alert has got on its way to GameOps, by the card's seq.
+    `alerts` says how far each open card's alert has got on its way to GameOps, by the card's seq. `gameops` has
+    their messages and who is watching, and `display` what has been announced there.
     """
 
     seq: int
@@ -59,6 +60,8 @@ class RefDocument(Struct, frozen=True):
     chart: str
     board: int
     alerts: Mapping[int, Struct]
+    gameops: Struct
+    display: Struct
 
 
 class Confirmation(Struct, forbid_unknown_fields=True):
@@ -86,6 +89,8 @@ class RefPageRoutes:
     checks: HealthChecks
     tools: Sequence[Tool]
     alerts_on_cards: Callable[[], Mapping[int, Struct]]
+    gameops: Callable[[], Struct]
+    display: Callable[[], Struct]
     streams: Streams
 
     @get("/ref", Role.REF)
@@ -128,6 +133,8 @@ class RefPageRoutes:
             chart=self.maps.version(),
             board=zlib.crc32(msgspec.json.encode(state.board)),
             alerts=self.alerts_on_cards(),
+            gameops=self.gameops(),
+            display=self.display(),
         )
 
 

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
+import msgspec
 from msgspec.structs import replace
 
+from pi_app.api.map import MapCache
 from pi_app.boards import drawing
+from pi_app.gameops.pictures import PictureSources
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.game import GAME
-from pi_app.games.cue import Cue, city_place
+from pi_app.games.cue import Animation, Cue, city_place
+from pi_app.games.interface import Refusal
 from pi_app.lights.controls import LedGeometry
 from pi_app.lights.mask import LedMask
 from pi_app.refs.desk import RefDesk
 from pi_app.table.seats import Room
 from pi_app.table.table import Table
+from pi_app.vision.lazy_camera import LazyCamera
+
+# Enough to make out the stickers, and about 150 kB on GameOps's link.
+GAMEOPS_PICTURE_WIDTH, GAMEOPS_PICTURE_QUALITY = 1280, 70
 
 
 class GameForCamera:
@@ -62,9 +70,15 @@ class LedsForCamera:
 
 
 class RoomForLights:
-    """The lights' `LitRoom`. It adds the stickers to be placed or peeled to the map's own cue."""
+    """The lights' `LitRoom`. It adds the stickers to be placed or peeled to the map's own cue.
 
-    def __init__(self, table: Table, room: Room, desk: RefDesk) -> None:
+    `announced` gives the animation of a ref's announcement, which plays unless the game has a later one.
+    """
+
+    def __init__(
+        self, table: Table, room: Room, desk: RefDesk, announced: Callable[[], Animation | None] = lambda: None
+    ) -> None:
+        self._announced = announced
         self._table = table
         self._room = room
         self._desk = desk
@@ -76,7 +90,9 @@ class RoomForLights:
     def cue(self) -> Cue:
         game, view = self._room.view()
         chores = self._desk.agenda().chores if game is GAME else []
-        return replace(game.cue(view), pulsing=frozenset(city_place(chore.city) for chore in chores))
+        cue = game.cue(view)
+        animation = max(filter(None, (self._announced(), cue.animation)), key=lambda each: each.at, default=None)
+        return replace(cue, animation=animation, pulsing=frozenset(city_place(chore.city) for chore in chores))
 
     def geometry(self) -> LedGeometry:
         board = self._table.snapshot.state(GAME).printed
@@ -86,3 +102,16 @@ class RoomForLights:
 
     def wonders(self) -> list[str]:
         return sorted(self._table.snapshot.state(GAME).board.wonders)
+
+
+def pictures_for_gameops(maps: MapCache, camera: LazyCamera) -> PictureSources:
+    def camera_picture() -> bytes:
+        if frame := camera.loaded and camera.loaded.grabber.newest:
+            return frame.jpeg(GAMEOPS_PICTURE_QUALITY, GAMEOPS_PICTURE_WIDTH)
+        raise Refusal("no_picture", "The camera has no picture." if camera.source else "This table has no camera.")
+
+    return {
+        "layout.json": lambda: msgspec.json.encode(maps.current().layout),
+        "map.svg": lambda: maps.current().svg,
+        "camera.jpg": camera_picture,
+    }

@@ -18,10 +18,14 @@ from pi_app.base.threads import Work, Workers
 from pi_app.boards.tracing import DraftStore
 from pi_app.gameops import routes as gameops_routes
 from pi_app.gameops.alerts import Alerts
-from pi_app.gameops.broker import Broker, BrokerSettings
-from pi_app.gameops.monitor import LocalMonitor
+from pi_app.gameops.announcements.announcer import Announcer
+from pi_app.gameops.announcements.routes import AnnouncementRoutes
+from pi_app.gameops.broker import BrokerSettings
+from pi_app.gameops.joining.link import ConsoleLink
+from pi_app.gameops.joining.routes import JoinRoutes
+from pi_app.gameops.messages.routes import TableMessageRoutes
+from pi_app.gameops.monitor import EVENT_FILES, UNNAMED_TABLE, LocalMonitor
 from pi_app.gameops.push import GameOpsSettings, PushNotifier
-from pi_app.gameops.uplink import Uplink
 from pi_app.games.story.story_game import StoryGame
 from pi_app.lights import routes as light_routes
 from pi_app.lights.controller import CameraLink, LightController
@@ -44,7 +48,7 @@ from pi_app.refs.routes import DeskRoutes, RefPageRoutes, SignInCodeRoutes
 from pi_app.seats import routes as box_routes
 from pi_app.seats.registry import BoxRegistry
 from pi_app.service import system
-from pi_app.service.adapters import GameForCamera, LedsForCamera, RoomForLights
+from pi_app.service.adapters import GameForCamera, LedsForCamera, RoomForLights, pictures_for_gameops
 from pi_app.service.hardware import Hardware
 from pi_app.service.opening import begin_next_event, open_table
 from pi_app.service.settings import Settings
@@ -177,6 +181,10 @@ def _wire(
     checks.add(camera.health)
     workers.start("camera", camera.run)
 
+    # The lights and the panel show what GameOps's part holds, so that is made first.
+    monitor = LocalMonitor(UNNAMED_TABLE, table, data, checks, pictures_for_gameops(maps, camera))
+    alerts, announcer = monitor.alerts, Announcer(table, data)
+
     # The seat boxes.
     box_port = partial(seats.port, via="box")
     boxes = BoxRegistry(
@@ -193,7 +201,7 @@ def _wire(
         settings.lights,
         settings.section("lights", LightSettings),
         home,
-        RoomForLights(table, room, desk),
+        RoomForLights(table, room, desk, announcer.animation),
         changes,
         CameraLink(mask, mapping, camera.warped_frame),
         hardware.spi,
@@ -212,32 +220,36 @@ def _wire(
         lambda: not table.trouble and all(health.status != "trouble" for health in checks.all()),
         hardware.pins,
         hardware.power_off,
+        monitor.messages.waits_for_refs,
     )
     checks.add(panel.health)
     workers.start("panel", panel.run)
 
     # GameOps. Nothing of a practice leaves the table.
-    broker, alerts = settings.section("broker", BrokerSettings), Alerts(table, data)
-    monitor = LocalMonitor(broker.user or "Wonder Table", table, alerts, checks)
     everything = settings.section("gameops", GameOpsSettings).push == "all"
-    push = PushNotifier(monitor, () if practice else settings.alerts, data, everything=everything)
+    push = PushNotifier(monitor, () if practice else settings.alerts, data, workers.start, everything=everything)
+    read_broker = BrokerSettings if practice else partial(settings.section, "broker", BrokerSettings)
+    link = ConsoleLink(monitor, home, keys.table, read_broker, lambda broker: settings.file.change({"broker": broker}))
     register(app, gameops_routes.MonitorRoutes(monitor, streams))
+    register(app, gameops_routes.ShiftRoutes(monitor.refs))
+    register(app, TableMessageRoutes(monitor.messages, table.clock))
+    register(app, AnnouncementRoutes(announcer))
+    register(app, JoinRoutes(link))
     register(app, gameops_routes.PushRoutes(push))
     register(app, gameops_routes.HintRoutes(table, maps))
     register(app, gameops_routes.ReportRoutes(table, monitor.ledger, maps, staff_pdfs, event))
     tools += gameops_routes.TOOLS
-    checks.add(alerts.health)
-    for target in push.targets:
-        checks.add(target.health)
-        workers.start(target.name, partial(push.run, target))
-    if broker != BrokerSettings() and not practice:
-        uplink = Uplink(monitor, Broker(broker, data), keys.table)
-        checks.add(uplink.health)
-        workers.start("uplink", uplink.run)
+    checks.add(alerts.health, push.health, link.health)
+    workers.start("uplink", link.run)
+    workers.start("pictures for GameOps", link.pictures.run)
+    push.start()
 
     # The refs.
     offers = BoardOffers(table)
-    register(app, RefPageRoutes(table, desk, maps, checks, tools, alerts.on_cards, streams))
+    register(
+        app,
+        RefPageRoutes(table, desk, maps, checks, tools, alerts.on_cards, monitor.for_refs, announcer.for_refs, streams),
+    )
     register(app, AccountRoutes(ledgers, event, table.clock))
     register(app, SignInCodeRoutes(access, settings.host))
     register(app, board_routes.BoardRoutes(table, offers, maps))
@@ -246,7 +258,7 @@ def _wire(
 
     # The players. Anyone may ask for a keepsake's PDF, so those wait in a queue of their own.
     register(app, SeatRoutes(seats, room, streams))
-    register(app, DisplayRoutes(room, maps, streams))
+    register(app, DisplayRoutes(room, maps, announcer.for_the_display, streams))
     public_pdfs = PdfMaker()
     for story in table.games.values():
         if isinstance(story, StoryGame):
@@ -263,8 +275,10 @@ def _wire(
         checks.add(settings.health)
     if supervision:
         backups = BackupScheduler(table, home, settings.section("backups", BackupSettings))
-        computer, hidden = diagnostics.ComputerChecks(home), [*keys.secrets(), *settings.alerts]
-        maintenance = Maintenance(home, settings.file, checks, supervision, hidden, partial(begin_next_event, table))
+        computer, hidden = diagnostics.ComputerChecks(home), lambda: [*keys.secrets(), *push.urls()]
+        maintenance = Maintenance(
+            home, settings.file, checks, supervision, hidden, partial(begin_next_event, table), EVENT_FILES
+        )
         register(app, maintenance_routes.MaintenanceRoutes(maintenance, access))
         tools.append(maintenance_routes.TOOL)
         checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock, event.zone))

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec import convert
+from msgspec import Struct, convert
 from msgspec.structs import replace
 
 from pi_app.base.errors import Problem
@@ -68,8 +68,8 @@ class Supervisor:
             logging.getLogger().removeHandler(self._supervision.log)
 
     def settings(self) -> Settings:
-        """Raises `Problem` if anything in the file is wrong."""
-        file = SettingsFile(self._data, SECTIONS)
+        """Raises `Problem` if the file is wrong, except under [broker], which the table can play without."""
+        file = SettingsFile(self._data, SECTIONS | {"broker": Struct})
         file.values()
         return Settings.of(self._data, file.section("table", TableSettings), self._flags)
 
@@ -116,7 +116,7 @@ class Supervisor:
             checks.add(*computer.checks())
             hidden = [*keys.secrets(), *settings.alerts]
             maintenance = Maintenance(
-                self._data, settings.file, checks, self._supervision, hidden, problem=problem, loss=loss
+                self._data, settings.file, checks, self._supervision, lambda: hidden, problem=problem, loss=loss
             )
             app, rescue = create_app(access, time.monotonic), RescueRoutes(no_keys)
             app.before_request_funcs[None].insert(0, rescue.turn_away)

@@ -28,7 +28,7 @@ STYLE = "ref/setup/setup.css"
 # What these make or change outlasts a practice, so it must come from the real game.
 REAL_GAME_ONLY = (
     "/ref/setup", "/api/setup", "/ref/board", "/ref/print", "/ref/care", "/ref/forecast", "/api/forecast",
-    "/gameops/report", "/gameops/export", "/metrics",
+    "/gameops/report", "/gameops/export", "/metrics", "/gameops/push", "/gameops/test-push", "/ref/console",
 )  # fmt: skip
 # These mean the same in either game, and a page with no stream does not know when the game has changed.
 EITHER_GAME = ("/signin", "/signout")

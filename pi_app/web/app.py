@@ -23,7 +23,7 @@ from pi_app.web.signin import SignInRoutes
 PACKAGE = Path(__file__).parents[1]
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data: blob:; font-src 'self' data:; "
+        "default-src 'self'; img-src 'self' data: blob:; font-src 'self' data:; media-src 'self' data:; "
         "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'; base-uri 'none'; form-action 'self'"
     ),
     "Cache-Control": "no-store",

@@ -4,7 +4,6 @@ from functools import partial
 import pytest
 
 from pi_app.base.health import HealthChecks
-from pi_app.gameops.alerts import Alerts
 from pi_app.gameops.monitor import LocalMonitor
 from tests.gameops.rig import Mosquitto, ServedConsole
 from tests.support.tables import FakeTime, command, table_in_memory
@@ -43,7 +42,7 @@ def give(table):
 
 @pytest.fixture
 def monitor(table, tmp_path):
-    return LocalMonitor("north", table, Alerts(table, tmp_path), HealthChecks())
+    return LocalMonitor("north", table, tmp_path, HealthChecks())
 
 
 @pytest.fixture

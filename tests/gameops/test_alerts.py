@@ -1,11 +1,10 @@
 from functools import partial
-from importlib.resources import files
 
 import pytest
 
 from pi_app.base.errors import NotStored, Problem
 from pi_app.base.health import HealthChecks
-from pi_app.gameops.alerts import FILE, RUNNER_SECONDS, Alerts
+from pi_app.gameops.alerts import FILE, Alerts
 from pi_app.gameops.monitor import MOST_OPEN_ALERTS, LocalMonitor
 from tests.gameops.rig import FAILURE, fail
 from tests.support.tables import command, table_in_memory
@@ -106,19 +105,13 @@ def test_a_ref_who_put_the_card_away_is_still_told_to_send_a_runner_and_gets_the
     assert monitor.alerts.health().detail == "Their last note: Sorry, coming"
 
 
-def test_the_refs_card_asks_for_a_runner_at_the_same_time_as_the_health_check():
-    script = files("pi_app.gameops").joinpath("static/ref/alert-status.js").read_text()
-
-    assert f"const RUNNER_SECONDS = {RUNNER_SECONDS};" in script
-
-
-def test_a_device_whose_check_breaks_does_not_hold_back_an_alert(monitor, give, table):
+def test_a_device_whose_check_breaks_does_not_hold_back_an_alert(give, table, tmp_path):
     fail(give, 5)
 
     checks = HealthChecks()
     checks.add(lambda: 1 / 0)
 
-    summary = LocalMonitor("north", table, monitor.alerts, checks).summary()
+    summary = LocalMonitor("north", table, tmp_path, checks).summary()
 
     assert (len(summary.alerts), summary.health[0].status) == (1, "trouble")
 

@@ -1,6 +1,5 @@
 import pytest
 
-from pi_app.base.errors import Problem
 from pi_app.gameops.push import FILE, RETRY_SECONDS, TIMEOUT_SECONDS, PushNotifier
 from tests.gameops.rig import PushService, fail
 from tests.support.tables import eventually
@@ -19,7 +18,7 @@ def start(monitor, phone, tmp_path):
     """Start pushing, as after a restart. It returns a function that makes one try."""
 
     def start_push(everything=False):
-        push = PushNotifier(monitor, [phone.url], tmp_path, everything=everything)
+        push = PushNotifier(monitor, [phone.url], tmp_path, pytest.fail, everything=everything)
         return lambda: push.deliver(push.targets[0])
 
     return start_push
@@ -117,8 +116,11 @@ def test_a_service_retries_by_itself_and_a_dead_target_holds_up_no_other(serve, 
     assert "hunter2" not in caplog.text + (served.service.settings.data / FILE).read_text()
 
 
-def test_a_url_that_apprise_does_not_know_is_refused_without_repeating_it(serve):
-    with pytest.raises(Problem, match="--alert number 1 is not a URL") as refusal:
-        serve(alerts=("pigeon://hunter2",))
+def test_a_url_that_apprise_does_not_know_is_in_trouble_and_the_table_plays_on(serve, phone):
+    served = serve(alerts=("pigeon://hunter2", phone.url))
 
-    assert "hunter2" not in str(refusal.value)
+    fail(served.command, 7)
+
+    eventually(lambda: phone.pushes)
+    health = served.service.checks.named("Push 1 (unknown)")
+    assert (health.status, "not a URL" in health.detail, "hunter2" in health.detail) == ("trouble", True, False)

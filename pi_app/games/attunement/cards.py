@@ -77,6 +77,8 @@ class NoticeKind(StrEnum):
     WHEEL = "wheel"
     AMENDMENT = "amendment"
     LOW_STOCK = "low_stock"
+    ROAD = "road"
+    LINK = "link"
 
 
 class Notice(Struct, frozen=True):

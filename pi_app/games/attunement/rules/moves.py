@@ -86,6 +86,8 @@ def road(ruling: Ruling, command: Road) -> None:
         raise Refusal("road_used", f"{by} has already created or destroyed a road.")
     route = alter_route(ruling, command)
     _charge(ruling, ruling.house_rules.road_cost)
+    deed = "built" if command.change == "create" else "destroyed"
+    ruling.tell_gameops(NoticeKind.ROAD, f"Trade changes: the road from {route.one} to {route.other} is {deed}.")
     if by:
         ruling.summary = f"{by}: {ruling.summary}"
         ruling.change_character(by, built_road=True)

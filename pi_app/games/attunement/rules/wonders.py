@@ -47,6 +47,7 @@ def change_link(ruling: Ruling, command: ChangeLink) -> None:
     ruling.summary = f"{'Linked' if creating else 'Unlinked'} {one} and {other}"
     if creating:
         ruling.emit(WonderEffectStarted(WonderEffect(ruling.now, "link", link)))
+        ruling.tell_gameops(NoticeKind.LINK, f"The Wonders {one} and {other} are newly linked.")
     _restring(ruling)
 
 

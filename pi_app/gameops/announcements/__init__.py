@@ -1,0 +1,1 @@
+"""What refs send to the display for the whole tent."""

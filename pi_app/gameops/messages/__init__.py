@@ -1,0 +1,1 @@
+"""Messages between a table's refs and GameOps."""
