@@ -212,7 +212,7 @@ class PushRoutes:
     @post("/gameops/test-push", *STAFF)
     def test_push(self) -> Response:
         if not self.push.targets:
-            raise Refusal("no_push", "There is nowhere to push to. Add a target first.")
+            raise Refusal("no_push", "There is nowhere to push to. Add a target on this page, or with --alert.")
         if not self._testing.acquire(blocking=False):
             raise Busy("too_many_requests", "A test is already on its way.")
         try:

@@ -115,7 +115,7 @@ def test_one_table_needs_no_broker_and_an_undo_silences_its_alert(serve, visit):
         served = serve(alerts=(phone.url,))
         gameops = enable_sound(visit(served.url("/gameops", "gameops"), PHONE))
         gameops.get_by_role("button", name="Test push").click()
-        expect(gameops.locator("footer")).to_contain_text("The last push was delivered.")
+        expect(gameops.locator(".push")).to_contain_text("The last push was delivered.")
         assert phone.pushes == ["Wonder Table: test | Alerts from this table reach you here."]
 
         fail(served.command, 5)

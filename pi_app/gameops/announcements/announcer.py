@@ -57,7 +57,6 @@ class ForTheDisplay(Struct, frozen=True):
 class DisplayForRefs(Struct, frozen=True):
     """`cards` has each open card with a tent-wide effect, by seq, and whether it has been announced."""
 
-    open: bool
     audible: bool
     showing: Announcement | None
     cards: dict[int, bool]
@@ -115,7 +114,7 @@ class Announcer:
         displays, cards = self.displays.viewers(), self._table.snapshot.state(GAME).cards
         announced = {card.seq: card.seq in self._announced for card in cards if any(self._effect_of(card))}
         audible = any(display.audible for display in displays)
-        return DisplayForRefs(bool(displays), audible, self._showing(), announced, self._sounds)
+        return DisplayForRefs(audible, self._showing(), announced, self._sounds)
 
     def _show(self, once: int | str, announcement: Announcement) -> None:
         with self._lock:

@@ -38,7 +38,8 @@ function Alarm({ tile, now }) {
 
   const undated = tile.lost && tile.heard == null ? "over " : "";
   const calling = alerts.some((alert) => alert.call);
-  return html`<section class="alarm stack" data-table=${tile.name} data-call=${calling}>
+  return html`<section class="alarm stack" data-table=${tile.name} data-call=${calling}
+    data-quiet=${alerts.every((alert) => alert.quiet)}>
     <h2 role="alert">${pageData.console && `${tile.name}: `}${calling ? "GameOps is called" : "Notice"}</h2>
     ${pageData.role === "gameops"
       ? html`<form class="row wrap" onSubmit=${acknowledge}>
@@ -67,7 +68,7 @@ export function Alarms({ tables, now }) {
       .filter((alert) => alert.stage === "retracted" && now - tile.offset - alert.settled < RETRACTION_SECONDS)
       .map(
         (alert) => html`<p key=${alert.key} class="retraction panel" role="status">
-          <strong>${pageData.console && `${tile.name}: `}Retracted by the ref's undo.</strong> <s>${alert.text}</s>
+          <strong>${pageData.console && `${tile.name}: `}Retracted by the ref.</strong> <s>${alert.text}</s>
         </p>`,
       ),
   );

@@ -4,7 +4,7 @@ import { MapView, Swatch, useStaffChart } from "../public/map.js";
 import { html, mount, plural, useState } from "../public/ui.js";
 import { Heading } from "./frame.js";
 import { useTicks } from "./ticks.js";
-import { Wheel } from "./wheel.js";
+import { Wheel } from "../public/wheel.js";
 
 const SHOWN_AT_FIRST = 8;
 // A boost can run out with no command to say so.

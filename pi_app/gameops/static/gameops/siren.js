@@ -1,52 +1,33 @@
-// The alarm. It is a looped buffer, because a browser slows the timers of a hidden tab but not its sound.
-import { useEffect, useState } from "../public/ui.js";
+// The alarm, which loops for as long as there is cause.
+import { arm, play, useSound } from "../public/sound.js";
+import { useEffect } from "../public/ui.js";
 
-// Each beep is [start, seconds, hertz].
+/** @param {number} seconds @param {number[][]} beeps Each is [start, seconds, hertz]. */
+const beeping = (seconds, beeps) => ({ seconds, tones: beeps.map(([at, lasts, hertz]) => ({ at, seconds: lasts, hertz })) });
+
 const TUNES = {
-  call: { seconds: 1.6, beeps: [[0, 0.28, 988], [0.3, 0.28, 740], [0.6, 0.28, 988], [0.9, 0.28, 740]] },
-  notice: { seconds: 5, beeps: [[0, 0.2, 660], [0.25, 0.35, 880]] },
+  call: beeping(1.6, [[0, 0.28, 988], [0.3, 0.28, 740], [0.6, 0.28, 988], [0.9, 0.28, 740]]),
+  lost: beeping(3, [[0, 0.3, 587], [0.35, 0.3, 494], [0.7, 0.6, 392]]),
+  notice: beeping(5, [[0, 0.2, 660], [0.25, 0.35, 880]]),
 };
-const FADE_SECONDS = 0.01;
-const GESTURES = ["click", "keydown", "touchend"];
 
-function play(context, name, { loop }) {
-  const { seconds, beeps } = TUNES[name];
-  const rate = context.sampleRate;
-  const buffer = context.createBuffer(1, seconds * rate, rate);
-  const samples = buffer.getChannelData(0);
-  for (const [start, length, hertz] of beeps) {
-    for (let step = 0; step < length * rate; step++) {
-      const time = step / rate;
-      const loudness = 0.8 * Math.min(1, time / FADE_SECONDS, (length - time) / FADE_SECONDS);
-      samples[Math.floor(start * rate) + step] = loudness * Math.sin(2 * Math.PI * hertz * time);
-    }
-  }
-  const source = new AudioBufferSourceNode(context, { buffer, loop });
-  source.connect(context.destination);
-  source.start();
-  return source;
+/** Where the page is served securely, the screen can be kept from locking, which would stop the sound. */
+function keepAwake() {
+  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
 }
 
-// Sounds `tune` ("call", "notice" or null) for as long as it is given. A browser stays mute until the page is touched.
-export function useSiren(tune) {
-  const [context] = useState(() => new AudioContext());
-  const [audible, setAudible] = useState(context.state === "running");
+/** Sounds `tune` for as long as it is given. @param {keyof TUNES | null} tune @param {boolean} wanted */
+export function useSiren(tune, wanted) {
+  const audible = useSound(wanted);
 
   useEffect(() => {
-    context.onstatechange = () => setAudible(context.state === "running");
-    context.onstatechange();
-    const wake = () => {
-      context.resume();
-      navigator.wakeLock?.request().catch(() => {});
-    };
-    for (const gesture of GESTURES) addEventListener(gesture, wake);
-  }, []);
+    if (!audible) return;
+    keepAwake();
+    document.addEventListener("visibilitychange", keepAwake);
+    return () => document.removeEventListener("visibilitychange", keepAwake);
+  }, [audible]);
 
-  useEffect(() => {
-    if (!tune) return;
-    const source = play(context, tune, { loop: true });
-    return () => source.stop();
-  }, [tune]);
+  useEffect(() => (wanted && tune ? play(TUNES[tune], { loop: true }) : undefined), [tune]);
 
-  return { audible, test: () => play(context, "call", { loop: false }) };
+  return { audible, test: () => arm().then(() => play(TUNES.call)) };
 }

@@ -1,8 +1,10 @@
 // One table in full: its streak, and the panels beneath.
 import { useFetched } from "../public/live.js";
 import { html, plural } from "../public/ui.js";
+import { Wheel } from "../public/wheel.js";
+import { Deeds, LiveMap, Shift } from "./at-the-table.js";
+import { Messages } from "./messages.js";
 import { StreakChart } from "./streak-chart.js";
-import { Wheel } from "./wheel.js";
 import { ago, CONSEQUENCES, isOpen, lastHeard, nextFailure } from "./words.js";
 
 const ELEMENTS = ["Air", "Earth", "Fire", "Water", "Any"];
@@ -18,6 +20,7 @@ function Streak({ tile, rungs = {}, now }) {
     ${tile.lost
       ? html`<p class="next" role="alert"><strong>Lost.</strong><br /> ${lastHeard(tile, now)}</p>`
       : html`<p class="next">Next failure:<br /><strong>${nextFailure(tile)}</strong></p>`}
+    ${tile.paused && html`<p class="paused">Play is paused.</p>`}
     ${tile.trouble && html`<p class="error">${tile.trouble}</p>`}
     <ol>
       ${Object.entries(rungs).map(([name, rung]) => html`<li data-reached=${streak >= rung}><b>${rung}</b> ${CONSEQUENCES[name]}</li>`)}
@@ -121,6 +124,11 @@ export function TableDetail({ tile, now }) {
   const until = tile.lost ? (tile.heard ?? -Infinity) - tile.offset : time;
   return html`<div class="detail" data-lost=${tile.lost}>
     <${Streak} tile=${tile} rungs=${rungs} now=${now} />
+    <${Messages} tile=${tile} time=${time} />
+    ${vitals?.shift && html`<${Shift} ...${vitals.shift} />`}
+    ${bulletin?.map_edition != null &&
+    html`<${LiveMap} table=${tile.name} lost=${tile.lost} edition=${bulletin.map_edition} attunements=${bulletin.attunements} />
+      <${Deeds} table=${tile.name} deeds=${vitals?.deeds ?? []} changes=${bulletin.trade_changes} />`}
     ${bulletin &&
     html`<${Panel} title="The streak through the event. Longest: ${bulletin.totals.longest_streak}" name="history">
         <${StreakChart} chart=${bulletin.chart} levels=${levels} until=${until}

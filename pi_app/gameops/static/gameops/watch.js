@@ -1,24 +1,28 @@
 // The GameOps page: alarms first, then each table's streak.
 import { post } from "../public/api.js";
 import { useLive } from "../public/live.js";
+import { usePresence } from "../public/presence.js";
 import { html, mount, pageData, useEffect, useMemo, useRef, useState } from "../public/ui.js";
+import { AddTable } from "./add-table.js";
 import { Alarms, useReceipts } from "./alarms.js";
 import { Heading } from "./frame.js";
+import { Losses, SignedOut, useLosses } from "./losses.js";
+import { Inbox, OwnName, ToAllTables, unanswered } from "./messages.js";
+import { PushTargets } from "./push-targets.js";
 import { useSiren } from "./siren.js";
 import { TableDetail } from "./table-detail.js";
 import { useTicks } from "./ticks.js";
 import { lastHeard, nextFailure, openAlerts } from "./words.js";
 
-const PUSH_PATIENCE_MS = 15000;
 const isGameOps = pageData.role === "gameops";
 
 // If this page has lost its own server, then every table is lost to it.
-function useTables() {
-  const { data, stale, now } = useLive("/gameops/live", { whileHidden: true });
+function useTables(onSignedOut) {
+  const { data, stale, now } = useLive("/gameops/live", { whileHidden: true, onSignedOut });
   const linked = useRef(null);
   if (data && !stale) linked.current = now();
   const tables = (data?.tables ?? []).map((sent) => {
-    const tile = { level: "calm", offset: 0, lost: false, alerts: [], troubled_devices: [], ...sent };
+    const tile = { level: "calm", offset: 0, lost: false, alerts: [], troubled_devices: [], messages: [], ...sent };
     return stale && !tile.lost ? { ...tile, lost: true, heard: linked.current } : tile;
   });
   const cut = `Lost the ${pageData.console ? "console" : "table"}. No new alert can reach this page. Reconnecting…`;
@@ -28,7 +32,7 @@ function useTables() {
 // Of a hundred tiles only one changes at a time, so the rest are not built again.
 function Tile({ tile, now, chosen, choose }) {
   const { name, streak, level, lost } = tile;
-  const caption = lost ? `Lost. ${lastHeard(tile, now)}` : `Next: ${nextFailure(tile)}`;
+  const caption = lost ? `Lost. ${lastHeard(tile, now)}` : tile.paused ? "Paused" : `Next: ${nextFailure(tile)}`;
   const trouble = tile.trouble ?? tile.troubled_devices.join(", ");
   return useMemo(
     () => html`<button class="tile" aria-pressed=${chosen} data-table=${name} data-level=${level}
@@ -60,7 +64,8 @@ function Tables({ tables, now }) {
         (tile) => html`<${Tile} key=${tile.name} tile=${tile} now=${now} chosen=${tile === chosen}
           choose=${choose} />`,
       )}
-    </div>`}
+    </div>
+    <${ToAllTables} />`}
     ${chosen &&
     html`<div class="stack" ref=${detail}>
       ${pageData.console &&
@@ -73,36 +78,26 @@ function Tables({ tables, now }) {
 }
 
 function Footer() {
-  const [message, setMessage] = useState(null);
-
-  async function testPush() {
-    setMessage("Pushing…");
-    try {
-      const targets = await post("/gameops/test-push", {}, { patience: PUSH_PATIENCE_MS });
-      setMessage(targets.map(({ name, detail }) => `${name}: ${detail}`).join(" "));
-    } catch (refusal) {
-      setMessage(refusal.message);
-    }
-  }
-
   const signOut = async () => location.assign((await post("/signout")).next);
-  return html`<footer class="row wrap">
-    ${!pageData.console && html`<button onClick=${testPush}>Test push</button>`}
-    <p class="grow" role="status">${message}</p>
-    ${isGameOps && html`<button class="plain" onClick=${signOut}>Sign out</button>`}
-  </footer>`;
+  return html`<footer class="row wrap"><${OwnName} /><button class="plain" onClick=${signOut}>Sign out</button></footer>`;
 }
 
 function Watch() {
   useTicks(1);
-  const { tables, loaded, trouble, now } = useTables();
+  const [signedOut, setSignedOut] = useState(false);
+  const onSignedOut = () => setSignedOut(true);
+  const { tables, loaded, trouble, now } = useTables(isGameOps ? onSignedOut : undefined);
+  const losses = useLosses(tables);
   const alerts = tables.flatMap(openAlerts);
-  const tune = alerts.some((alert) => alert.call) ? "call" : alerts.length ? "notice" : null;
-  const siren = useSiren(isGameOps ? tune : null);
+  const deaf = signedOut || losses.names.length > 0;
+  const tune = alerts.some((alert) => alert.call) ? "call" : deaf ? "lost" : alerts.some((alert) => !alert.quiet) ? "notice" : null;
+  const siren = useSiren(tune, isGameOps);
   useReceipts(tables, isGameOps && (siren.audible || !document.hidden));
+  usePresence(isGameOps ? "/gameops/watching" : null, siren.audible, onSignedOut);
 
-  const lost = trouble || tables.some((tile) => tile.lost);
-  document.title = `${alerts.length ? `(${alerts.length}) ALERT · ` : lost ? "LOST · " : ""}GameOps`;
+  const lost = trouble || signedOut || tables.some((tile) => tile.lost);
+  const written = tables.some((tile) => unanswered(tile).length);
+  document.title = `${alerts.length ? `(${alerts.length}) ALERT · ` : lost ? "LOST · " : written ? "MESSAGE · " : ""}GameOps`;
 
   return html`<main class="gameops stack">
     <${Heading} title="GameOps">
@@ -112,11 +107,16 @@ function Watch() {
       </button>`}
     <//>
     <div class="urgent stack">
-      ${trouble && html`<p class="cut" role="alert">${trouble}</p>`}
+      ${signedOut ? html`<${SignedOut} />` : trouble && html`<p class="cut" role="alert">${trouble}</p>`}
+      ${isGameOps && !signedOut && html`<${Losses} ...${losses} />`}
       <${Alarms} tables=${tables} now=${now} />
+      ${isGameOps && html`<${Inbox} tables=${tables} now=${now} />`}
     </div>
     ${loaded && html`<${Tables} tables=${tables} now=${now} />`}
-    <${Footer} />
+    ${pageData.ownBroker && html`<${AddTable} tables=${tables} />`}
+    ${!pageData.console && html`<${PushTargets} />`}
+    ${isGameOps && html`<${Footer} />`}
+    ${isGameOps && !siren.audible && html`<p class="mute" role="alert">Sound is off: no alarm will be heard. Tap anywhere.</p>`}
   </main>`;
 }
 

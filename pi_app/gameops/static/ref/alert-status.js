@@ -1,7 +1,6 @@
-// How far a card's alert has got on its way to GameOps.
+// How far an alert has got on its way to GameOps.
 import { addStylesheet, html, useEffect, useState } from "../public/ui.js";
 
-const RUNNER_SECONDS = 60;
 const STAGES = {
   sent: "Sent to GameOps. It is not on their screen yet.",
   received: "Received: it is on GameOps's screen.",
@@ -11,8 +10,7 @@ const STAGES = {
 
 addStylesheet("/static/ref/alert-status.css");
 
-export function AlertStatus({ card, alerts, now }) {
-  const alert = alerts?.[card.seq];
+export function AlertStatus({ alert, now }) {
   const waiting = alert != null && alert.settled == null;
   const [, redraw] = useState();
   useEffect(() => {
@@ -22,7 +20,7 @@ export function AlertStatus({ card, alerts, now }) {
   }, [waiting]);
 
   const stage = alert?.stage ?? "sent";
-  const overdue = waiting && now() - alert.at >= RUNNER_SECONDS;
+  const overdue = waiting && alert.runner_at != null && now() >= alert.runner_at;
   return html`<p class="alert-status" role="status" data-stage=${stage} data-overdue=${overdue}>
     ${overdue && html`<strong>No answer from GameOps. Send a runner.</strong>`}
     <span>${STAGES[stage]}</span>

@@ -6,6 +6,7 @@ import { useActions } from "./actions.js";
 import { useTellTheTime } from "./clock.js";
 import { Ref } from "./context.js";
 import { Dialog } from "./dialog.js";
+import { GameOpsBanner } from "./gameops-banner.js";
 import { SHEET, usePaperSheet } from "./paper-sheet.js";
 import { useHistory, withTab } from "./place.js";
 import { RefMap } from "./ref-map.js";
@@ -74,6 +75,7 @@ function RefPage() {
       <main class="dock"><${Prompt} /><${Panel} key=${visit} /></main>
       <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} />
     </div>
+    <${GameOpsBanner} />
     ${toast && html`<p class="toast ${toast.kind}" role="alert">${toast.text}</p>`}
     ${question && html`<${Dialog} ...${question} />`}
   <//>`;

@@ -31,13 +31,13 @@ async function ask(url, options) {
   return answer;
 }
 
-export const get = (url) => ask(url, {});
+export const get = (url, options = {}) => ask(url, options);
 
 // `body` is sent as JSON, unless it is a file or a form.
-export function post(url, body = {}, { patience } = {}) {
+export function post(url, body = {}, options = {}) {
   const raw = body instanceof Blob || body instanceof FormData;
   const headers = { "X-Wondertable": PRACTICE ? "practice" : "1", ...(raw ? {} : { "Content-Type": "application/json" }) };
-  return ask(url, { method: "POST", headers, body: raw ? body : JSON.stringify(body), patience });
+  return ask(url, { method: "POST", headers, body: raw ? body : JSON.stringify(body), ...options });
 }
 
 // crypto.randomUUID needs HTTPS, which a tent does not have.

@@ -16,7 +16,7 @@ function follow(url, onData, onStale, clock) {
   function lost() {
     onStale(true);
     open();
-    leaveIfTurnedAway(url);
+    leaveIfTurnedAway(url, clock.onSignedOut);
   }
 
   function close() {
@@ -57,19 +57,21 @@ function follow(url, onData, onStale, clock) {
   };
 }
 
-async function leaveIfTurnedAway(url) {
+const signIn = () => location.assign(`/signin?next=${location.pathname}`);
+
+async function leaveIfTurnedAway(url, onSignedOut) {
   const response = await fetch(url, { method: "HEAD", signal: timeout(2000) }).catch(() => null);
-  if (response?.status === 401) location.assign(`/signin?next=${location.pathname}`);
+  if (response?.status === 401) onSignedOut();
   if (response?.status === 409) changeGame();
   // A table that cannot start has no streams, and serves the page that mends it in place of the ref's.
   if (response?.status === 404 && location.pathname === "/ref") location.reload();
 }
 
 // `data` is null until the first document arrives. `now()` is the table time.
-export function useLive(url, { whileHidden = false } = {}) {
+export function useLive(url, { whileHidden = false, onSignedOut = signIn } = {}) {
   const [data, setData] = useState(null);
   const [stale, setStale] = useState(false);
-  const [clock] = useState({ offset: 0, whileHidden });
+  const [clock] = useState({ offset: 0, whileHidden, onSignedOut });
   useEffect(() => follow(url, setData, setStale, clock), [url]);
   return { data, stale, now: () => performance.now() / 1000 + clock.offset };
 }

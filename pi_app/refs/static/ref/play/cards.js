@@ -1,6 +1,7 @@
 // Cards: what to take, hand out, read aloud, place and peel.
 import { html } from "../../public/ui.js";
 import { AlertStatus } from "../alert-status.js";
+import { AnnounceCard } from "../announce.js";
 import { useMap, useTable } from "../context.js";
 import { Concept, HoldToSee, Send, useSettled } from "../controls.js";
 import { CONSEQUENCES, FAULTS, quintessence } from "../words.js";
@@ -49,7 +50,8 @@ function Card({ card, settled }) {
     <h2>${VERDICTS[card.result] && html`<span class="verdict">${VERDICTS[card.result]} </span>`}${card.title}</h2>
     ${card.seq <= doc.opened_at_seq &&
     html`<p class="caution">From before a restart. Ask before you pay: it may have been dealt with.</p>`}
-    ${card.notices?.length > 0 && html`<${AlertStatus} card=${card} alerts=${doc.alerts} now=${now} />`}
+    ${card.notices?.length > 0 && html`<${AlertStatus} alert=${doc.alerts[card.seq]} now=${now} />`}
+    <${AnnounceCard} card=${card} />
     <${CardLines} card=${card} />
     <div class="row foot">
       <${WhyItFailed} faults=${card.faults} />

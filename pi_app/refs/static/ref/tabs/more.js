@@ -1,8 +1,10 @@
 // The More tab: everything that a ref needs only now and then.
 import { post } from "../../public/api.js";
 import { html } from "../../public/ui.js";
+import { AnnouncePage } from "../announce.js";
 import { useTable } from "../context.js";
 import { Group, Heading, Item } from "../controls.js";
+import { CallGameOps, GameOpsPage } from "../gameops-page.js";
 import { SHEET, erasePaperSheet } from "../paper-sheet.js";
 import { usePlace } from "../place.js";
 import { Codes } from "./codes.js";
@@ -10,6 +12,8 @@ import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
 
 const PAGES = {
+  GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
+  Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },
   History: { Page: History, detail: "Search all that has happened" },
   "House rules": { Page: HouseRules, detail: "Auto mode, the streak, the table's boost" },
   Magisteria: { Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
@@ -29,7 +33,8 @@ function Menu({ onOpen }) {
   };
   // Those that need help come first, since the number on the tab is theirs.
   const devices = (troubled) => doc.health.filter(({ status }) => (status === "trouble") === troubled).map(Device);
-  return html`${devices(true)}
+  return html`<${CallGameOps} />
+    ${devices(true)}
     ${Object.entries(PAGES).map(
       ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
     )}

@@ -1,7 +1,7 @@
 // The twelve arcs between the signs, golden where a string joins them.
-import { html } from "../public/ui.js";
+import { html } from "./ui.js";
 
-const SIGNS = "Aries Taurus Gemini Cancer Leo Virgo Libra Scorpio Sagittarius Capricorn Aquarius Pisces".split(" ");
+export const SIGNS = "Aries Taurus Gemini Cancer Leo Virgo Libra Scorpio Sagittarius Capricorn Aquarius Pisces".split(" ");
 
 const point = (step, radius) => [radius * Math.sin((step * Math.PI) / 6), -radius * Math.cos((step * Math.PI) / 6)];
 
