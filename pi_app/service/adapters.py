@@ -111,7 +111,7 @@ def pictures_for_gameops(maps: MapCache, camera: LazyCamera) -> PictureSources:
         raise Refusal("no_picture", "The camera has no picture." if camera.source else "This table has no camera.")
 
     return {
-        "layout.json": lambda: msgspec.json.encode(maps.current().layout),
+        "layout.json": lambda: msgspec.json.encode(maps.current().staff_layout),
         "map.svg": lambda: maps.current().svg,
         "camera.jpg": camera_picture,
     }
