@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,11 +22,21 @@ from pi_app.table.table import Receipt, Table
 
 AUTO = Actor(Role.REF, via="auto")
 PANEL = Actor(Role.REF, via="panel")
+# Long enough for coins and roleplay. After it, a proposal whose ref was called away is everyone's again.
+HANDLING_SECONDS = 3 * 60
 
 
-class Agenda(Struct, frozen=True):
+class Agenda(Struct, frozen=True, omit_defaults=True):
+    """`handlers` names the ref who is handling a proposal, by the proposal's id."""
+
     proposals: list[Proposal]
     chores: list[Chore]
+    handlers: dict[str, str] = {}
+
+
+class Handler(NamedTuple):
+    ref: str
+    until: float
 
 
 class RefDesk:
@@ -39,6 +50,7 @@ class RefDesk:
         self._table = table
         self._lock = threading.Lock()
         self._memory = CameraMemory()
+        self._handlers: dict[str, Handler] = {}
         self._caught_up = table.snapshot
 
     def see(self, reading: Reading) -> list[Sighting]:
@@ -60,20 +72,52 @@ class RefDesk:
     def agenda(self) -> Agenda:
         with self._lock:
             state = self._catch_up()
-            return Agenda(desk.proposals(self._memory, state), desk.chores(self._memory, state))
+            proposals, now = desk.proposals(self._memory, state), self._table.clock.now()
+            self._handlers = {key: handler for key, handler in self._handlers.items() if now < handler.until}
+            handlers = {
+                proposal.id: self._handlers[key].ref
+                for proposal in proposals
+                for key in _keys(proposal)
+                if key in self._handlers
+            }
+            return Agenda(proposals, desk.chores(self._memory, state), handlers)
+
+    def handle(self, proposal_id: str, actor: Actor, *, take_over: bool = False) -> None:
+        """Tell the other refs, and auto mode, that this ref is taking the coins for a proposal."""
+        if actor.name is None:
+            raise Refusal("no_name", "Give your name first, so that the other refs know who is handling it.")
+        with self._table.turn():
+            proposal, other = self._find(proposal_id), self.agenda().handlers.get(proposal_id)
+            if other not in (None, actor.name) and not take_over:
+                raise Stale("proposal_taken", f"{other} is handling that proposal.")
+            handler = Handler(actor.name, self._table.clock.now() + HANDLING_SECONDS)
+            with self._lock:
+                self._handlers |= dict.fromkeys(_keys(proposal), handler)
+        self._table.changes.notify()
 
     def confirm(
-        self, proposal_id: str, choice: Choice, actor: Actor, *, override: bool = False, prepaid: bool = False
+        self,
+        proposal_id: str,
+        choice: Choice,
+        actor: Actor,
+        *,
+        override: bool = False,
+        prepaid: bool = False,
+        since: int | None = None,
     ) -> Receipt:
         """Judge a proposal, once however many refs tap. A choice with no character may be given one."""
+        move = Attune(choice.city, choice.concept, choice.by, override, choice.price, prepaid)
+        request = Request(GAME.name, move, proposal_id, since)
         with self._table.turn():
             if first := self._table.receipt(proposal_id):
                 return first
-            proposal = self._find(proposal_id)
+            try:
+                proposal = self._find(proposal_id)
+            except Stale as gone:
+                raise self._entered_by_hand(request, actor) or gone from None
             if not any(_allows(offered, choice) for offered in proposal.choices):
                 raise Stale("proposal_changed", "That proposal has changed. Look at it again.")
-            move = Attune(choice.city, choice.concept, choice.by, override, choice.price, prepaid)
-            receipt = self._table.commit(Request(GAME.name, move, proposal.id), actor)
+            receipt = self._table.commit(request, actor)
             self._settle(proposal)
             return receipt
 
@@ -112,7 +156,8 @@ class RefDesk:
 
     def _first_prepaid(self) -> Proposal | None:
         state = self._table.snapshot.state(GAME)
-        for proposal in self.agenda().proposals:
+        agenda = self.agenda()
+        for proposal in (each for each in agenda.proposals if each.id not in agenda.handlers):
             choice, stake, sighting = proposal.choices[0], state.stakes.get(proposal.seat or 0), proposal.sighting
             if proposal.doubt or stake is None or state.character(stake.character).credit < choice.price:
                 continue
@@ -130,6 +175,15 @@ class RefDesk:
             if proposal.id == proposal_id:
                 return proposal
         raise Stale("proposal_gone", "That proposal is gone: it was dealt with, or the map has changed.")
+
+    def _entered_by_hand(self, request: Request, actor: Actor) -> Stale | None:
+        """The refusal that names who entered a vanished proposal's move, if anyone did."""
+        try:
+            self._table.predict(request, actor)
+        except Refusal as refusal:
+            if refusal.code == "just_entered":
+                return Stale("proposal_gone", f"{refusal.error} Take no coins for it.")
+        return None
 
     def _settle(self, proposal: Proposal) -> None:
         if proposal.sighting:
@@ -157,6 +211,11 @@ class RefDesk:
             agreed = [each.city for each in self._memory.sightings if state.attunements.get(each.city) == each.concept]
             self._memory = desk.settle(self._memory, agreed)
         return state
+
+
+def _keys(proposal: Proposal) -> set[str]:
+    """A sticker's proposal takes another id when a stake joins it, and must keep its handler."""
+    return {proposal.id, proposal.sighting.id} if proposal.sighting else {proposal.id}
 
 
 def _allows(offered: Choice, chosen: Choice) -> bool:

@@ -17,10 +17,11 @@ from msgspec import Struct
 from pi_app.api.map import MapCache
 from pi_app.api.routes import receipt_reply
 from pi_app.base.health import Health, HealthChecks
+from pi_app.games.attunement.commands import Seq
 from pi_app.games.attunement.desk import Choice, Chore, Proposal
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.ref_view import RefView
-from pi_app.games.interface import SEATS, Role
+from pi_app.games.interface import SEATS, Actor, Role
 from pi_app.refs.desk import RefDesk
 from pi_app.table.table import Table
 from pi_app.web.access import STAFF, Access, caller
@@ -33,6 +34,7 @@ from pi_app.web.streams import Streams
 class NextUndo(Struct, frozen=True):
     seq: int
     summary: str
+    actor: Actor | None
 
 
 class StoryInPlay(Struct, frozen=True):
@@ -52,6 +54,7 @@ class RefDocument(Struct, frozen=True):
     view: RefView
     undo: NextUndo | None
     proposals: list[Proposal]
+    handlers: Mapping[str, str]
     chores: list[Chore]
     stories: list[StoryInPlay]
     trouble: str | None
@@ -68,6 +71,11 @@ class Confirmation(Struct, forbid_unknown_fields=True):
     choice: Choice
     override: bool = False
     prepaid: bool = False
+    since: Seq | None = None
+
+
+class Handling(Struct, forbid_unknown_fields=True):
+    take_over: bool = False
 
 
 class Promotion(Struct, forbid_unknown_fields=True):
@@ -95,7 +103,7 @@ class RefPageRoutes:
 
     @get("/ref", Role.REF)
     def ref_page(self) -> str:
-        return page("Ref", "ref/ref.js", "ref/ref.css", "ref/setup/prompt.css")
+        return page("Ref", "ref/ref.js", "ref/ref.css", "ref/setup/prompt.css", name=caller().name)
 
     @get("/ref/sheet", Role.REF)
     def paper_sheet(self) -> Response:
@@ -123,8 +131,9 @@ class RefPageRoutes:
             seq=snapshot.seq,
             opened_at_seq=table.opened_at_seq,
             view=GAME.ref_view(state, table.clock.now()),
-            undo=NextUndo(undo.seq, undo.summary) if undo else None,
+            undo=NextUndo(undo.seq, undo.summary, undo.actor) if undo else None,
             proposals=agenda.proposals,
+            handlers=agenda.handlers,
             chores=agenda.chores,
             stories=[StoryInPlay(game.name, game.title) for game in in_play if game is not GAME],
             trouble=table.trouble,
@@ -150,8 +159,15 @@ class DeskRoutes:
     def confirm(self, proposal: str) -> Response:
         asked = body(Confirmation)
         return receipt_reply(
-            self.desk.confirm(proposal, asked.choice, caller(), override=asked.override, prepaid=asked.prepaid)
+            self.desk.confirm(
+                proposal, asked.choice, caller(), override=asked.override, prepaid=asked.prepaid, since=asked.since
+            )
         )
+
+    @post("/api/proposals/<proposal>/handle", Role.REF)
+    def handle(self, proposal: str) -> Response:
+        self.desk.handle(proposal, caller(), take_over=body(Handling).take_over)
+        return self.agenda()
 
     @post("/api/proposals/<proposal>/decline", Role.REF)
     def decline(self, proposal: str) -> Response:

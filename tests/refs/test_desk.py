@@ -5,9 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import astuple, replace
 
-from pi_app.games.interface import Refusal
-from pi_app.refs.desk import PanelDesk, RefDesk
+from pi_app.games.interface import Actor, Refusal, Role
+from pi_app.refs.desk import HANDLING_SECONDS, PanelDesk, RefDesk
 from tests.support.tables import REF
+
+ANA, BEN = Actor(Role.REF, name="Ana"), Actor(Role.REF, name="Ben")
 
 
 class Tent:
@@ -307,3 +309,43 @@ def test_auto_mode_does_not_trust_a_change_of_colour_alone(tent, dialled, concep
     tent.desk.judge_prepaid()
 
     assert tent.game.state.attunements == {"Melita": concept}
+
+
+def test_a_proposal_has_one_handler_until_it_is_taken_over_or_left_too_long(tent):
+    tent.shows(Melita="Devotion")
+    tent.desk.handle(tent.proposals[0].id, ANA)
+    tent.stake(1, "Devotion")
+    [joined] = tent.proposals
+
+    with pytest.raises(Refusal, match="Ana is handling"):
+        tent.desk.handle(joined.id, BEN)
+    with pytest.raises(Refusal, match="Give your name"):
+        tent.desk.handle(joined.id, REF, take_over=True)
+    tent.desk.handle(joined.id, BEN, take_over=True)
+    assert tent.desk.agenda().handlers == {joined.id: "Ben"}
+
+    tent.game.time.advance(HANDLING_SECONDS)
+    assert tent.desk.agenda().handlers == {}
+
+
+def test_auto_mode_spends_no_credit_on_a_proposal_that_a_ref_is_taking_coins_for(tent):
+    tent.game.do("house_rules", mode="auto")
+    tent.game.do("prepay", character="Geo", drachma=5)
+    tent.stake(1, "Devotion", "Melita")
+    tent.desk.handle(tent.proposals[0].id, ANA)
+
+    tent.desk.judge_prepaid()
+
+    assert tent.game.state.characters["Geo"].credit == 5
+
+
+@pytest.mark.parametrize(("entered_for", "code"), [("Geo", "proposal_gone"), ("Asha", "just_entered")])
+def test_a_proposal_is_not_paid_after_its_move_was_entered_by_hand(tent, entered_for, code):
+    tent.stake(1, "Devotion", "Thugga")
+    [proposal], since = tent.proposals, tent.game.table.snapshot.seq
+    tent.game.attune("Thugga", "Devotion", by=entered_for)
+
+    with pytest.raises(Refusal, match=f'just entered "{entered_for}: Thugga to Devotion"') as refused:
+        tent.desk.confirm(proposal.id, proposal.choices[0], BEN, since=since)
+
+    assert (refused.value.code, tent.game.state.streak) == (code, 1)

@@ -6,25 +6,18 @@ from playwright.sync_api import expect
 from pi_app.base.health import Health
 from pi_app.games.attunement.board import Route
 from tests.support.attunement import NILE
-from tests.support.ref_phone import Phone
+from tests.support.ref_phone import Phone, open_phone, scene, with_geo
 from tests.support.tables import eventually
 
 
 @pytest.fixture
 def served(serve, small_board):
-    served = serve(board=small_board)
-    served.command("grant", character="Geo", skills=["Devotion", "Passion", "oscillate", "road"])
-    return served
+    return with_geo(serve(board=small_board))
 
 
 @pytest.fixture
 def phone(served, visit):
-    return Phone(served, visit(served.url("/ref", "ref")))
-
-
-def scene(served, **cities):
-    outcome = served.command("correct", cities=cities)
-    served.command("dismiss", cards=[outcome["seq"]])
+    return open_phone(served, visit)
 
 
 def test_a_move_by_hand_takes_four_taps_and_three_letters_and_shows_on_another_phone(served, phone, visit):
@@ -139,9 +132,10 @@ def test_a_long_chain_is_asked_about_again_and_a_road_is_tapped_on_the_map(serve
     expect(phone.dock).to_contain_text("Take 10 drachma from Geo")
     phone.type_city(*NILE[3:11])
     expect(phone.dock).to_contain_text("Take 18 drachma")
-    phone.tap("Paid")
+    expect(phone.dock.get_by_role("button", name="Paid")).to_be_disabled()
+    phone.tap("Fire", "Paid")
     phone.answer("Pay it")
-    expect(phone.card).to_contain_text("34 of any element")
+    expect(phone.card).to_contain_text("34 Fire")
 
     phone.tab("Map", "Build or break a road", "Geo")
     phone.type_city("Melita")
@@ -190,6 +184,7 @@ def test_cities_wonders_and_house_rules_need_no_json(served, phone):
     phone.type_city("Jol")
     phone.dock.get_by_label("Claimant").fill("Asha")
     phone.tap("Claim")
+    phone.answer("It is a new name")
     expect(phone.card).to_contain_text("Ink the white dot")
     phone.tab("Map")
     phone.type_city("Melita")

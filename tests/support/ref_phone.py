@@ -1,13 +1,23 @@
 """The ref's page, as a finger uses it."""
 
-from tests.support.browser import tap_city
+from tests.support.browser import PHONE, tap_city
 from tests.support.tables import eventually
+
+
+def scene(served, **cities):
+    """Attune cities, leaving no card."""
+    outcome = served.command("correct", cities=cities)
+    served.command("dismiss", cards=[outcome["seq"]])
 
 
 class Phone:
     def __init__(self, served, page):
         self.served, self.page = served, page
         self.dock, self.card = page.locator(".dock"), page.locator(".card").first
+        self.dialog, self.toast = page.get_by_role("dialog"), page.locator(".toast")
+
+    def button(self, label):
+        return self.dock.get_by_role("button", name=label, exact=True)
 
     def tap(self, *labels):
         for label in labels:
@@ -33,7 +43,7 @@ class Phone:
         self.tap(*labels)
 
     def answer(self, label):
-        self.page.get_by_role("dialog").get_by_role("button", name=label).tap()
+        self.dialog.get_by_role("button", name=label).tap()
 
     def tap_city(self, *names):
         for name in names:
@@ -46,3 +56,17 @@ class Phone:
 
     def sees(self, check):
         eventually(lambda: check(self.served.state))
+
+
+def open_phone(served, visit, name=None, device=PHONE):
+    """A ref's own phone, on which they may have given a name."""
+    page = visit(served.url("/healthz", "ref"), device)
+    if name:
+        page.request.post(served.url("/api/name"), data={"name": name}, headers={"X-Wondertable": "1"})
+    page.goto(served.url("/ref"))
+    return Phone(served, page)
+
+
+def with_geo(served):
+    served.command("grant", character="Geo", skills=["Devotion", "Passion", "oscillate", "road"])
+    return served

@@ -102,6 +102,8 @@ def _subjects_of(state: State, command: Command) -> Iterable[Hashable]:
         case commands.SetBoost():
             character = command.character and state.character_names.find(command.character)
             return [("boost", command.city and city(command.city), character)]
+        case commands.Grant() | commands.Revoke():
+            return _skills_named(command)
         case commands.SetHouseRules():
             return [("rule", rule) for rule in rules_named(command)]
         case commands.MakeAvailable():
@@ -113,7 +115,13 @@ def _subjects_of(state: State, command: Command) -> Iterable[Hashable]:
     return []
 
 
+def _skills_named(command: commands.Grant | commands.Revoke) -> list[Hashable]:
+    return [("skill", name_key(command.character), name_key(skill)) for skill in command.skills]
+
+
 def _subjects_changed(step: Step) -> Iterator[Hashable]:
+    if isinstance(step.command, commands.Grant | commands.Revoke):
+        yield from _skills_named(step.command)
     if isinstance(step.command, commands.SetHouseRules):
         yield from (("rule", rule) for rule in rules_named(step.command))
     for event in step.events:

@@ -8,7 +8,7 @@ from typing import ClassVar, TypeVar
 
 from msgspec.structs import replace
 
-from pi_app.games.attunement.board import Board, Link, RosterEntry, Route, Wonder
+from pi_app.games.attunement.board import Board, Link, RosterEntry, Route, Status, Wonder
 from pi_app.games.attunement.cards import Card, Transfer, net
 from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.state import (
@@ -174,6 +174,10 @@ class WonderSet(MapEvent, frozen=True, tag="wonder_set"):
     wonder: Wonder
 
     def apply(self, state: State) -> State:
+        was = state.board.wonders.get(self.name)
+        if was and was.status is Status.NEUTRAL:
+            sign = None if self.wonder.status is Status.NEUTRAL else was.sign
+            state = replace(state, neutral_signs=_changed(state.neutral_signs, {self.name: sign}))
         return _with_board(state, wonders=state.board.wonders | {self.name: self.wonder})
 
 

@@ -39,6 +39,7 @@ class RefView(Struct, frozen=True):
     box: dict[str, Holding]
     low_stock: tuple[str, ...]
     debts: tuple[Transfer, ...]
+    neutral_signs: dict[str, str]
 
 
 def ref_view(state: State, now: float) -> RefView:
@@ -73,4 +74,5 @@ def ref_view(state: State, now: float) -> RefView:
         box=state.box,
         low_stock=tuple(what for what, holding in state.box.items() if what != DRACHMA and is_low(holding)),
         debts=state.debts,
+        neutral_signs=state.neutral_signs,
     )

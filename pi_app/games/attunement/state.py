@@ -122,6 +122,7 @@ class State(Struct, frozen=True):
     `box` has whatever refs have counted, by element or as "drachma". `redone` are the undone entries given again.
     `self_seated` are the seats that were taken by pass, and `turnovers` counts the times that each has changed hands.
     `places_lost` says how a character lost their seat or turn, until they next sit or queue.
+    `neutral_signs` has the sign that a Wonder had when it stopped being neutral.
     """
 
     printed: Board = Board()
@@ -151,6 +152,7 @@ class State(Struct, frozen=True):
     debts: tuple[Transfer, ...] = ()
     amendments: tuple[Amendment, ...] = ()
     redone: frozenset[int] = frozenset()
+    neutral_signs: dict[str, str] = {}
 
     @property
     def character_names(self) -> Names:

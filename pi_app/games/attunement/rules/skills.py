@@ -24,8 +24,9 @@ def known_or_new(ruling: Ruling, typed: str) -> str:
 def grant(ruling: Ruling, command: Grant) -> None:
     name = known_or_new(ruling, command.character)
     skills = _skills(ruling, command.skills)
+    added = not skills and name not in ruling.state.characters
     _teach(ruling, name, skills)
-    ruling.summary = f"{name} gained {', '.join(skills) or 'no skills'}"
+    ruling.summary = f"Added {name}" if added else f"{name} gained {', '.join(skills) or 'no skills'}"
 
 
 def revoke(ruling: Ruling, command: Revoke) -> None:

@@ -20,6 +20,7 @@ export function useActions(doc, place) {
   const [question, setQuestion] = useState(null);
   const [busy, setBusy] = useState(false);
   const [justStored, setJustStored] = useState(0);
+  const [newestCard, setNewestCard] = useState(null);
   const unanswered = useRef(null);
   const seqs = useRef({}).current;
   seqs.latest = Math.max(doc?.seq ?? 0, justStored);
@@ -38,13 +39,15 @@ export function useActions(doc, place) {
     setTimeout(() => setToast((current) => (current === shown ? null : current)), TOAST_MS[kind]);
   }
 
-  // Resolves to true for `yes`, false for `no`, and null if the question was closed.
+  // Resolves to true for `yes`, false for `no`, and null if the question was closed. Dialog says what else it can ask.
   const ask = (asked) =>
     new Promise((resolve) => setQuestion({ ...asked, onAnswer: (yes) => (setQuestion(null), resolve(yes)) }));
 
-  // Resolves to the answer, or to null once the ref has been told why there is none.
+  // Resolves to the answer, or to null once the ref has been told why there is none. If the request stores a command,
+  // `options` gives its `id`, and its `draft` if it has one.
   async function request(url, body, options = {}) {
-    const { draft, whenUnanswered = () => Promise.reject(new Error(NO_ANSWER)) } = options;
+    const { id, draft } = options;
+    const whenUnanswered = () => (id ? fateOf(id) : Promise.reject(new Error(NO_ANSWER)));
     setBusy(true);
     try {
       const answer = await post(url, body).catch((refusal) =>
@@ -53,6 +56,7 @@ export function useActions(doc, place) {
       if (answer.seq && url !== "/api/preview") {
         seqs.opened = seqs.latest = Math.max(seqs.latest, answer.seq);
         setJustStored(answer.seq);
+        if (answer.card) setNewestCard(answer.card.seq);
       }
       return answer;
     } catch (refusal) {
@@ -98,7 +102,7 @@ export function useActions(doc, place) {
     if (unanswered.current?.text !== text) unanswered.current = { text, id: command.id ?? newId() };
     const { id } = unanswered.current;
     const body = { ...command, id, since: sinceOf(command, draft) };
-    const outcome = await request("/api/commands", body, { draft, whenUnanswered: () => fateOf(id) });
+    const outcome = await request("/api/commands", body, { id, draft });
     if (!outcome) return null;
     unanswered.current = null;
     draft?.clear();
@@ -119,5 +123,5 @@ export function useActions(doc, place) {
     return outcome;
   }
 
-  return { toast, question, busy: busy || justStored > doc?.seq, say, ask, request, act, change, latestSeq };
+  return { toast, question, busy: busy || justStored > doc?.seq, say, ask, request, act, change, latestSeq, newestCard };
 }

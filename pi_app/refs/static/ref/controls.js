@@ -4,6 +4,10 @@ import { html, useEffect, useState } from "../public/ui.js";
 import { useTable } from "./context.js";
 import { DOUBLE_TAP_MS } from "./taps.js";
 
+const TICK_MS = 10_000;
+// The most that the table takes for any count.
+export const LARGEST_NUMBER = 1_000_000;
+
 // False for a moment after `what` changes, so that a tap meant for the last thing cannot land on the new one.
 // It starts out false too, unless `atFirst`.
 export function useSettled(what, atFirst = false) {
@@ -13,6 +17,15 @@ export function useSettled(what, atFirst = false) {
     return () => clearTimeout(timer);
   }, [what]);
   return settled === what;
+}
+
+// Redraws now and then, for a panel that shows minutes left.
+export function useTicking() {
+  const [, redraw] = useState();
+  useEffect(() => {
+    const timer = setInterval(() => redraw({}), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
 }
 
 // A button that sends something, so it waits while the table is busy or lost. It also waits for a moment when
@@ -71,7 +84,7 @@ export function NumberField({ label, value, min = 0, action = "Set", onSet }) {
     onSet(event.target.elements.number.valueAsNumber);
   }
   return html`<form class="row field" key=${value} onSubmit=${submit}>
-    <label class="grow">${label}<input name="number" type="number" min=${min} defaultValue=${value} required /></label>
+    <label class="grow">${label}<input name="number" type="number" min=${min} max=${LARGEST_NUMBER} defaultValue=${value} required /></label>
     <${Send}>${action}<//>
   </form>`;
 }

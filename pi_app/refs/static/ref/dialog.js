@@ -1,20 +1,27 @@
 import { html, useEffect, useRef } from "../public/ui.js";
 import { useSettled } from "./controls.js";
 
-export function Dialog({ title, text, yes, no = "Cancel", danger, onAnswer }) {
+// A question. Its answer may also be one of `options`, or what was typed into a `field` ({label, value}).
+export function Dialog({ title, text, options = [], field, yes, no = "Cancel", danger, onAnswer }) {
   const dialog = useRef();
-  const settled = useSettled(onAnswer);
+  const waiting = !useSettled(onAnswer);
   useEffect(() => dialog.current.showModal(), []);
-  return html`<dialog ref=${dialog} aria-label=${title} onClose=${() => onAnswer(null)}>
-    <div class="stack">
+  function submit(event) {
+    event.preventDefault();
+    onAnswer(field ? event.target.elements.typed.value : true);
+  }
+  return html`<dialog ref=${dialog} aria-label=${title} class=${field ? "typing" : ""} onClose=${() => onAnswer(null)}>
+    <form class="stack" onSubmit=${submit}>
       <h2>${title}</h2>
       <p>${text}</p>
+      ${field &&
+      html`<input name="typed" aria-label=${field.label} placeholder=${field.label} defaultValue=${field.value ?? ""}
+        maxlength="80" autocomplete="off" required />`}
+      ${options.map((option) => html`<button type="button" class="primary" disabled=${waiting} onClick=${() => onAnswer(option)}>${option}</button>`)}
       <div class="row">
-        <button class="grow" disabled=${!settled} onClick=${() => onAnswer(false)}>${no}</button>
-        <button class="grow ${danger ? "danger" : "primary"}" disabled=${!settled} onClick=${() => onAnswer(true)}>
-          ${yes}
-        </button>
+        <button type="button" class="grow" disabled=${waiting} onClick=${() => onAnswer(false)}>${no}</button>
+        <button class="grow ${danger ? "danger" : options.length ? "" : "primary"}" disabled=${waiting}>${yes}</button>
       </div>
-    </div>
+    </form>
   </dialog>`;
 }

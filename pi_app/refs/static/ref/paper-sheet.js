@@ -1,6 +1,7 @@
 // The game on one page, kept on this phone, so that play can go on by hand with the Pi off.
 import { PRACTICE, storageKey } from "../public/practice.js";
 import { html, render, useEffect } from "../public/ui.js";
+import { noteHeading } from "./notes.js";
 import { BUILDER_SKILLS, CONSEQUENCES } from "./words.js";
 
 export const SHEET = PRACTICE ? "/ref/sheet?practice" : "/ref/sheet";
@@ -41,6 +42,8 @@ function Sheet({ view, board }) {
     <p>Next failure: ${view.next_failure.map((name) => CONSEQUENCES[name].order).join(" ") || "only the mover feels it."}</p>
     <p>A city that becomes complete pays its routes times ${view.house_rules.payout_multipliers.join(", then ")}.</p>
     ${view.boosts.map((boost) => html`<p>Boost ${boost.level} on ${boost.city ?? boost.character ?? "the table"}.</p>`)}
+    ${view.notes.length > 0 && html`<h2>Notes</h2>`}
+    ${list(view.notes.map((note) => [noteHeading(note), note.text]), String)}
     <table>
       <tr><th>City</th><th>Concept</th><th>Times paid</th><th>Routes</th></tr>
       ${Object.keys(board.cities).sort().map((name) => html`<${CityRow} name=${name} view=${view} board=${board} />`)}

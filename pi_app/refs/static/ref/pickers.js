@@ -62,6 +62,14 @@ export function CharacterPicker({ onPick, skill }) {
   </div>`;
 }
 
+// Who is making a chain or a road. A tap on the name changes it. `children` say what the move is so far.
+export const MoverChip = ({ by, onChange, onCancel, children }) =>
+  html`<div class="row draft">
+    <button onClick=${onChange}><span>${by ?? "No character"}</span></button>
+    <p class="grow">${children}</p>
+    <button class="plain cancel" aria-label="Cancel this move" onClick=${onCancel}>✕</button>
+  </div>`;
+
 // A name for a form. It suggests everyone known, and takes a new name too.
 export function NameField({ name, label, ...props }) {
   const { view, board } = useTable();

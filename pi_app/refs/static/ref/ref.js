@@ -7,10 +7,11 @@ import { useTellTheTime } from "./clock.js";
 import { Ref } from "./context.js";
 import { Dialog } from "./dialog.js";
 import { GameOpsBanner } from "./gameops-banner.js";
+import { useOwnName } from "./own-name.js";
 import { SHEET, usePaperSheet } from "./paper-sheet.js";
 import { useHistory, withTab } from "./place.js";
 import { RefMap } from "./ref-map.js";
-import { Play } from "./play/play.js";
+import { Play, waitingFor } from "./play/play.js";
 import { Prompt } from "./setup/prompt.js";
 import { MapTools } from "./tabs/map-tools.js";
 import { More } from "./tabs/more.js";
@@ -27,9 +28,10 @@ const TABS = {
   More: { Panel: More },
 };
 
-function TabBar({ tab, onOpen, doc }) {
+function TabBar({ tab, onOpen, doc, me }) {
+  const { Cards, Proposals } = waitingFor(me, doc);
   const badges = {
-    Play: doc.view.cards.length + doc.proposals.length,
+    Play: Cards + Proposals,
     More: doc.health.filter((device) => device.status === "trouble").length,
   };
   return html`<nav class="tabs">
@@ -51,6 +53,7 @@ function RefPage() {
   const [visit, setVisit] = useState(0);
   const [mapUse, setMapUse] = useState({});
   const { toast, question, ...actions } = useActions(doc, place);
+  const ownName = useOwnName(actions);
   useSingleTaps();
 
   // Opens a tab at its start, when the job on this one is done.
@@ -66,14 +69,14 @@ function RefPage() {
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
   const { Panel, usesMap } = TABS[tab];
   const busy = actions.busy || stale;
-  const context = { ...actions, busy, doc, view: doc.view, board, chart, now, setMapUse, open, place, go };
+  const context = { ...actions, ...ownName, busy, doc, view: doc.view, board, chart, now, setMapUse, open, place, go };
   return html`<${Ref.Provider} value=${context}>
     <${StaleBanner} stale=${stale}><a href=${SHEET} target="_blank">Paper sheet</a><//>
     <div class="ref ${usesMap ? "with-map" : ""}">
       <${TopBar} />
       <${RefMap} ...${mapUse} />
       <main class="dock"><${Prompt} /><${Panel} key=${visit} /></main>
-      <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} />
+      <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} me=${ownName.me} />
     </div>
     <${GameOpsBanner} />
     ${toast && html`<p class="toast ${toast.kind}" role="alert">${toast.text}</p>`}

@@ -34,4 +34,22 @@ export function quintessence(payouts) {
     .join(" + ");
 }
 
+// As in "2 drachma, 6 Fire": the part of a transfer that goes to the character (`sign` 1) or comes from them (-1).
+export const amounts = ({ drachma = 0, quintessence = {} }, sign) =>
+  Object.entries({ drachma, ...quintessence })
+    .filter(([, amount]) => amount * sign > 0)
+    .map(([what, amount]) => `${Math.abs(amount).toLocaleString("en")}\u00a0${what}`)
+    .join(", ");
+
+// What must change hands before a card is done, or "" if nothing must.
+export const owedOn = ({ hand_out = [], take_back = [], refund, settle = [] }) =>
+  [
+    hand_out.length > 0 && `Hand out ${quintessence(hand_out)}`,
+    take_back.length > 0 && `Take back ${quintessence(take_back)}`,
+    refund > 0 && `Refund ${refund} drachma`,
+    settle.length > 0 && "Settle up",
+  ]
+    .filter(Boolean)
+    .join(". ");
+
 export const minutesUntil = (time, now) => Math.max(0, Math.ceil((time - now) / 60));

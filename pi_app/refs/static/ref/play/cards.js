@@ -4,7 +4,8 @@ import { AlertStatus } from "../alert-status.js";
 import { AnnounceCard } from "../announce.js";
 import { useMap, useTable } from "../context.js";
 import { Concept, HoldToSee, Send, useSettled } from "../controls.js";
-import { CONSEQUENCES, FAULTS, quintessence } from "../words.js";
+import { CONSEQUENCES, FAULTS, owedOn, quintessence } from "../words.js";
+import { Folded, MoreBelow, useOpenOne } from "./folding.js";
 
 const VERDICTS = { success: "Success", failure: "Failure" };
 
@@ -44,8 +45,9 @@ export const WhyItFailed = ({ faults = [] }) =>
   faults.length > 0 &&
   html`<${HoldToSee} label="Hold for why">${faults.map((fault) => html`<p>${FAULTS[fault]}</p>`)}<//>`;
 
-function Card({ card, settled }) {
-  const { doc, act, now } = useTable();
+function Card({ card, others, onDone }) {
+  const { doc, now } = useTable();
+  const settled = useSettled(card.seq);
   return html`<article class="card ${card.result}" data-seq=${card.seq}>
     <h2>${VERDICTS[card.result] && html`<span class="verdict">${VERDICTS[card.result]} </span>`}${card.title}</h2>
     ${card.seq <= doc.opened_at_seq &&
@@ -55,23 +57,51 @@ function Card({ card, settled }) {
     <${CardLines} card=${card} />
     <div class="row foot">
       <${WhyItFailed} faults=${card.faults} />
-      <${Send} class="primary grow" disabled=${!settled} onClick=${() => act({ do: "dismiss", cards: [card.seq] })}>Done<//>
+      <${MoreBelow} count=${others} />
+      <${Send} class="primary grow" disabled=${!settled} onClick=${onDone}>Done<//>
     </div>
   </article>`;
 }
 
+// A card with no ref's name on it is everyone's.
+export const isFor = (me, card) => !card.ref || card.ref === me;
+
 export function Cards({ onCity }) {
-  const { view, act } = useTable();
+  const { view, me, newestCard, ask, askName, act } = useTable();
   const cards = [...view.cards].reverse();
-  const seqs = cards.map((card) => card.seq);
-  const settled = useSettled(seqs.join());
-  const ring = [...Object.keys(cards[0]?.place ?? {}), ...(cards[0]?.peel ?? [])];
+  const own = cards.filter((card) => isFor(me, card));
+  const { open, show, finish } = useOpenOne(own.map((card) => card.seq), newestCard);
+  const reading = own.find((card) => card.seq === open);
+  const folded = [...own, ...cards.filter((card) => !isFor(me, card))].filter((card) => card !== reading);
+  const clearable = own.filter((card) => card !== reading && !owedOn(card)).map((card) => card.seq);
+  const ring = [...Object.keys(reading?.place ?? {}), ...(reading?.peel ?? [])];
   useMap({ onTap: onCity, ring, focus: ring[0] });
-  return html`<div class="sheet stack" key=${seqs[0]}>
-    ${cards.map((card) => html`<${Card} key=${card.seq} card=${card} settled=${settled} />`)}
-    ${cards.length > 1 &&
-    html`<${Send} class="plain" disabled=${!settled} onClick=${() => act({ do: "dismiss", cards: seqs })}>
-      All ${cards.length} are done
+
+  function done() {
+    finish(open);
+    act({ do: "dismiss", cards: [open] });
+  }
+
+  async function takeOver(card) {
+    const text = `${owedOn(card)}. Ask ${card.ref} first: it may have been done.`;
+    if (owedOn(card) && !(await ask({ title: `Take over ${card.ref}’s card?`, text, yes: "Take it over" }))) return;
+    if (!me) await askName();
+    if (await act({ do: "take_card", card: card.seq })) show(card.seq);
+  }
+
+  const detail = (card) => [!isFor(me, card) && `With ${card.ref}`, VERDICTS[card.result], owedOn(card)].filter(Boolean).join(" · ");
+  return html`<div class="sheet stack" key=${open}>
+    ${reading && html`<${Card} card=${reading} others=${folded.length} onDone=${done} />`}
+    ${folded.map(
+      (card) => html`<${Folded} key=${card.seq} title=${card.title} detail=${detail(card)}>
+        ${isFor(me, card)
+          ? html`<button onClick=${() => show(card.seq)}>Open</button>`
+          : html`<${Send} class="plain" onClick=${() => takeOver(card)}>Take over<//>`}
+      <//>`,
+    )}
+    ${clearable.length > 1 &&
+    html`<${Send} class="plain" means=${clearable} onClick=${() => act({ do: "dismiss", cards: clearable })}>
+      Clear the ${clearable.length} that owe nothing
     <//>`}
   </div>`;
 }

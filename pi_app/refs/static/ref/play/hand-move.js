@@ -1,8 +1,10 @@
 // A move by hand: character, city, concept, Paid. The map can be tapped at any step.
 import { html, useState } from "../../public/ui.js";
 import { useMap, useTable } from "../context.js";
-import { Concept, ConceptChoices, RoleplayTimer, Send, useSettled } from "../controls.js";
+import { Concept, ConceptChoices, RoleplayTimer, Send } from "../controls.js";
+import { NamePrompt } from "../own-name.js";
 import { CharacterPicker, CityPicker } from "../pickers.js";
+import { Checkout } from "./checkout.js";
 
 function Stories() {
   const { doc, ask, act } = useTable();
@@ -17,7 +19,7 @@ function Who({ onPick }) {
   const { view, open } = useTable();
   const [last] = useState(view.last_move);
   const again = last?.kind === "attune" && last.by && Object.hasOwn(view.characters, last.by);
-  return html`<h2>Who is attuning?</h2>
+  return html`<div class="row"><h2 class="grow">Who is attuning?</h2><${NamePrompt} /></div>
     ${again &&
     html`<button class="again" onClick=${() => onPick({ by: last.by, concept: last.concepts[0] })}>
       Same again: ${last.by} <${Concept} name=${last.concepts[0]} />
@@ -35,23 +37,27 @@ function WhichConcept({ known, onPick }) {
     ${!all && html`<button class="plain" onClick=${() => setAll(true)}>Another concept…</button>`}`;
 }
 
-function Pay({ move, onPaid }) {
-  const { view } = useTable();
-  // The table refuses the move if this is not its price.
-  const price = Object.hasOwn(view.attunements, move.city) ? view.house_rules.reattune_cost : view.house_rules.attune_cost;
-  const credit = view.characters[move.by]?.credit ?? 0;
-  const settled = useSettled(price);
-  const pay = (prepaid) => onPaid({ ...move, price, prepaid });
-  return html`<p class="price">Take <strong>${price} drachma</strong></p>
-    ${credit >= price && html`<${Send} disabled=${!settled} onClick=${() => pay(true)}>Use credit (${credit} left)<//>`}
-    <div class="row foot">
-      <${RoleplayTimer} seconds=${10} />
-      <${Send} class="primary grow" disabled=${!settled} onClick=${() => pay(false)}>Paid<//>
-    </div>`;
+// `since` cannot tell of a move that was entered just before this one was begun, or of one that is about to be.
+function handledElsewhere({ doc, view, me }, { city, concept }) {
+  const isSame = (other) => other.city === city && other.concept === concept;
+  const handler = doc.handlers[doc.proposals.find(({ choices }) => choices.some(isSame))?.id];
+  if (handler && handler !== me) return `${handler} is handling this move as a proposal.`;
+  const last = view.last_move;
+  const card = last?.kind === "attune" && isSame({ city: last.cities[0], concept: last.concepts[0] }) && view.cards.find(({ seq }) => seq === last.seq);
+  return card?.ref && card.ref !== me && `${card.ref} still has the card for “${card.title}”. Is this a second move?`;
 }
 
-// `Finish` takes the place of paying, for moves that are only being written down.
-export function HandMove({ draft, onDraft, onPaid, Finish = Pay }) {
+export function Pay({ move, begun }) {
+  const table = useTable();
+  const warning = handledElsewhere(table, move);
+  const pay = (command) => table.act(command, begun);
+  return html`<${Checkout} move=${{ do: "attune", ...move }} draft=${begun} onPaid=${pay} beside=${html`<${RoleplayTimer} seconds=${10} />`}>
+    ${warning && html`<p class="caution">${warning}</p>`}
+  <//>`;
+}
+
+// `Finish` is the last step: `Pay`, which needs the draft as `begun`, or another for moves that are only written down.
+export function HandMove({ draft, onDraft, Finish, ...forFinish }) {
   const { view, board } = useTable();
   const { by, city, concept } = draft;
   const conceptsOf = (name) => (view.characters[name]?.skills ?? []).filter((skill) => board.concepts[skill]);
@@ -68,7 +74,7 @@ export function HandMove({ draft, onDraft, onPaid, Finish = Pay }) {
     if (by === undefined) return html`<${Who} onPick=${pickCharacter} />`;
     if (!city) return html`<${CityPicker} focused onPick=${(picked) => set({ city: picked })} />`;
     if (!concept) return html`<${WhichConcept} known=${conceptsOf(by)} onPick=${(picked) => set({ concept: picked })} />`;
-    return html`<${Finish} move=${{ by, city, concept }} onPaid=${onPaid} />`;
+    return html`<${Finish} move=${{ by, city, concept }} ...${forFinish} />`;
   }
 
   if (view.wheel_started) return html`<p class="sheet quiet">The Wheel of Fire has started, so there are no more moves.</p>`;

@@ -1,46 +1,72 @@
-// The Play tab. Left alone, it shows the next thing to do: a card, then a proposal, then a new move.
-import { html, useEffect, useState } from "../../public/ui.js";
+// The Play tab. Left alone, it shows this ref's next thing to do: a card, then a proposal, then a new move.
+import { html, useEffect, useRef, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
-import { Cards } from "./cards.js";
+import { useDraft } from "../draft.js";
+import { Cards, isFor } from "./cards.js";
 import { Chores } from "./chores.js";
-import { HandMove } from "./hand-move.js";
-import { Proposals } from "./proposals.js";
+import { HandMove, Pay } from "./hand-move.js";
+import { Proposals, isOpenTo, waitingStakes } from "./proposals.js";
+
+// How many cards and proposals wait for this ref, leaving out those that another has.
+export const waitingFor = (me, doc) => ({
+  Cards: doc.view.cards.filter((card) => isFor(me, card)).length,
+  Proposals: doc.proposals.filter((proposal) => isOpenTo(me, doc, proposal)).length,
+});
+
+let cardBroughtUp = null;
 
 export function Play() {
-  const { doc, view, act } = useTable();
-  const [draft, setDraft] = useState({});
+  const { doc, view, me, newestCard } = useTable();
+  const draft = useDraft("move", {});
   const [picked, setPicked] = useState(null);
-  const counts = { Cards: view.cards.length, Proposals: doc.proposals.length, Chores: doc.chores.length };
-  const next = Object.keys(draft).length ? "Move" : (["Cards", "Proposals"].find((name) => counts[name]) ?? "Move");
+  const counts = { Cards: view.cards.length, Proposals: doc.proposals.length + waitingStakes(doc).length, Chores: doc.chores.length };
+  const waiting = waitingFor(me, doc);
+
+  // A list that is showing stays while it has work, so that a card cannot replace the proposal being paid for.
+  const shown = useRef("Move");
+  const next = Object.keys(draft.value).length ? "Move" : ([shown.current, "Cards", "Proposals"].find((name) => waiting[name]) ?? "Move");
   const showing = picked ?? next;
+  shown.current = showing;
 
   useEffect(() => {
     if (counts[picked] === 0) setPicked(null);
   }, [counts[picked]]);
+  // Once this ref's own are done, the others' are not worth staying for.
+  const hadOwn = useRef(false);
+  useEffect(() => {
+    if (hadOwn.current && picked === "Cards" && !waiting.Cards) setPicked(null);
+    hadOwn.current = waiting.Cards > 0;
+  }, [waiting.Cards]);
 
-  function finish(outcome) {
-    if (!outcome) return;
-    setDraft({});
-    setPicked(null);
-  }
+  // The card for what this phone has just entered comes to the front, once.
+  const hasNewest = view.cards.some((card) => card.seq === newestCard);
+  useEffect(() => {
+    if (!hasNewest || newestCard === cardBroughtUp) return;
+    cardBroughtUp = newestCard;
+    setPicked("Cards");
+  }, [hasNewest, newestCard]);
 
   function redraft(changed) {
-    setDraft(changed);
+    draft.set(changed);
     setPicked(null);
   }
 
-  const onCity = (city) => redraft({ city });
-  const pay = async (move) => finish(await act({ do: "attune", ...move }));
+  function begin(known) {
+    draft.clear();
+    redraft(known);
+  }
+
+  const onCity = (city) => begin({ city });
   return html`<div class="strip">
       ${["Move", ...Object.keys(counts)].map(
         (name) => html`<button data-list=${name} aria-current=${name === showing} disabled=${counts[name] === 0}
           onClick=${() => setPicked(name)}>
-          ${name} ${counts[name] > 0 && html`<span class="badge ${name === "Chores" ? "soft" : ""}">${counts[name]}</span>`}
+          ${name} ${counts[name] > 0 && html`<span class="badge ${waiting[name] ? "" : "soft"}">${waiting[name] || counts[name]}</span>`}
         </button>`,
       )}
     </div>
-    ${showing === "Move" && html`<${HandMove} draft=${draft} onDraft=${redraft} onPaid=${pay} />`}
+    ${showing === "Move" && html`<${HandMove} draft=${draft.value} onDraft=${redraft} Finish=${Pay} begun=${draft} />`}
     ${showing === "Cards" && html`<${Cards} onCity=${onCity} />`}
-    ${showing === "Proposals" && html`<${Proposals} onCity=${onCity} onJudged=${finish} />`}
+    ${showing === "Proposals" && html`<${Proposals} onMove=${begin} />`}
     ${showing === "Chores" && html`<${Chores} onCity=${onCity} onPromoted=${() => setPicked("Proposals")} />`}`;
 }

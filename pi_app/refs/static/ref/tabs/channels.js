@@ -3,6 +3,7 @@ import { html, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Check, Choices, Group, Send, toggled } from "../controls.js";
 import { NameField } from "../pickers.js";
+import { useSpellingCheck } from "../spelling.js";
 import { ELEMENTS } from "../words.js";
 
 const BLANK = { caster: "", same_blood: false, master_builder: false, ignore_roster: false, elements: [] };
@@ -15,8 +16,11 @@ export function Channels({ target }) {
   const listed = board.roster[target]?.concepts;
   const drawing = !again && (!listed || form.ignore_roster);
   const ready = form.caster.trim() && form.same_blood && (!drawing || form.elements.length > 0);
-  const cast = async () =>
-    (await act({ do: "open_channels", target, ...form, elements: drawing ? form.elements : null })) && open("Play");
+  const checkSpelling = useSpellingCheck();
+  async function cast() {
+    const caster = await checkSpelling(form.caster);
+    if (caster && (await act({ do: "open_channels", target, ...form, caster, elements: drawing ? form.elements : null }))) open("Play");
+  }
 
   const check = (key, label) => html`<${Check} checked=${form[key]} onChange=${set(key)}>${label}<//>`;
   return html`<div>

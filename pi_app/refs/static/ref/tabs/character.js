@@ -2,18 +2,38 @@
 import { html } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Choices, Concept, Group, NumberField, Send } from "../controls.js";
+import { Notes } from "../notes.js";
 import { BUILDER_SKILLS, SEATS, minutesUntil } from "../words.js";
 import { Boost } from "./boost.js";
 
 export const seatOf = (view, name) => SEATS.find((seat) => view.seated[seat] === name);
 
+// What seating `name` at `seat`, or getting them up from it, would cost anyone.
+function losses(view, name, seat) {
+  const sitter = view.seated[seat];
+  const stakes = [...new Set([seat, seatOf(view, name)])].map((each) => view.stakes[each]).filter(Boolean);
+  return [
+    ...(sitter && sitter !== name ? [`${sitter} is sitting there, and will lose the seat.`] : []),
+    ...stakes.map(({ character, concept }) => `${character}’s stake of ${concept} will be dropped.`),
+  ];
+}
+
 function Seat({ name }) {
-  const { view, act } = useTable();
+  const { view, ask, act, latestSeq } = useTable();
   const own = seatOf(view, name);
-  const sit = (seat) => act({ do: "seat", seat, character: seat === own ? null : name });
+  const stake = view.stakes[own];
+  async function sit(seat) {
+    const command = { do: "seat", seat, character: seat === own ? null : name };
+    const text = losses(view, name, seat).join(" ");
+    if (!text) return act(command);
+    const [title, yes] = seat === own ? [`Empty seat ${seat}?`, "Empty it"] : [`Give ${name} seat ${seat}?`, "Seat them"];
+    const since = latestSeq();
+    if (await ask({ title, text, yes, danger: true })) act({ ...command, since });
+  }
   const taken = SEATS.filter((seat) => view.seated[seat] && seat !== own).map((seat) => `${seat} ${view.seated[seat]}`);
   return html`<${Group} title="Seat">
     <${Choices} narrow options=${SEATS} chosen=${own} onChoose=${sit} />
+    ${stake && html`<p>Staked <${Concept} name=${stake.concept} /> on ${stake.city ?? "no city yet"}</p>`}
     ${taken.length > 0 && html`<p class="quiet">Taken: ${taken.join(", ")}</p>`}
   <//>`;
 }
@@ -45,5 +65,6 @@ export function CharacterSheet({ name, onChannels }) {
       <${Choices} options=${[...Object.keys(board.concepts), ...Object.keys(BUILDER_SKILLS)]} chosen=${skills}
         onChoose=${toggle} label=${(skill) => html`<${Concept} name=${BUILDER_SKILLS[skill] ?? skill} />`} />
     <//>
-    ${character?.skills && html`<${Standing} name=${name} character=${character} />`}`;
+    ${character?.skills && html`<${Standing} name=${name} character=${character} />`}
+    <${Notes} character=${name} />`;
 }

@@ -2,14 +2,18 @@
 import { html, plural } from "../../public/ui.js";
 import { useMap, useTable } from "../context.js";
 import { Choices, Concept, ConceptChoices, Group, NumberField, Send } from "../controls.js";
+import { Notes } from "../notes.js";
 import { NameField } from "../pickers.js";
+import { useSpellingCheck } from "../spelling.js";
 import { Boost } from "./boost.js";
 
 function Claim({ city }) {
   const { view, act, open } = useTable();
+  const checkSpelling = useSpellingCheck();
   async function submit(event) {
     event.preventDefault();
-    if (await act({ do: "claim", city, by: event.target.elements.by.value })) open("Play");
+    const by = await checkSpelling(event.target.elements.by.value, { askIfNew: true });
+    if (by && (await act({ do: "claim", city, by }))) open("Play");
   }
   return html`<${Group} title="Claim">
     ${view.claims[city]
@@ -36,6 +40,7 @@ export function CitySheet({ city, onCity }) {
     <${NumberField} label="Times that it has paid" value=${view.times_paid[city] ?? 0}
       onSet=${(times) => correct({ times_paid: { [city]: times } })} />
     <${Boost} city=${city} />
+    <${Notes} city=${city} />
     <${Group} title="Magisterium">
       <${Choices} options=${[...Object.keys(board.magisteria), null]} chosen=${magisterium}
         label=${(name) => name ?? "None"} onChoose=${(chosen) => change({ do: "annex", city, magisterium: chosen })} />

@@ -8,10 +8,12 @@ import { CallGameOps, GameOpsPage } from "../gameops-page.js";
 import { SHEET, erasePaperSheet } from "../paper-sheet.js";
 import { usePlace } from "../place.js";
 import { Codes } from "./codes.js";
+import { Handover } from "./handover.js";
 import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
 
 const PAGES = {
+  Handover: { Page: Handover, detail: "Notes, and all that the next ref must know" },
   GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
   Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },
   History: { Page: History, detail: "Search all that has happened" },
@@ -25,7 +27,7 @@ const Device = ({ name, status, detail }) =>
   html`<p class="device ${status}"><strong>${name}: ${HEALTH[status]}. </strong><span class="quiet">${detail}</span></p>`;
 
 function Menu({ onOpen }) {
-  const { doc } = useTable();
+  const { doc, me, askName } = useTable();
   const signOut = async () => {
     const { next } = await post("/signout");
     erasePaperSheet();
@@ -41,6 +43,7 @@ function Menu({ onOpen }) {
     <${Item} title="Paper sheet" detail="The game on one page, even with the Pi off. Bookmark it" href=${SHEET} />
     ${doc.tools.map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
     <${Group} title="Devices">${devices(false)}<//>
+    <button class="plain" onClick=${askName}>${me ? `You are ${me}: change the name` : "Give your name"}</button>
     <button class="plain" onClick=${signOut}>Sign out</button>`;
 }
 

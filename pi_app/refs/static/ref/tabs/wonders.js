@@ -9,10 +9,11 @@ const STATUSES = { neutral: "Neutral", exclude: "Exclude", enhance: "Enhance", i
 const takesTitan = (status) => status === "exclude" || status === "enhance";
 
 function WonderSheet({ name }) {
-  const { board, change } = useTable();
+  const { view, board, change } = useTable();
   const wonder = board.wonders[name];
   const [wanted, setWanted] = useState(null);
   const status = wanted ?? wonder.status;
+  const formerSign = view.neutral_signs[name];
   const others = Object.keys(board.wonders).filter((other) => other !== name).sort();
   const linked = others.filter((other) => board.links.some((link) => link.includes(name) && link.includes(other)));
   const set = async (fields) => (await change({ do: "wonder", wonder: name, ...fields })) && setWanted(null);
@@ -20,7 +21,7 @@ function WonderSheet({ name }) {
 
   function pickStatus(picked) {
     setWanted(takesTitan(picked) ? picked : null);
-    if (!takesTitan(picked) && picked !== wonder.status) set({ status: picked });
+    if (!takesTitan(picked) && picked !== wonder.status) set({ status: picked, sign: picked === "neutral" ? formerSign : null });
   }
 
   function submitTitan(event) {
@@ -29,12 +30,15 @@ function WonderSheet({ name }) {
   }
 
   return html`<p class="quiet">${[wonder.title, wonder.city ?? "not on the map"].filter(Boolean).join(", ")}</p>
-    <${Choices} options=${Object.keys(STATUSES)} chosen=${status} label=${(each) => STATUSES[each]} onChoose=${pickStatus} />
+    <${Choices} options=${Object.keys(STATUSES)} chosen=${wonder.status} label=${(each) => STATUSES[each]} onChoose=${pickStatus} />
     ${takesTitan(status) &&
     html`<form class="row field" onSubmit=${submitTitan}>
-      <label class="grow">Which Titan?<input name="titan" maxlength="80" defaultValue=${wonder.titan ?? ""} required /></label>
+      <label class="grow">${STATUSES[status]} which Titan?
+        <input name="titan" maxlength="80" defaultValue=${wonder.titan ?? ""} required />
+      </label>
       <${Send} class="primary">Set<//>
     </form>`}
+    ${formerSign && wonder.status !== "neutral" && html`<p class="quiet">Neutral will bring back its sign, ${formerSign}.</p>`}
     ${status === "neutral" &&
     html`<${Group} title="Sign: tap again for none">
       <${Choices} options=${SIGNS} chosen=${wonder.sign}
