@@ -117,7 +117,7 @@ class Alerts(Follower):
         now, alerts = self._table.clock.now(), self.all()
         waits = (now - alert.at for alert in alerts if alert.call and alert.open)
         if any(RUNNER_SECONDS <= wait < STALE_SECONDS for wait in waits):
-            return Health("GameOps", "trouble", "A call has had no answer for over a minute. Send a runner.")
+            return Health("GameOps", "trouble", "A call has had no answer. Send a runner.")
         note = next((alert.note for alert in reversed(alerts) if alert.note), None)
         return Health("GameOps", "ok", f"Their last note: {note}" if note else "No recent call is overdue.")
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, fields
 
 from pi_app.base.text import Cell, csv_bytes
-from pi_app.gameops.ledger import LedgerSnapshot, Totals
+from pi_app.gameops.play_record import PlayRecord, Totals
 from pi_app.gameops.play_stats import Versioned
 from pi_app.games.attunement.board import ELEMENTS
 from pi_app.games.attunement.cards import Transfer
@@ -122,7 +122,7 @@ SHEETS: dict[str, type[Struct]] = {
 }
 
 
-def record(play: LedgerSnapshot, zone: tzinfo = UTC) -> EventRecord:
+def record(play: PlayRecord, zone: tzinfo = UTC) -> EventRecord:
     state, payouts = play.snapshot.state(GAME), list(_payout_rows(play))
     paid: Counter[str | None] = Counter()
     for payout in payouts:
@@ -148,17 +148,17 @@ def record(play: LedgerSnapshot, zone: tzinfo = UTC) -> EventRecord:
     )
 
 
-def map_history(play: LedgerSnapshot) -> list[MapChange]:
+def map_history(play: PlayRecord) -> list[MapChange]:
     return [MapChange(line.seq, round(line.at, 1), line.summary, line.cities) for line in play.lines if line.cities]
 
 
-def sheet(play: LedgerSnapshot, name: str, zone: tzinfo = UTC) -> bytes:
+def sheet(play: PlayRecord, name: str, zone: tzinfo = UTC) -> bytes:
     """One of `SHEETS` as CSV."""
     rows = ([_cell(value) for value in astuple(row)] for row in getattr(record(play, zone), name))
     return csv_bytes((column.name for column in fields(SHEETS[name])), rows)
 
 
-def _move_rows(play: LedgerSnapshot, zone: tzinfo) -> Iterator[MoveRow]:
+def _move_rows(play: PlayRecord, zone: tzinfo) -> Iterator[MoveRow]:
     in_order = play.played()
     for line in play.characters:
         if line.kind not in ("move", "adjustment"):
@@ -183,7 +183,7 @@ def _move_rows(play: LedgerSnapshot, zone: tzinfo) -> Iterator[MoveRow]:
         )
 
 
-def _payout_rows(play: LedgerSnapshot) -> Iterator[PayoutRow]:
+def _payout_rows(play: PlayRecord) -> Iterator[PayoutRow]:
     for line in play.characters:
         if line.move:
             for payout in line.move.payouts:
@@ -193,7 +193,7 @@ def _payout_rows(play: LedgerSnapshot) -> Iterator[PayoutRow]:
                 yield PayoutRow(line.seq, line.character, None, element, amount)
 
 
-def _character_rows(play: LedgerSnapshot) -> Iterator[CharacterRow]:
+def _character_rows(play: PlayRecord) -> Iterator[CharacterRow]:
     state = play.snapshot.state(GAME)
     totals = dict.fromkeys(state.characters, Account()) | accounts(play.characters)
     for name in sorted(totals, key=lambda name: (name is None, name)):
@@ -203,7 +203,7 @@ def _character_rows(play: LedgerSnapshot) -> Iterator[CharacterRow]:
         yield CharacterRow(name, listed.id if listed else "", *counts, state.character(name or "").skills)
 
 
-def _change_rows(play: LedgerSnapshot, zone: tzinfo) -> Iterator[ChangeRow]:
+def _change_rows(play: PlayRecord, zone: tzinfo) -> Iterator[ChangeRow]:
     credit: Counter[tuple[int, float]] = Counter()
     refund, blood = credit.copy(), credit.copy()
     # An inserted command has its amendment's seq, and only their times tell the two apart.

@@ -13,10 +13,10 @@ from pi_app.base.health import Health, HealthChecks
 from pi_app.gameops.alerts import Alert, Alerts
 from pi_app.gameops.deeds import FILE as DEEDS_FILE
 from pi_app.gameops.deeds import Deed, Deeds
-from pi_app.gameops.ledger import Ledger
 from pi_app.gameops.messages.thread import FILE as MESSAGES_FILE
 from pi_app.gameops.messages.thread import LONGEST_MESSAGE, Message
 from pi_app.gameops.pictures import PictureName, PictureSources
+from pi_app.gameops.play_record import PlayRecorder
 from pi_app.gameops.play_stats import PlayStats, play_stats
 from pi_app.gameops.presence import Presence, Viewer
 from pi_app.games.attunement.game import GAME
@@ -179,7 +179,7 @@ class LocalMonitor:
         self.watchers = Presence(table.clock.now)
         self.refs = Presence(table.clock.now)
         self._pictures = pictures or {}
-        self.ledger = Ledger(table)
+        self.recorder = PlayRecorder(table)
         self._checks = checks
         self._lock = threading.Lock()
         self._latest: tuple[int, PlayStats] | None = None
@@ -210,7 +210,7 @@ class LocalMonitor:
     def play_stats(self) -> PlayStats:
         with self._lock:
             if self._latest is None or self._latest[0] != self.table.snapshot.seq:
-                play = self.ledger.snapshot()
+                play = self.recorder.snapshot()
                 self._latest = play.snapshot.seq, play_stats(play)
             return self._latest[1]
 

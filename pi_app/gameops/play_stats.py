@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Struct
 
 from pi_app.gameops.deeds import trade_changes
-from pi_app.gameops.ledger import LedgerLine, LedgerSnapshot, Totals
+from pi_app.gameops.play_record import PlayedCommand, PlayRecord, Totals
 from pi_app.games.attunement.board import Wonder
 from pi_app.games.attunement.game import GAME
-from pi_app.games.attunement.state import Move, State
+from pi_app.games.attunement.ledger import describe_move
+from pi_app.games.attunement.state import State
 from pi_app.games.attunement.zodiac import golden_arcs
 
 FORMAT = 1
@@ -77,7 +78,7 @@ class PlayStats(Versioned, frozen=True):
     map_edition: int | None = None
 
 
-def play_stats(play: LedgerSnapshot) -> PlayStats:
+def play_stats(play: PlayRecord) -> PlayStats:
     state = play.snapshot.state(GAME)
     newest_first = (played for line in reversed(play.lines) for played in reversed(line.played))
     return PlayStats(
@@ -86,7 +87,7 @@ def play_stats(play: LedgerSnapshot) -> PlayStats:
             RecentMove(
                 at=played.move.at,
                 by=played.move.by,
-                what=describe(played.move),
+                what=describe_move(played.move),
                 result=played.move.result,
                 faults=played.faults,
                 cost=played.move.cost,
@@ -105,18 +106,7 @@ def play_stats(play: LedgerSnapshot) -> PlayStats:
     )
 
 
-def describe(move: Move) -> str:
-    first, last = move.cities[0], move.cities[-1]
-    match move.kind:
-        case "attune":
-            return f"{first} to {move.concepts[0]}"
-        case "oscillate":
-            return f"Oscillation of {len(move.cities)} from {first} to {last}"
-        case "road":
-            return f"Road between {first} and {last}"
-
-
-def streak_chart(lines: Sequence[LedgerLine]) -> StreakChart:
+def streak_chart(lines: Sequence[PlayedCommand]) -> StreakChart:
     """Bars widen as the event goes on. Each keeps its peak, so no run of failures is averaged away."""
     lines = [line for line in lines if line.streaks]
     width = 1

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
-from pi_app.base.errors import NotStored
+from pi_app.base.errors import NotStored, Problem
 from pi_app.base.health import Health
 from pi_app.base.store import JsonStore
 from pi_app.base.threads import Work
@@ -96,6 +96,10 @@ class PushTarget:
 
     def health(self) -> Health:
         return self._health
+
+    def require_usable(self) -> None:
+        if not self.usable:
+            raise Problem(f"Alert {self.number} is not a URL that Apprise knows. {EXAMPLE}")
 
     def send(self, message: PushMessage) -> bool:
         if not self.usable:

@@ -8,10 +8,10 @@ from datetime import UTC, datetime, tzinfo
 
 from msgspec import Struct
 
-from pi_app.gameops.ledger import LedgerSnapshot, PlayedMove
-from pi_app.gameops.play_stats import NO_MAGISTERIUM, describe, shares
+from pi_app.gameops.play_record import PlayedMove, PlayRecord
+from pi_app.gameops.play_stats import NO_MAGISTERIUM, shares
 from pi_app.games.attunement.game import GAME
-from pi_app.games.attunement.ledger import accounts
+from pi_app.games.attunement.ledger import accounts, describe_move
 from pi_app.games.attunement.rules import stock
 from pi_app.games.attunement.state import State
 from pi_app.games.attunement.zodiac import golden_arcs
@@ -41,7 +41,7 @@ class EventReport(Struct, frozen=True):
     sections: list[ReportSection]
 
 
-def event_report(play: LedgerSnapshot, zone: tzinfo = UTC, event: str = "") -> EventReport:
+def event_report(play: PlayRecord, zone: tzinfo = UTC, event: str = "") -> EventReport:
     state, totals = play.snapshot.state(GAME), play.totals
     survive = "survive" if state.wheel_started else "would survive"
     wheel = "has started" if state.wheel_started else "has not started, so this account is not final"
@@ -75,7 +75,7 @@ def event_report(play: LedgerSnapshot, zone: tzinfo = UTC, event: str = "") -> E
     )
 
 
-def longest_run(play: LedgerSnapshot) -> list[PlayedMove]:
+def longest_run(play: PlayRecord) -> list[PlayedMove]:
     """The failures that first brought the streak to its highest."""
     run: list[PlayedMove] = []
     longest = play.totals.longest_streak
@@ -98,7 +98,7 @@ def _table(title: str, columns: tuple[str, ...], rows: Sequence[Row], empty: str
     return ReportSection(title, columns=columns, rows=rows) if rows else ReportSection(title, [("", empty)])
 
 
-def _dates(play: LedgerSnapshot, zone: tzinfo) -> str:
+def _dates(play: PlayRecord, zone: tzinfo) -> str:
     days = [f"{datetime.fromtimestamp(line.wall, zone):%Y-%m-%d}" for line in play.lines if line.wall is not None]
     return f"Played {' to '.join(dict.fromkeys((days[0], days[-1])))} ({zone}). " if days else ""
 
@@ -116,7 +116,7 @@ def _survivors(state: State) -> list[tuple[str, str]]:
     ]
 
 
-def _character_rows(play: LedgerSnapshot) -> list[Row]:
+def _character_rows(play: PlayRecord) -> list[Row]:
     rows = [
         (name or NOBODY, account.moves, account.failures, account.drachma, sum(account.quintessence.values()))
         for name, account in accounts(play.characters).items()
@@ -129,4 +129,4 @@ def _failure(played: PlayedMove) -> Row:
     move = played.move
     hours, minutes = divmod(int(move.at // 60), 60)
     faults = ", ".join([*played.faults, *(["made on paper"] if move.quiet else [])])
-    return played.streak, f"{hours} h {minutes:02} min", move.by or NOBODY, describe(move), faults
+    return played.streak, f"{hours} h {minutes:02} min", move.by or NOBODY, describe_move(move), faults

@@ -14,11 +14,11 @@ from pi_app.api.map import MapCache
 from pi_app.gameops import exports
 from pi_app.gameops.alerts import LONGEST_NOTE, Note
 from pi_app.gameops.console import Console
-from pi_app.gameops.ledger import Ledger
 from pi_app.gameops.messages.routes import caller_name
 from pi_app.gameops.messages.thread import LONGEST_MESSAGE
 from pi_app.gameops.monitor import MOST_OPEN_ALERTS, Monitor
 from pi_app.gameops.pictures import PictureName
+from pi_app.gameops.play_record import PlayRecorder
 from pi_app.gameops.presence import PageReport, Presence, Viewer
 from pi_app.gameops.push import PushNotifier
 from pi_app.gameops.report import EventReport, event_report
@@ -266,14 +266,14 @@ class ReportRoutes:
     """After the event: its report, the map's history and the exports."""
 
     table: Table
-    ledger: Ledger
+    recorder: PlayRecorder
     maps: MapCache
     pdfs: PdfMaker
     event: LiveEvent
 
     @get("/gameops/report", *STAFF)
     def report_page(self) -> str:
-        play = self.ledger.snapshot()
+        play = self.recorder.snapshot()
         return page(
             "The event's report",
             "gameops/report.js",
@@ -288,7 +288,7 @@ class ReportRoutes:
 
     @get("/gameops/export/report.pdf", *STAFF)
     def as_pdf(self) -> Response:
-        play = self.ledger.snapshot()
+        play = self.recorder.snapshot()
         state = play.snapshot.state(GAME)
         job = ReportPdf(
             event_report(play, self.event.zone, self.event.name),
@@ -301,7 +301,7 @@ class ReportRoutes:
     def as_json(self) -> Response:
         return download(
             "event.json",
-            msgspec.json.encode(exports.record(self.ledger.snapshot(), self.event.zone)),
+            msgspec.json.encode(exports.record(self.recorder.snapshot(), self.event.zone)),
             "application/json",
         )
 
@@ -309,4 +309,4 @@ class ReportRoutes:
     def as_csv(self, sheet: str) -> Response:
         if sheet not in exports.SHEETS:
             abort(404, f"There is no such sheet. Choose from {', '.join(exports.SHEETS)}.")
-        return download(f"{sheet}.csv", exports.sheet(self.ledger.snapshot(), sheet, self.event.zone), "text/csv")
+        return download(f"{sheet}.csv", exports.sheet(self.recorder.snapshot(), sheet, self.event.zone), "text/csv")

@@ -237,7 +237,7 @@ def _wire(
     register(app, JoinRoutes(link))
     register(app, gameops_routes.PushRoutes(push))
     register(app, gameops_routes.HintRoutes(table, maps))
-    register(app, gameops_routes.ReportRoutes(table, monitor.ledger, maps, staff_pdfs, event))
+    register(app, gameops_routes.ReportRoutes(table, monitor.recorder, maps, staff_pdfs, event))
     tools += gameops_routes.TOOLS
     checks.add(alerts.health, push.health, link.health)
     workers.start("uplink", link.run)

@@ -92,6 +92,8 @@ class Settings:
         """A mistake in one part's settings costs only that part. Raises `Problem` for one in where to listen."""
         file = SettingsFile(data, SECTIONS)
         unusable, table = file.unusable_sections(), file.section("table", TableSettings)
+        # The link to the console reports its own, since a ref can mend it by joining while the table runs.
+        unusable.pop("broker", None)
         settings = cls.of(data, table, flags)
         if settings.lights and not flags.get("lights"):
             try:
@@ -119,7 +121,7 @@ class Settings:
                 _require_lights(table["lights"])
             case "table", "alerts":
                 for number, url in enumerate(table["alerts"], start=1):
-                    PushTarget(url, number)
+                    PushTarget(url, number).require_usable()
             case "table", "host" | "port":
                 # The table's own port is free by the time that it restarts.
                 listen(table["host"], 0 if table["port"] == port_in_use(self.data) else table["port"]).close()

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import convert
 from msgspec.structs import replace
 
 from pi_app.base.errors import Problem
@@ -68,8 +68,8 @@ class Supervisor:
             logging.getLogger().removeHandler(self._supervision.log)
 
     def settings(self) -> Settings:
-        """Raises `Problem` if the file is wrong, except under [broker], which the table can play without."""
-        file = SettingsFile(self._data, SECTIONS | {"broker": Struct})
+        """Raises `Problem` if anything in the file is wrong."""
+        file = SettingsFile(self._data, SECTIONS)
         file.values()
         return Settings.of(self._data, file.section("table", TableSettings), self._flags)
 

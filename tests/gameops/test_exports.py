@@ -8,7 +8,7 @@ import pytest
 
 from pi_app.gameops import exports
 from pi_app.gameops.alerts import Alerts
-from pi_app.gameops.ledger import Ledger
+from pi_app.gameops.play_record import PlayRecorder
 from pi_app.gameops.report import event_report
 
 SATURDAY_NIGHT = 1_782_590_400
@@ -24,7 +24,7 @@ def total(rows, *columns):
 
 @pytest.fixture
 def play(game):
-    follower = Ledger(game.table)
+    follower = PlayRecorder(game.table)
     game.table.clock.hear_phone(SATURDAY_NIGHT)
     game.grant("Goe", "Passion")
     game.attuned(Melita="Passion", Thugga="Devotion")

@@ -8,11 +8,11 @@ from typing import cast
 
 from msgspec import Struct
 
-from pi_app.games.attunement import ledger
 from pi_app.games.attunement.cards import Transfer, Verdict, by_element
 from pi_app.games.attunement.commands import Adjust, Amend
 from pi_app.games.attunement.events import Adjusted, CitiesSet, MoveMade, StreakSet
 from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.ledger import Ledger, LedgerLine
 from pi_app.games.attunement.state import Move
 from pi_app.games.interface import Position, Result, Step
 from pi_app.table.follower import Follower
@@ -29,7 +29,7 @@ class PlayedMove(Struct, frozen=True):
     wall: float | None
 
 
-class LedgerLine(Struct, frozen=True):
+class PlayedCommand(Struct, frozen=True):
     """A command in force. `streaks` is each value that it gave the streak, and `kind` is its `do`.
 
     `settle` is what an amendment had the ref hand over.
@@ -58,32 +58,32 @@ class Totals(Struct, frozen=True):
     longest_streak: int
 
 
-class LedgerSnapshot(Struct, frozen=True):
+class PlayRecord(Struct, frozen=True):
     """The play as of one snapshot. `characters` has the lines of every character's ledger."""
 
     snapshot: Snapshot
-    lines: tuple[LedgerLine, ...]
+    lines: tuple[PlayedCommand, ...]
     totals: Totals
-    characters: list[ledger.LedgerLine]
+    characters: list[LedgerLine]
 
     def played(self) -> Iterator[PlayedMove]:
         return (played for line in self.lines for played in line.played)
 
 
-class Ledger(Follower):
+class PlayRecorder(Follower):
     """Undo takes back only the latest command in force, so the lines and their running totals are stacks."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, GAME)
 
-    def snapshot(self) -> LedgerSnapshot:
+    def snapshot(self) -> PlayRecord:
         with self._caught_up() as snapshot:
-            return LedgerSnapshot(snapshot, tuple(self._lines), self._totals[-1], self._characters.lines())
+            return PlayRecord(snapshot, tuple(self._lines), self._totals[-1], self._characters.lines())
 
     def _reset(self) -> None:
-        self._lines: list[LedgerLine] = []
+        self._lines: list[PlayedCommand] = []
         self._totals = [Totals(0, 0, 0, {}, 0)]
-        self._characters = ledger.Ledger({})
+        self._characters = Ledger({})
 
     def _read(self, entry: Entry) -> None:
         if self._lines and entry.undoes == self._lines[-1].seq:
@@ -96,7 +96,7 @@ class Ledger(Follower):
             adjusted = (event.transfer for event in step.events if isinstance(event, Adjusted))
             self._totals.append(_totals_after(self._totals[-1], line, adjusted))
 
-    def _line(self, step: Step) -> LedgerLine:
+    def _line(self, step: Step) -> PlayedCommand:
         outcome, command = cast(Verdict, step.outcome), step.command
         streak = next((line.streaks[-1] for line in reversed(self._lines) if line.streaks), 0)
         played, streaks = [], []
@@ -110,7 +110,7 @@ class Ledger(Follower):
                 case MoveMade():
                     played.append(PlayedMove(event.move, streak, event.move.faults or outcome.faults, step.wall))
         stands = command is not None and outcome.result is not Result.REFUSED
-        return LedgerLine(
+        return PlayedCommand(
             seq=step.seq,
             at=step.time,
             wall=step.wall,
@@ -125,7 +125,7 @@ class Ledger(Follower):
         )
 
 
-def _totals_after(totals: Totals, line: LedgerLine, adjusted: Iterable[Transfer]) -> Totals:
+def _totals_after(totals: Totals, line: PlayedCommand, adjusted: Iterable[Transfer]) -> Totals:
     moves = [played.move for played in line.played]
     transfers = [*adjusted, *(Transfer(move.by, -move.cost, by_element(move.payouts)) for move in moves)]
     paid = Counter(totals.paid)
