@@ -58,3 +58,24 @@ def test_a_ref_maps_a_string_by_tapping_and_blacks_it_out(serve, visit):
     eventually(lambda: strip.pixels()[2, 2] > 50)
     page.get_by_role("button", name="Blackout").click()
     eventually(lambda: not strip.lights())
+
+
+def test_a_double_tap_places_one_led_however_quickly_the_table_answers(serve, visit):
+    served = serve(hardware=Hardware(spi=SimulatedStrip(BOARD).spi), lights="spi")
+    served.post("/ref/lights/leds/0/light", {})
+    page = visit(served.url("/ref/lights", "ref"))
+    expect(page.locator(".map > svg")).to_be_visible()
+    # Timers of about half a second never end, so each second tap is in time however slow this computer is.
+    page.evaluate("() => { const set = setTimeout; setTimeout = (f, ms) => (ms > 200 && ms < 900 ? 0 : set(f, ms)); }")
+
+    def double_tap(at, then_lit):
+        page.touchscreen.tap(*at)
+        expect(page.get_by_role("heading", name=f"LED {then_lit} of")).to_be_visible()
+        page.touchscreen.tap(*at)
+
+    double_tap(on_screen(page, "Giza"), then_lit=2)
+    button = page.get_by_role("button", name="Not on the map").bounding_box()
+    double_tap((button["x"] + 30, button["y"] + 20), then_lit=3)
+    page.touchscreen.tap(*on_screen(page, "Rome"))
+
+    expect(page.get_by_text("LED 3 is at Rome")).to_be_visible()

@@ -4,6 +4,7 @@ import { LightsLayer } from "../../public/lights.js";
 import { StaleBanner, useLive } from "../../public/live.js";
 import { MapView, useChart } from "../../public/map.js";
 import { html, mount, useEffect, useRef, useState } from "../../public/ui.js";
+import { useSingleTaps } from "../taps.js";
 import { LayoutMarks, LayoutPanel } from "./layout.js";
 import { WalkPanel, useWalk } from "./walk.js";
 
@@ -68,7 +69,7 @@ function Lights({ live }) {
   const { string } = data;
   const chart = useChart(data.chart);
   const walk = useWalk(string, act);
-  return html`<main class="lights-page">
+  return html`<main class="lights-page" data-single-taps>
     <header class="row"><a class="button plain" href="/ref">‹ Ref’s page</a><h1>Lights</h1></header>
     ${chart &&
     html`<${MapView} chart=${chart} controls=${!walk} onTap=${(_, point) => walk?.place([point.x, point.y])}>
@@ -88,6 +89,7 @@ function Lights({ live }) {
 }
 
 function Page() {
+  useSingleTaps();
   const { data, stale } = useLive("/ref/lights/live");
   return html`<${StaleBanner} stale=${stale} />${data && html`<${Lights} live=${data} />`}`;
 }

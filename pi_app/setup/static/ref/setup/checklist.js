@@ -2,6 +2,7 @@
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
 import { html, mount, pageData, useState } from "../../public/ui.js";
+import { useSingleTaps } from "../taps.js";
 
 /** @typedef {{id: string, title: string, href: string, skip: string, status: "todo" | "done" | "skipped", detail: string}} Step */
 /** @typedef {{name: string, time_zone: string}} EventDetails */
@@ -12,10 +13,6 @@ import { html, mount, pageData, useState } from "../../public/ui.js";
 /** @type {string[]} */
 const ZONES = pageData.zones;
 const STATUS = { todo: "to do", done: "done", skipped: "skipped" };
-// The next step opens where the last one's button was, so the second half of a double tap must not skip it too.
-const DOUBLE_TAP_MS = 500;
-
-let sentAt = -Infinity;
 
 /** @param {{event: EventDetails, send: Send}} props */
 function EventForm({ event, send }) {
@@ -80,6 +77,7 @@ function Outcome({ setup: { event, steps, ready } }) {
 }
 
 function Checklist() {
+  useSingleTaps();
   const { data, stale } = useLive("/api/setup/live");
   const [chosen, setChosen] = useState(/** @type {string | null} */ (null));
   const [error, setError] = useState(/** @type {string | null} */ (null));
@@ -87,8 +85,6 @@ function Checklist() {
 
   /** @type {Send} */
   async function send(url, body) {
-    if (performance.now() - sentAt < DOUBLE_TAP_MS) return;
-    sentAt = performance.now();
     try {
       await post(url, body);
       setChosen(null);

@@ -1,5 +1,6 @@
 // A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
 // Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
+// A map is left alone, unless it is inside `data-single-taps`.
 import { useEffect } from "../public/ui.js";
 
 /** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
@@ -7,9 +8,9 @@ export const DOUBLE_TAP_MS = 450;
 
 /** Covers the spot that was just tapped, for a moment. @param {MouseEvent} event */
 function cover({ target, detail, clientX, clientY }) {
-  const button = target instanceof Element && target.closest("button, .check, summary");
+  const tapped = target instanceof Element && target.closest("button, .check, summary, [data-single-taps] .map > svg");
   const byKeyboard = detail === 0;
-  if (!button || byKeyboard || button.closest(".map, [data-repeats]")) return;
+  if (!tapped || byKeyboard || tapped.closest(".map button, [data-repeats]")) return;
   const spot = Object.assign(document.createElement("div"), { className: "just-tapped" });
   Object.assign(spot.style, { left: `${clientX}px`, top: `${clientY}px` });
   // The field that the first tap opened keeps the keyboard.
