@@ -7,7 +7,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +16,8 @@ import click
 from pi_app.base.errors import Problem
 from pi_app.cli import FOLDER, PORT, ref_token
 from pi_app.cli.serve import stop_signal
-from pi_app.service.service import running
+from pi_app.service.service import Service
+from pi_app.service.supervisor import Supervisor
 from pi_app.simulator.tent import routes
 from pi_app.simulator.tent.devices import simulated_devices
 from pi_app.web.addresses import base_url
@@ -40,20 +40,24 @@ def demo_command(host: str, port: int | None, data: Path | None, bots: bool, bro
         data = data or Path(stack.enter_context(TemporaryDirectory(prefix="wondertable-demo-")))
         devices = stack.enter_context(simulated_devices())
         devices.bots.update(list(devices.boxes)[1:] if bots else ())
-        settings = devices.settings(data, host, _usual_port_if_free(host) if port is None else port)
-        settings = replace(settings, ref_token=ref_token())
-        service = stack.enter_context(running(settings, devices.hardware, extra=partial(routes.add_tent, devices)))
-        for _ in range(CAMERA_CHECKS):
-            if routes.ready(service) or stopping.wait(0.1):
-                break
+        flags = {"host": host, "port": _usual_port_if_free(host) if port is None else port, "ref_token": ref_token()}
+        tent = partial(routes.add_tent, devices)
+        supervisor = Supervisor(data, flags | devices.flags, hardware=devices.hardware, extra=tent)
+        opens_browser = iter([_on_a_desktop() if browse is None else browse])
+        supervisor.run(stopping, lambda service: _announce(service, stopping, browse=next(opens_browser, False)))
 
-        keys = service.keys
-        address = f"{base_url(host, service.port)}{keys.sign_in_path('ref')}&next={routes.TOOL.href}"
-        click.echo(f"The pretend tent is at {address}")
-        click.echo(f"The ref's PIN is {keys.pins['ref']}, and GameOps's is {keys.pins['gameops']}. Ctrl+C stops it.")
-        if _on_a_desktop() if browse is None else browse:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        stopping.wait()
+
+def _announce(service: Service, stopping: threading.Event, *, browse: bool) -> None:
+    """It is called after each restart too, which may have changed the keys."""
+    for _ in range(CAMERA_CHECKS):
+        if routes.ready(service) or stopping.wait(0.1):
+            break
+    keys = service.keys
+    address = f"{base_url(service.settings.host, service.port)}{keys.sign_in_path('ref')}&next={routes.TOOL.href}"
+    click.echo(f"The pretend tent is at {address}")
+    click.echo(f"The ref's PIN is {keys.pins['ref']}, and GameOps's is {keys.pins['gameops']}. Ctrl+C stops it.")
+    if browse:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
 def _usual_port_if_free(host: str) -> int:

@@ -66,7 +66,8 @@ class _Target:
 class BackupScheduler:
     """Backs up to each folder whenever the game has changed and the set interval has passed."""
 
-    def __init__(self, table: Table, data: Path, settings: BackupSettings) -> None:
+    def __init__(self, table: Table, data: Path, settings: BackupSettings, *, to_sticks: bool = True) -> None:
+        self._to_sticks = to_sticks
         self._table = table
         self._data = data
         self._settings = settings
@@ -83,7 +84,7 @@ class BackupScheduler:
             self.step(stopping)
 
     def step(self, stopping: threading.Event | None = None) -> None:
-        present = [self._card, *stick_folders(self._settings)]
+        present = [self._card, *(stick_folders(self._settings) if self._to_sticks else ())]
         self._targets = {folder: self._targets.get(folder) or _Target() for folder in present}
         begun = []
         for folder, target in self._targets.items():

@@ -12,10 +12,11 @@ class Hardware:
     """`spi` makes an object like `spidev.SpiDev`, and `pins` is a gpiozero pin factory. None is the Pi's own.
 
     With `pins` given, the shut-down button calls `power_off`, if there is one, and never stops this computer.
-    `serial_ports` lists ports as pyserial's `comports` does.
+    `serial_ports` lists ports as pyserial's `comports` does. Without `usb_sticks`, no backup is written to any.
     """
 
     spi: Callable[[], Any] | None = None
     pins: Any = None
     power_off: Callable[[], None] | None = None
     serial_ports: Callable[[], Any] | None = None
+    usb_sticks: bool = True

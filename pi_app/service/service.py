@@ -97,6 +97,7 @@ class Service:
     alerts: Alerts
     ledgers: LedgerFollower
     event: LiveEvent
+    practice: bool
 
     def run_in_background(self, name: str, work: Work) -> None:
         """Run `work(stopping)` on a thread of its own until `stopping` is set. If it raises, it is run again."""
@@ -274,7 +275,9 @@ def _wire(
     if settings.unusable:
         checks.add(settings.health)
     if supervision:
-        backups = BackupScheduler(table, home, settings.section("backups", BackupSettings))
+        backups = BackupScheduler(
+            table, home, settings.section("backups", BackupSettings), to_sticks=hardware.usb_sticks
+        )
         computer, hidden = diagnostics.ComputerChecks(home), lambda: [*keys.secrets(), *push.urls()]
         maintenance = Maintenance(
             home, settings.file, checks, supervision, hidden, partial(begin_next_event, table), EVENT_FILES
@@ -315,4 +318,5 @@ def _wire(
         alerts,
         ledgers,
         event,
+        practice is not None,
     )

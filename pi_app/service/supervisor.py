@@ -25,6 +25,7 @@ from pi_app.maintenance.operations import Maintenance, Supervision
 from pi_app.maintenance.restore import recover_keys, swap_in
 from pi_app.maintenance.routes import MaintenanceRoutes, RescueRoutes
 from pi_app.maintenance.settings_file import SettingsFile
+from pi_app.service.hardware import Hardware
 from pi_app.service.service import Service, running
 from pi_app.service.settings import SECTIONS, Settings, TableSettings
 from pi_app.service.system import notify_systemd
@@ -42,9 +43,21 @@ log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """With `rescue`, a table that cannot start serves the page from which to mend it, instead of exiting."""
+    """With `rescue`, a table that cannot start serves the page from which to mend it, instead of exiting.
 
-    def __init__(self, data: Path, flags: dict[str, Any], *, rescue: bool = False) -> None:
+    `hardware` and `extra` are given to `running` at each start.
+    """
+
+    def __init__(
+        self,
+        data: Path,
+        flags: dict[str, Any],
+        *,
+        rescue: bool = False,
+        hardware: Hardware | None = None,
+        extra: Callable[[Service], None] | None = None,
+    ) -> None:
+        self._running = partial(running, hardware=hardware, extra=extra)
         self._data = data
         self._flags = flags
         self._rescue = rescue
@@ -79,7 +92,7 @@ class Supervisor:
                 with data_folder.locked(self._data):
                     swap_in(self._data, staged)
             settings = Settings.usable(self._data, self._flags)
-            service = stack.enter_context(running(settings, supervision=self._supervision))
+            service = stack.enter_context(self._running(settings, supervision=self._supervision))
         except Exception as error:
             if not self._rescue or isinstance(error, data_folder.FolderInUse):
                 raise

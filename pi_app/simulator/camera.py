@@ -9,27 +9,32 @@ from random import Random
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pi_app.boards.drawing import map_picture
 from pi_app.games.attunement.board import Board
+from pi_app.simulator.leds import SimulatedStrip
 from pi_app.vision.arrays import shrink
 from pi_app.vision.pictures import decode, jpeg
 
 WIDTH, HEIGHT = 1920, 1080
 TABLE_COLOUR = (38, 58, 84)
 WARM_LIGHT = (0.82, 0.9, 0.95)
+# The tent is dimmed while LEDs are drawn, or those under white paper could not be seen.
+DIMMED = 0.6
 LARGEST_OFFSET = 0.08
 FRACTION_BITS = 4
 
 
 class SimulatedCamera:
-    """Renders a frame only when a sticker is placed or peeled, and so uses no CPU in between."""
+    """Renders a frame only when what it sees has changed, and so uses no CPU in between."""
 
     def __init__(self, board: Board, files: Mapping[str, bytes], folder: Path) -> None:
         self.source = str(folder)
         self._board, self._folder = board, folder
         self._piles: dict[str, list[tuple[str, complex]]] = {}
         self._lock, self._rng = threading.Lock(), Random(0)
+        self._glow: NDArray[np.uint8] | None = None
         art = board.artwork
         self._scale = 0.96 * min(WIDTH / art.width, HEIGHT / art.height)
         paper = decode(map_picture(board, files))
@@ -65,6 +70,18 @@ class SimulatedCamera:
             del self._piles.get(self._board.city_names.find(city), [])[-1:]
             self._write_frame()
 
+    def show_leds(self, strip: SimulatedStrip | None) -> None:
+        """Draw the LEDs as they shine now, until the next call. With None, draw none."""
+        glow, art = None, self._board.artwork
+        if strip:
+            from_board = self._onto_table * (self._scale, self._scale, 1)
+            in_the_dark = strip.shine(np.zeros((art.height, art.width, 3), np.uint8))
+            glow = np.asarray(cv2.warpAffine(in_the_dark, from_board, (WIDTH, HEIGHT)), np.uint8)
+        with self._lock:
+            if glow is not self._glow:
+                self._glow = glow
+                self._write_frame()
+
     def _write_frame(self) -> None:
         frame, diameter = self._bare.copy(), self._board.artwork.sticker_diameter * self._scale
         for name, pile in self._piles.items():
@@ -76,6 +93,8 @@ class SimulatedCamera:
                 radius = round((diameter - 1) / 2 * 2**FRACTION_BITS)
                 cv2.circle(frame, centre.tolist(), radius, colour, cv2.FILLED, cv2.LINE_AA, FRACTION_BITS)
         lit = cv2.transform(frame, np.diag(WARM_LIGHT))
+        if self._glow is not None:
+            lit = cv2.add(cv2.convertScaleAbs(lit, alpha=DIMMED), self._glow)
         draft = self._folder / ".frame.jpg"
         draft.write_bytes(jpeg(np.asarray(lit, np.uint8)))
         draft.replace(self._folder / "frame.jpg")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ class SimulatedStrip:
     """Pass `spi` to `Hardware`. With no `positions`, the LEDs are in the order that an unmapped table assumes.
 
     An LED whose position is None is out of sight. A `dead` one gives no light, and still passes data on.
+    `on_change` is called, by the thread that writes to the bus, whenever the bytes differ from the last.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class SimulatedStrip:
         self.dead = set(dead)
         self.sent = b""
         self.hertz = 0
+        self.on_change: Callable[[], None] = lambda: None
         self._glow_radius = board.artwork.sticker_diameter / 3
 
     def spi(self) -> _SpiDevice:
@@ -88,7 +90,10 @@ class _SpiDevice:
     def writebytes2(self, data: bytes) -> None:
         if not self._open:
             raise OSError(9, "Bad file descriptor")
+        before = self._strip.sent
         self._strip.hertz, self._strip.sent = self.max_speed_hz, bytes(data)
+        if self._strip.sent != before:
+            self._strip.on_change()
 
     def close(self) -> None:
         self._open = False

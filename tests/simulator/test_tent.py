@@ -19,10 +19,8 @@ def props():
 
 
 @pytest.fixture
-def served(props, serve, tmp_path):
-    settings = props.settings(tmp_path, "127.0.0.1", 0)
-    devices = {"camera": settings.camera, "seats": settings.seats, "lights": settings.lights}
-    served = serve(hardware=props.hardware, extra=partial(tent_page.add_tent, props), **devices)
+def served(props, serve):
+    served = serve(hardware=props.hardware, extra=partial(tent_page.add_tent, props), **props.flags)
     eventually(lambda: tent_page.ready(served.service))
     return served
 
@@ -153,4 +151,30 @@ def test_the_tent_offers_a_story_game_with_bots_and_a_ref_can_put_it_away(props,
     ref = visit(served.url("/ref", "ref"))
     ref.get_by_role("button", name="put it away").tap()
     ref.get_by_role("dialog").get_by_role("button", name="Put it away").tap()
+    eventually(lambda: props.boxes[1].lines[0].strip() == "Geo")
+
+
+def test_the_camera_maps_the_tents_leds(served, monkeypatch):
+    monkeypatch.setattr("pi_app.lights.survey.SETTLE_SECONDS", 0)
+    mapper, geometry = served.service.lights.strip.mapper, served.service.lights.room.geometry()
+
+    served.post("/ref/lights/survey", {})
+    eventually(lambda: mapper.mapping().progress is None, patience=180)
+
+    assert mapper.mapping().trouble is None
+    assert list(served.service.lights.controls.layout.value.leds) == [spot.address for spot in geometry.spots]
+    assert served.service.desk.agenda().proposals == []
+
+
+def test_the_demo_restarts_into_a_new_event_with_its_characters_and_no_stickers(props, supervise):
+    demo = supervise(hardware=props.hardware, extra=partial(tent_page.add_tent, props), **props.flags)
+    for _ in range(2):
+        demo.post("/demo/stickers", {"city": "Rome", "concept": "Passion"})
+    assert demo.post("/demo/stickers", {"city": "Rome", "concept": None}).json == {}
+    demo.post("/demo/stickers", {"city": "Giza", "concept": "Passion"})
+
+    demo.restart_by("/ref/care/new-event")
+
+    assert props.camera.stickers == {}
+    assert [backup["place"] for backup in demo.get("/ref/care/backups").json] == ["Past event"]
     eventually(lambda: props.boxes[1].lines[0].strip() == "Geo")

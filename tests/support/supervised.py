@@ -14,11 +14,11 @@ TOKEN = "ref-token"
 
 
 class Supervised:
-    def __init__(self, data, **flags):
+    def __init__(self, data, hardware=None, extra=None, **flags):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.data, self.port, self.service = data, flags.get("port") or probe.getsockname()[1], None
         self.flags = {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags
-        supervisor = Supervisor(data, self.flags, rescue=True)
+        supervisor = Supervisor(data, self.flags, rescue=True, hardware=hardware, extra=extra)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=supervisor.run, args=(self._stopping, self._started), daemon=True)
         self._thread.start()

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from pi_app.boards.folder import read_board
 from pi_app.games.attunement.game import GAME
@@ -40,11 +41,16 @@ class SimulatedDevices:
 
     @property
     def hardware(self) -> Hardware:
-        return Hardware(spi=self.strip.spi, pins=self.panel.pins, power_off=self.panel.power_off)
+        """A real stick is left alone, since the demo's backups would push a real game's off it."""
+        return Hardware(spi=self.strip.spi, pins=self.panel.pins, power_off=self.panel.power_off, usb_sticks=False)
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The settings that lead a table to these devices."""
+        return {"camera": self.camera.source, "seats": tuple(box.port for box in self.boxes.values()), "lights": "spi"}
 
     def settings(self, data: Path, host: str, port: int) -> Settings:
-        seats = tuple(box.port for box in self.boxes.values())
-        return Settings(data, host=host, port=port, camera=self.camera.source, seats=seats, lights="spi")
+        return Settings(data, host=host, port=port, **self.flags)
 
 
 @contextmanager

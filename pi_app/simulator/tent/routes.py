@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Annotated, Literal
 
@@ -10,8 +13,9 @@ from flask import Response, abort
 from msgspec import Meta, Struct
 
 from pi_app.games.attunement.game import GAME
-from pi_app.games.interface import Role
+from pi_app.games.interface import Refusal, Role
 from pi_app.service.service import Service
+from pi_app.simulator.camera import SimulatedCamera
 from pi_app.simulator.seatbox import SimulatedBox
 from pi_app.simulator.tent import guide
 from pi_app.simulator.tent.devices import BotPlayers, SimulatedDevices
@@ -67,13 +71,28 @@ class TentDocument(Struct, frozen=True):
 
 def add_tent(devices: SimulatedDevices, service: Service) -> None:
     """Add the demo's characters, bots and page to a service. Pass it as `running`'s `extra`."""
+    _match_stickers(devices.camera, service.table.snapshot.state(GAME).attunements)
     guide.seat_characters(service.table)
-    for city, concept in service.table.snapshot.state(GAME).attunements.items():
-        if city not in devices.camera.stickers:
-            devices.camera.place(city, concept)
+    devices.strip.on_change = partial(_show_leds_while_mapping, devices, service)
     service.run_in_background("bots", BotPlayers(service, devices, Random()).run)
     service.tools.append(TOOL)
     register(service.app, TentRoutes(devices, service))
+
+
+def _match_stickers(camera: SimulatedCamera, attunements: Mapping[str, str]) -> None:
+    """A restart may bring a new event, a restored game or the end of a practice. It may even be on another map."""
+    for city in camera.stickers:
+        while camera.stickers.get(city) not in (None, attunements.get(city)):
+            camera.peel(city)
+    for city, concept in attunements.items() - camera.stickers.items():
+        with suppress(Refusal):
+            camera.place(city, concept)
+
+
+def _show_leds_while_mapping(devices: SimulatedDevices, service: Service) -> None:
+    """To draw the show as well would take thirty pictures a second."""
+    strip = service.lights.strip
+    devices.camera.show_leds(devices.strip if strip and strip.mapper.mapping().progress is not None else None)
 
 
 def ready(service: Service) -> bool:
@@ -105,9 +124,11 @@ class TentRoutes:
     def stick(self) -> Response:
         change, camera, board = body(StickerChange), self.devices.camera, self.service.table.snapshot.state(GAME).board
         city = board.city_names.find(change.city)
-        if change.concept is not None:
-            camera.place(city, board.concept_names.find(change.concept))
-        elif city in camera.stickers:
+        concept = None if change.concept is None else board.concept_names.find(change.concept)
+        # A double tap sticks on one sticker.
+        if concept and concept != camera.stickers.get(city):
+            camera.place(city, concept)
+        elif not concept and city in camera.stickers:
             camera.peel(city)
         return json_reply(camera.stickers)
 
@@ -134,11 +155,11 @@ class TentRoutes:
         devices, table = self.devices, self.service.table
         snapshot, stickers = table.snapshot, devices.camera.stickers
         state = snapshot.state(GAME)
-        stake = state.stakes.get(1)
+        stake, guided = state.stakes.get(1), not devices.bots and not self.service.practice
         return TentDocument(
             game=table.active_game(snapshot, None).name,
             chart=self.service.maps.version(),
-            step=guide.LAST_STEP if devices.bots else guide.next_step(state, self.service.desk.agenda(), stickers),
+            step=guide.next_step(state, self.service.desk.agenda(), stickers) if guided else guide.LAST_STEP,
             staked=stake.concept if stake else None,
             stickers=stickers,
             lights=devices.strip.lights(),
