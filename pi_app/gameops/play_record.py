@@ -116,7 +116,7 @@ class PlayRecorder(Follower):
             wall=step.wall,
             ref=step.actor.name,
             kind=str(command.__struct_config__.tag) if command and stands else "",
-            summary=outcome.summary,
+            summary="; ".join((outcome.summary, *(outcome.also_corrected or ()))),
             reason=command.reason if isinstance(command, Amend | Adjust) else "",
             played=tuple(played),
             streaks=tuple(streaks),

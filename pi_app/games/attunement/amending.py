@@ -23,7 +23,7 @@ from pi_app.games.attunement.rejudging import (
     verdict_of,
 )
 from pi_app.games.attunement.rules import stock
-from pi_app.games.attunement.rules.undo import blood_reminder, differences
+from pi_app.games.attunement.rules.undo import blood_reminder, differences, streak_reminder
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import Amendment, State
 from pi_app.games.interface import (
@@ -72,8 +72,7 @@ def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
     ruling.summary = f"{done} ({reason})"
     ruling.reminders += [*differences(state, ruling.state), *(blood_reminder(*each) for each in blood.items())]
     ruling.reminders += [now.outcome.summary for _, now in changed if now.outcome.result is Result.REFUSED]
-    if ruling.state.streak != state.streak:
-        ruling.reminders.append(f"The streak goes from {state.streak} to {ruling.state.streak}.")
+    ruling.reminders += streak_reminder(state, ruling.state)
     ruling.tell_gameops(NoticeKind.AMENDMENT, f"A ref amended the game. The streak is {ruling.state.streak}.")
     ruling.details = {
         "edited": tuple(_edited(edits[was.position], was, now) for was, now in pairs if was.position in edits),

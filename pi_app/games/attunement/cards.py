@@ -141,8 +141,9 @@ class VerdictChange(Struct, frozen=True):
 
 
 class Verdict(Outcome, frozen=True, kw_only=True):
-    """Only a correction has `cannot_hold`, only a batch `moves`, and only an amendment the fields after those.
+    """Only a correction has `cannot_hold` and `also_corrected`, only a batch `moves`, and only an amendment the rest.
 
+    `also_corrected` are the changes that did not fit in the summary, in words.
     `edited` are the commands that were put right, and `changes` the later ones that come out otherwise.
     `dropped` are the seqs among `changed` that are now refused, and `retracted` those that no longer call GameOps.
     """
@@ -156,6 +157,7 @@ class Verdict(Outcome, frozen=True, kw_only=True):
     notices: tuple[Notice, ...] = ()
     card: Card | None = None
     cannot_hold: dict[str, str] | UnsetType = UNSET
+    also_corrected: tuple[str, ...] | UnsetType = UNSET
     moves: tuple[PaperVerdict, ...] | UnsetType = UNSET
     edited: tuple[VerdictChange, ...] | UnsetType = UNSET
     changed: tuple[int, ...] | UnsetType = UNSET

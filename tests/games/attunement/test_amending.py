@@ -124,6 +124,13 @@ def test_undoing_an_amendment_reverses_its_card(game, slip):
     assert (game.state.attunements, card["peel"], card["settle"]) == (before, ["Thugga"], [owed("Geo", -1, Air=-4)])
 
 
+def test_undoing_an_amendment_says_that_the_streak_goes_back(game):
+    failed = game.attune("Kor", "Passion")
+
+    assert amend(game, failed.seq, None).card["reminders"] == ["The streak goes from 1 to 0."]
+    assert game.do("undo").card["reminders"] == ["The streak goes from 0 to 1."]
+
+
 def test_a_stale_preview_is_refused_but_play_elsewhere_is_no_hindrance(game, slip):
     right = {"target": slip, "reason": "a slip", "with": attune("Thugga", "Devotion", by="Geo")}
     previewed = game.table.snapshot.seq

@@ -147,6 +147,18 @@ def test_the_card_for_moves_from_paper_lists_what_was_paid_and_peels_what_failed
 
     outcome = game.do("batch", moves=[{"do": "attune", "city": city, "concept": concept} for city, concept in moves])
 
-    assert outcome.card["reminders"] == ["1. Lambaesis to Passion: success, paid 4 Air", "2. Cirta to Passion: failure"]
+    assert outcome.card["reminders"] == [
+        "1. Lambaesis to Passion: success, cost 1, paid 4 Air",
+        "2. Cirta to Passion: failure, cost 1",
+    ]
     assert outcome.card["peel"] == ["Cirta", "Lambaesis"]
     assert [move["faults"] for move in outcome.moves] == [[], ["clash"]]
+
+
+def test_a_long_correction_says_from_what_to_what_for_every_city(game):
+    game.attuned(Melita="Passion")
+
+    outcome = game.do("correct", cities={"Giza": "Devotion", "Memphis": "Passion", "Thugga": "Devotion"}, streak=2)
+
+    assert outcome.summary.endswith("Thugga from bare to Devotion, and 1 more")
+    assert outcome.also_corrected == ["the streak from 0 to 2"]

@@ -158,8 +158,10 @@ def correct(ruling: Ruling, command: Correct) -> None:
         ruling.change_character(name := find_character(typed), built_road=built)
         changes.append((f"the road of {name}", ROAD_USED[was.character(name).built_road], ROAD_USED[built]))
     named = [f"{what} from {old} to {new}" for what, old, new in changes]
-    more = f", and {len(named) - CORRECTIONS_NAMED} more" if named[CORRECTIONS_NAMED:] else ""
-    ruling.summary = f"Corrected {', '.join(named[:CORRECTIONS_NAMED]) or 'nothing'}{more}"
+    ruling.summary = f"Corrected {', '.join(named[:CORRECTIONS_NAMED]) or 'nothing'}"
+    if rest := tuple(named[CORRECTIONS_NAMED:]):
+        ruling.summary += f", and {len(rest)} more"
+        ruling.details["also_corrected"] = rest
     _repair_correction(ruling, cities)
 
 

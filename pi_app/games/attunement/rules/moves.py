@@ -121,9 +121,8 @@ def batch(ruling: Ruling, command: Batch) -> None:
         ruling.stickered |= step.failed_targets | (step.before.attunements.keys() - step.state.attunements.keys())
         paid = by_element(step.payouts)
         ruling.exchanged.append(Transfer(step.by, -step.take, paid))
-        ruling.reminders.append(
-            f"{number}. {step.summary}: {step.result}" + (f", paid {in_words(paid)}" if paid else "")
-        )
+        payout = f", paid {in_words(paid)}" if paid else ""
+        ruling.reminders.append(f"{number}. {step.summary}: {step.result}, cost {step.cost}{payout}")
         lines.append(PaperVerdict(step.summary, step.result, step.cost, tuple(step.payouts), step.faults))
     ruling.details["moves"] = tuple(lines)
     ruling.summary = f"Moves from paper ({len(command.moves)})"

@@ -26,7 +26,7 @@ def take_back(before: State, after: State, undone: Undone, occasion: Occasion) -
         f"Undone: {undone.summary}",
         place=stickers_to_place(before, after),
         peel=stickers_to_peel(before, after),
-        reminders=() if renamed else (*differences(before, after), *_reversals(before, undone)),
+        reminders=() if renamed else (*differences(before, after), *_reversals(before, after, undone)),
         ref=occasion.actor.name,
     )
     for event in undone.events:
@@ -60,8 +60,14 @@ def blood_reminder(name: str, taken: int) -> str:
     return f"Take {taken} blood from {name}." if taken > 0 else f"Give {-taken} blood back to {name}."
 
 
-def _reversals(before: State, undone: Undone) -> Iterator[str]:
-    """What the command had a ref do that has left no mark on the game."""
+def streak_reminder(was: State, now: State) -> list[str]:
+    return [] if was.streak == now.streak else [f"The streak goes from {was.streak} to {now.streak}."]
+
+
+def _reversals(before: State, after: State, undone: Undone) -> Iterator[str]:
+    """What the command's card asked that `differences` does not cover."""
+    if any(isinstance(event, Amended) for event in undone.events):
+        yield from streak_reminder(before, after)
     if caster := caster_of(undone.command, before.character_names):
         yield blood_reminder(caster, -1)
     for event in undone.events:
