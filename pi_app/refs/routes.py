@@ -103,7 +103,9 @@ class RefPageRoutes:
 
     @get("/ref", Role.REF)
     def ref_page(self) -> str:
-        return page("Ref", "ref/ref.js", "ref/ref.css", "ref/setup/prompt.css", name=caller().name)
+        return page(
+            "Ref", "ref/ref.js", "ref/ref.css", "ref/record/record.css", "ref/setup/prompt.css", name=caller().name
+        )
 
     @get("/ref/sheet", Role.REF)
     def paper_sheet(self) -> Response:

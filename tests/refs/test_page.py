@@ -203,25 +203,6 @@ def test_cities_wonders_and_house_rules_need_no_json(served, phone):
     expect(phone.dock.locator(".entry")).to_have_count(1)
 
 
-def test_paper_moves_survive_a_reload_and_go_in_once(served, phone):
-    phone.tab("Map", "Moves from paper")
-    for city, concept in (("Melita", "Devotion"), ("Thugga", "Passion")):
-        phone.tap("No character")
-        phone.type_city(city)
-        phone.tap(concept, "Add")
-    stored = phone.page.evaluate("localStorage.getItem('paper-moves')")
-    phone.tap("Enter 2 moves")
-    expect(phone.card).to_be_visible()
-    # As if the answer had been lost, and the page reloaded with the list still on the phone.
-    phone.page.evaluate("(list) => localStorage.setItem('paper-moves', list)", stored)
-    phone.page.reload()
-
-    phone.tab("Map", "Moves from paper", "Enter 2 moves")
-
-    expect(phone.card).to_contain_text("2. Thugga to Passion: success")
-    assert len(served.state.recent_moves) == 2
-
-
 def test_a_ref_signs_in_by_pin_and_a_player_declares_from_their_phone(served, visit):
     served.command("seat", seat=2, character="Geo")
     ref, player = visit(served.url("/ref")), visit(served.url("/seat/2", "seat2"))

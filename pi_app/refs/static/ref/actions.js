@@ -4,7 +4,8 @@
 // `since` is that of the draft given to them (draft.js). With no draft, it is when the ref opened this place
 // (place.js) or last stored something.
 import { get, newId, post } from "../public/api.js";
-import { plural, useEffect, useMemo, useRef, useState } from "../public/ui.js";
+import { useEffect, useMemo, useRef, useState } from "../public/ui.js";
+import { warningFor } from "./record/warnings.js";
 import { CONFLICTS, OVERRIDABLE } from "./words.js";
 
 const TOAST_MS = { said: 2000, error: 6000 };
@@ -114,10 +115,8 @@ export function useActions(doc, place) {
     const begun = { draft, since: sinceOf(command, draft) };
     const preview = await request("/api/preview", { ...command, since: begun.since }, begun);
     if (!preview) return null;
-    if (preview.cleared.length) {
-      const title = `This clears ${plural(preview.cleared.length, "city", "cities")}`;
-      if (!(await ask({ title, text: preview.cleared.join(", "), yes: "Go ahead", danger: true }))) return null;
-    }
+    const warning = warningFor(command, preview);
+    if (warning && !(await ask(warning))) return null;
     const outcome = await act({ ...command, since: begun.since }, draft);
     if (outcome) say(outcome.card ? `${outcome.summary}. Its card is under Play.` : outcome.summary);
     return outcome;

@@ -3,10 +3,10 @@ import { MapView } from "../public/map.js";
 import { html } from "../public/ui.js";
 import { useTable } from "./context.js";
 
-export function RefMap({ onTap, ring = [], path = [], focus }) {
+export function RefMap({ onTap, ring = [], path = [], focus, stickers }) {
   const { chart, view } = useTable();
   const spots = (cities) => cities.map((city) => chart.cities[city]).filter(Boolean);
-  return html`<${MapView} chart=${chart} attunements=${view.attunements} onTap=${onTap} focus=${focus}>
+  return html`<${MapView} chart=${chart} attunements=${stickers ?? view.attunements} onTap=${onTap} focus=${focus}>
     <polyline class="mark" points=${spots(path).map(({ x, y }) => `${x},${y}`).join(" ")} />
     ${spots([...ring, ...path]).map(
       ({ x, y }) => html`<g transform="translate(${x} ${y})">

@@ -12,6 +12,8 @@ import { SHEET, usePaperSheet } from "./paper-sheet.js";
 import { useHistory, withTab } from "./place.js";
 import { RefMap } from "./ref-map.js";
 import { Play, waitingFor } from "./play/play.js";
+import { topSheet } from "./record/navigation.js";
+import { RecordNotices, RecordSheet } from "./record/sheets.js";
 import { Prompt } from "./setup/prompt.js";
 import { MapTools } from "./tabs/map-tools.js";
 import { More } from "./tabs/more.js";
@@ -67,7 +69,9 @@ function RefPage() {
   usePaperSheet(doc ?? {}, board);
 
   if (!doc || !chart || !board) return html`<${StaleBanner} stale=${stale} /><p class="narrow quiet">Loading…</p>`;
-  const { Panel, usesMap } = TABS[tab];
+  const { Panel } = TABS[tab];
+  const sheet = topSheet(place);
+  const usesMap = sheet ? Boolean(mapUse.onTap) : TABS[tab].usesMap;
   const busy = actions.busy || stale;
   const context = { ...actions, ...ownName, busy, doc, view: doc.view, board, chart, now, setMapUse, open, place, go };
   return html`<${Ref.Provider} value=${context}>
@@ -75,7 +79,10 @@ function RefPage() {
     <div class="ref ${usesMap ? "with-map" : ""}">
       <${TopBar} />
       <${RefMap} ...${mapUse} />
-      <main class="dock"><${Prompt} /><${Panel} key=${visit} /></main>
+      <${RecordNotices} />
+      <main class="dock">
+        ${sheet ? html`<${RecordSheet} address=${sheet} />` : html`<${Prompt} /><${Panel} key=${visit} />`}
+      </main>
       <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} me=${ownName.me} />
     </div>
     <${GameOpsBanner} />

@@ -3,8 +3,9 @@ import { html } from "../../public/ui.js";
 import { AlertStatus } from "../alert-status.js";
 import { AnnounceCard } from "../announce.js";
 import { useMap, useTable } from "../context.js";
-import { Concept, HoldToSee, Send, useSettled } from "../controls.js";
-import { CONSEQUENCES, FAULTS, owedOn, quintessence } from "../words.js";
+import { Concept, Send, useSettled } from "../controls.js";
+import { CardFixes, Why, accountLines } from "../record/card.js";
+import { CONSEQUENCES, owedOn, quintessence } from "../words.js";
 import { Folded, MoreBelow, useOpenOne } from "./folding.js";
 
 const VERDICTS = { success: "Success", failure: "Failure" };
@@ -21,6 +22,7 @@ export function CardLines({ card }) {
     ${card.refund > 0 && html`<${Line} verb="Refund"><strong>${card.refund} drachma</strong><//>`}
     ${hand_out.length > 0 && html`<${Line} verb="Hand out"><strong class="reward">${quintessence(hand_out)}</strong><//>`}
     ${take_back.length > 0 && html`<${Line} verb="Take back"><strong>${quintessence(take_back)}</strong><//>`}
+    ${accountLines(card).map(([verb, what]) => html`<${Line} verb=${verb}>${what}<//>`)}
     ${Object.entries(place).map(
       ([city, concept]) => html`<${Line} verb="Place">
         <${Concept} name=${concept} /> on ${city} <span class="quiet">(${board.concepts[concept]?.sticker})</span>
@@ -41,10 +43,6 @@ export function CardLines({ card }) {
   </dl>`;
 }
 
-export const WhyItFailed = ({ faults = [] }) =>
-  faults.length > 0 &&
-  html`<${HoldToSee} label="Hold for why">${faults.map((fault) => html`<p>${FAULTS[fault]}</p>`)}<//>`;
-
 function Card({ card, others, onDone }) {
   const { doc, now } = useTable();
   const settled = useSettled(card.seq);
@@ -55,8 +53,9 @@ function Card({ card, others, onDone }) {
     ${card.notices?.length > 0 && html`<${AlertStatus} alert=${doc.alerts[card.seq]} now=${now} />`}
     <${AnnounceCard} card=${card} />
     <${CardLines} card=${card} />
+    <${CardFixes} card=${card} />
     <div class="row foot">
-      <${WhyItFailed} faults=${card.faults} />
+      <${Why} faults=${card.faults} why=${card.why} />
       <${MoreBelow} count=${others} />
       <${Send} class="primary grow" disabled=${!settled} onClick=${onDone}>Done<//>
     </div>

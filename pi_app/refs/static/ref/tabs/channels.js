@@ -3,6 +3,7 @@ import { html, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Check, Choices, Group, Send, toggled } from "../controls.js";
 import { NameField } from "../pickers.js";
+import { OfferToAmendCasting } from "../record/ledger.js";
 import { useSpellingCheck } from "../spelling.js";
 import { ELEMENTS } from "../words.js";
 
@@ -23,14 +24,13 @@ export function Channels({ target }) {
   }
 
   const check = (key, label) => html`<${Check} checked=${form[key]} onChange=${set(key)}>${label}<//>`;
-  return html`<div>
+  return html`${again && html`<${OfferToAmendCasting} target=${target} />`}
+    <div>
       <${NameField} name="caster" label="Who casts it, for 1 blood?" value=${form.caster}
         onInput=${(event) => set("caster")(event.target.value)} />
     </div>
     ${check("same_blood", "They are of the same blood")}
-    ${again
-      ? html`<p class="quiet">It was cast on ${target} before, and will give the same result.</p>`
-      : check("master_builder", `${target} is a Master Builder`)}
+    ${!again && check("master_builder", `${target} is a Master Builder`)}
     ${!again && listed && check("ignore_roster", `The roster's entry (${listed.join(", ")}) is wrong`)}
     ${drawing &&
     html`<${Group} title="Elements that they can apply">

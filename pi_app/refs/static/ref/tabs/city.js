@@ -4,6 +4,7 @@ import { useMap, useTable } from "../context.js";
 import { Choices, Concept, ConceptChoices, Group, NumberField, Send } from "../controls.js";
 import { Notes } from "../notes.js";
 import { NameField } from "../pickers.js";
+import { SheetButton } from "../record/navigation.js";
 import { useSpellingCheck } from "../spelling.js";
 import { Boost } from "./boost.js";
 
@@ -30,7 +31,10 @@ export function CitySheet({ city, onCity }) {
   const concept = view.attunements[city];
   const routes = board.routes.filter((route) => route.includes(city)).length;
   const correct = (changes) => change({ do: "correct", ...changes });
-  return html`<p>${concept ? html`<${Concept} name=${concept} />` : "Bare"} · ${element} · ${plural(routes, "route")}</p>
+  return html`<div class="row">
+      <p class="grow">${concept ? html`<${Concept} name=${concept} />` : "Bare"} · ${element} · ${plural(routes, "route")}</p>
+      <${SheetButton} to=${{ name: "history", city }}>History<//>
+    </div>
     ${claimable && html`<${Claim} city=${city} />`}
     <${Group} title="Correct its concept, with no cost or payout">
       <${ConceptChoices} options=${[null, ...Object.keys(board.concepts)]} chosen=${concept ?? null}

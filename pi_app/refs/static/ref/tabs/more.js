@@ -7,16 +7,15 @@ import { Group, Heading, Item } from "../controls.js";
 import { CallGameOps, GameOpsPage } from "../gameops-page.js";
 import { SHEET, erasePaperSheet } from "../paper-sheet.js";
 import { usePlace } from "../place.js";
+import { SheetItem } from "../record/navigation.js";
 import { Codes } from "./codes.js";
 import { Handover } from "./handover.js";
-import { History } from "./history.js";
 import { HouseRules, Magisteria } from "./rules.js";
 
 const PAGES = {
   Handover: { Page: Handover, detail: "Notes, and all that the next ref must know" },
   GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
   Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },
-  History: { Page: History, detail: "Search all that has happened" },
   "House rules": { Page: HouseRules, detail: "Auto mode, the streak, the table's boost" },
   Magisteria: { Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
   "Sign-in codes": { Page: Codes, detail: "For seats, GameOps, the display and other refs" },
@@ -37,6 +36,8 @@ function Menu({ onOpen }) {
   const devices = (troubled) => doc.health.filter(({ status }) => (status === "trouble") === troubled).map(Device);
   return html`<${CallGameOps} />
     ${devices(true)}
+    <${SheetItem} title="History" detail="Search all that has happened, and amend it" to=${{ name: "history" }} />
+    <${SheetItem} title="Cash box and stock" detail="What should be there, and who is owed" to=${{ name: "box" }} />
     ${Object.entries(PAGES).map(
       ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
     )}
