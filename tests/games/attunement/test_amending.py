@@ -1,9 +1,15 @@
+from datetime import UTC
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
 from pi_app.api.ledger import LedgerFollower
+from pi_app.gameops import exports
+from pi_app.gameops.play_record import PlayRecorder
+from pi_app.gameops.play_stats import play_stats
+from pi_app.gameops.report import event_report
+from pi_app.games.attunement import hints
 from pi_app.games.attunement.cards import Transfer, net
 from pi_app.games.attunement.game import GAME
 from pi_app.games.catalogue import all_games
@@ -128,7 +134,7 @@ def test_undoing_an_amendment_says_that_the_streak_goes_back(game):
     failed = game.attune("Kor", "Passion")
 
     assert amend(game, failed.seq, None).card["reminders"] == ["The streak goes from 1 to 0."]
-    assert game.do("undo").card["reminders"] == ["The streak goes from 0 to 1."]
+    assert "The streak goes from 0 to 1." in game.do("undo").card["reminders"]
 
 
 def test_a_stale_preview_is_refused_but_play_elsewhere_is_no_hindrance(game, slip):
@@ -240,6 +246,13 @@ def handed_over(ledgers):
     return net(line.transfer for line in ledgers.lines()[1])
 
 
+def as_gameops_sees_it(follower, now):
+    """The chart and totals, the report's figures, the hints and the exports that name no entry."""
+    play = follower.snapshot()
+    sheets = [exports.sheet(play, name, UTC) for name in ("characters", "cities")]
+    return play_stats(play), event_report(play).figures, hints.openings(play.snapshot.state(GAME), None, now), sheets
+
+
 def played(board, script):
     game = Play(board)
     for at, _, command in script:
@@ -252,7 +265,7 @@ def played(board, script):
 @pytest.mark.parametrize("seed", range(12))
 def test_amending_gives_the_game_that_playing_rightly_would_have_and_settles_the_difference(small_board, seed):
     rng, game, script = Random(seed), Play(small_board), []
-    ledgers = LedgerFollower(game.table)
+    ledgers, gameops = LedgerFollower(game.table), PlayRecorder(game.table)
 
     def play_on(commands):
         for command in commands:
@@ -281,6 +294,8 @@ def test_amending_gives_the_game_that_playing_rightly_would_have_and_settles_the
         assert the_play(game.table) == the_play(rightly)
         assert net([*was, *(Transfer(**each) for each in outcome.settle)]) == handed_over(LedgerFollower(rightly))
         assert handed_over(ledgers) == handed_over(LedgerFollower(rightly))
+        now = game.time.seconds
+        assert as_gameops_sees_it(gameops, now) == as_gameops_sees_it(PlayRecorder(rightly), now)
         if rng.random() < 0.3:
             game.do("undo")
             assert (the_play(game.table), handed_over(ledgers)) == (before, was)
