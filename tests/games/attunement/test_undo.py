@@ -18,7 +18,10 @@ def test_undoing_a_road_gives_it_back_and_says_what_to_ink(game):
 
     outcome = game.do("undo")
 
-    assert outcome.card["reminders"] == ["Strike out the land route from Delos to Kor on the map."]
+    assert outcome.card["reminders"] == [
+        "Strike out the land route from Delos to Kor on the map.",
+        'GameOps is told that this no longer holds: "Trade changes: the road from Delos to Kor is built."',
+    ]
     assert not game.state.characters["Geo"].built_road
 
 

@@ -144,16 +144,17 @@ def test_paper_moves_are_previewed_edited_moved_and_given_back_by_an_undo(served
     phone.tab("Play")
     phone.page.reload()
     phone.page.get_by_role("button", name="3 paper moves to enter").tap()
-    stored = phone.page.evaluate("localStorage.getItem('paper-moves')")
-    phone.tap("Enter 3 moves")
-    expect(phone.card).to_contain_text("2. Geo: Thugga to Devotion: success")
 
-    # As if the answer had been lost, and the page reloaded with the list still on the phone.
-    phone.page.evaluate("(list) => localStorage.setItem('paper-moves', list)", stored)
+    # The table stores the list, but the phone hears nothing of that until its page is opened again.
+    phone.page.route("**/api/commands", lambda route: (route.fetch(), route.abort()))
+    phone.page.route("**/api/commands/*", lambda route: route.abort())
+    phone.tap("Enter 3 moves")
+    expect(phone.toast).to_contain_text("No answer yet")
+    phone.page.unroute_all()
     phone.page.reload()
-    phone.tab("Map", "Moves from paper", "Enter 3 moves")
-    expect(phone.card).to_be_visible()
-    assert len(served.state.recent_moves) == 3
+    phone.tab("Play")
+    expect(phone.card).to_contain_text("2. Geo: Thugga to Devotion: success")
+    expect(phone.page.get_by_role("button", name="paper moves to enter")).to_have_count(0)
 
     served.command("undo")
     phone.page.get_by_role("button", name="3 paper moves to enter").tap()

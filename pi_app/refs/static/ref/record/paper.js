@@ -13,6 +13,7 @@ import { Lines } from "./lines.js";
  * @property {Command[]} moves
  * @property {string} [id]
  * @property {number} [since] The journal's seq when the list was begun.
+ * @property {string} [sent] The `id` that was last sent, whether or not an answer came.
  * @property {{seq: number, id?: string}} [entered] The last list that this phone entered.
  */
 
@@ -29,6 +30,9 @@ function write(changes) {
 
 /** @param {Command[]} moves @param {number} seq */
 const writeMoves = (moves, seq) => write({ moves, id: newId(), since: read().moves.length ? read().since : seq });
+
+/** @param {number} seq @param {string} [id] */
+const markEntered = (seq, id) => read().id === id && write({ moves: [], sent: undefined, entered: { seq, id } });
 
 /** Puts an undone batch's lines back, ahead of any that are waiting. @param {Entry} entry @param {number} seq */
 export function giveBack(entry, seq) {
@@ -47,6 +51,19 @@ export function usePaperList() {
     return () => removeEventListener("storage", refresh);
   }, []);
   return list;
+}
+
+/** The page may have been closed before the table answered, and a list that was stored must not seem to be waiting. */
+export function useListEntered() {
+  const { doc } = useTable();
+  useEffect(() => {
+    const { id, sent } = read();
+    if (!sent || sent !== id) return;
+    get(`/api/commands/${id}`).then(
+      ({ seq }) => markEntered(seq, id),
+      () => {},
+    );
+  }, [doc.seq]);
 }
 
 /** Whoever undoes it, the list returns to the phone that entered it. */
@@ -78,9 +95,10 @@ export function Paper() {
   const judge = async (lines) => (await post("/api/preview", { do: "batch", moves: lines })).moves;
 
   async function enter() {
+    write({ sent: id });
     const outcome = await act({ do: "batch", id, since, moves });
     if (!outcome) return;
-    write({ moves: [], entered: { seq: outcome.seq, id } });
+    markEntered(outcome.seq, id);
     open("Play");
   }
 

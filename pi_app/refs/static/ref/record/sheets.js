@@ -9,7 +9,7 @@ import { EntrySheet } from "./entry.js";
 import { History } from "./history.js";
 import { Adjust, Ledger, Rename } from "./ledger.js";
 import { SheetButton, topSheet, useSheets } from "./navigation.js";
-import { Paper, useListReturned, usePaperList } from "./paper.js";
+import { Paper, useListEntered, useListReturned, usePaperList } from "./paper.js";
 import { Differences, WholeMap } from "./whole-map.js";
 
 /** @type {Record<string, (props: any) => unknown>} */
@@ -50,6 +50,7 @@ function LowStock() {
 export function RecordNotices() {
   const { place } = useTable();
   const waiting = usePaperList().moves.length;
+  useListEntered();
   useListReturned();
   if (topSheet(place)) return null;
   return html`<div class="record-notices">
