@@ -11,19 +11,25 @@ from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.house_rules import HouseRules
 from pi_app.games.attunement.state import State
 from pi_app.pdf.paper import PAPERS, POSTER
+from pi_app.web.keys import Pass
 
-ITEMS = ("map", "stickers", "slips", "seats", "crib")
+ITEMS = ("map", "stickers", "slips", "passes", "seats", "crib")
 
 
 class KitItem(Struct, frozen=True):
-    """The PDF job for one item. Only the crib may show a secret, and only the seat cards use the sign-in `links`."""
+    """The PDF job for one item. Only the crib may show a secret.
+
+    The codes on seat cards and `passes` lead to `address`. With `skills`, a lone pass is printed with those slips.
+    """
 
     item: str
     paper: str
     board: Board
     files: dict[str, bytes] = {}
     house_rules: HouseRules = HouseRules()
-    links: dict[int, str] = {}
+    address: str = ""
+    passes: dict[str, Pass] = {}
+    skills: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, item: str, paper: str, state: State, files: Mapping[str, bytes]) -> KitItem:
@@ -41,7 +47,8 @@ class KitItem(Struct, frozen=True):
             "map": lambda: map_sheets.map_pdf(board, self.files, paper),
             "stickers": lambda: stickers.stickers_pdf(board, paper),
             "slips": lambda: slips.slips_pdf(board, self.house_rules, paper),
-            "seats": lambda: seat_cards.seat_cards_pdf(self.links, paper),
+            "passes": lambda: slips.passes_pdf(board, self.house_rules, self.passes, self.skills, self.address, paper),
+            "seats": lambda: seat_cards.seat_cards_pdf(self.address, paper),
             "crib": lambda: crib.crib_pdf(board, self.house_rules, paper),
         }[self.item]()
 

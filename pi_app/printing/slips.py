@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
 from pi_app.base.errors import Problem
 from pi_app.games.attunement.board import Board, Concept
 from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, HouseRules
+from pi_app.games.attunement.state import OSCILLATE, ROAD
 from pi_app.pdf.document import ACCENT, INK, MUTED, PADDING, Document, draw_cut_lines
 from pi_app.pdf.paper import PAPERS, PRINTER_MARGIN
+from pi_app.printing.seat_cards import ROWS as CARD_ROWS
+from pi_app.printing.seat_cards import draw_passes
 from pi_app.printing.stickers import write_glyph
+from pi_app.web.keys import Pass
 
 COLUMNS = 2
 SWATCH = 11
@@ -19,8 +23,9 @@ POINTS = 9.5
 
 
 class Slip(NamedTuple):
-    """The text of one skill's slip. `lines` maps each heading to its paragraph."""
+    """The text of one skill's slip. `name` is the game's for the skill, and `lines` maps headings to paragraphs."""
 
+    name: str
     skill: str
     lines: dict[str, str]
     concept: Concept | None = None
@@ -43,6 +48,29 @@ def slips_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
     return pdf.to_bytes()
 
 
+def passes_pdf(
+    board: Board, rules: HouseRules, passes: Mapping[str, Pass], skills: Collection[str], address: str, paper: str
+) -> bytes:
+    """The passes. Beneath one that is printed alone go the slips for its holder's `skills`."""
+    if not passes:
+        raise Problem("There is nobody to print a pass for. Add a roster, or add characters under People.")
+    pdf = Document("Passes", PAPERS[paper], numbered=False)
+    pdf.set_auto_page_break(auto=False)
+    draw_passes(pdf, passes, address)
+    width, y = (pdf.w - 2 * PRINTER_MARGIN) / COLUMNS, PRINTER_MARGIN + (pdf.h - 2 * PRINTER_MARGIN) / CARD_ROWS
+    own = [slip for slip in _slips(board, rules) if slip.name in skills]
+    for row in (own[start : start + COLUMNS] for start in range(0, len(own), COLUMNS)):
+        height = max(_draw_slip(pdf, slip, 0, 0, width, measuring=True) for slip in row) + PADDING
+        if y + height > pdf.h - PRINTER_MARGIN:
+            pdf.add_page()
+            y = PRINTER_MARGIN
+        for column, slip in enumerate(row):
+            draw_cut_lines(pdf, PRINTER_MARGIN + column * width, y, width, height)
+            _draw_slip(pdf, slip, PRINTER_MARGIN + column * width, y, width)
+        y += height
+    return pdf.to_bytes()
+
+
 def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
     bare, attuned = rules.attune_cost, rules.reattune_cost
     for name, concept in board.concepts.items():
@@ -52,8 +80,9 @@ def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
             "Each time, for a moment": board.texts.concepts.get(name) or "The ref will tell you what you feel.",
             "Take care": "Rest between workings. Those who never pause may come to regret it.",
         }
-        yield Slip(f"Attune City to {name}", lines, concept)
+        yield Slip(name, f"Attune City to {name}", lines, concept)
     yield Slip(
+        OSCILLATE,
         "Oscillate Route Harmonics",
         {
             "To use it": f"Show the ref a chain of {SHORTEST_CHAIN} or more cities in which two concepts take turns. "
@@ -68,6 +97,7 @@ def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
         },
     )
     yield Slip(
+        ROAD,
         "Destroy or Create Road",
         {
             "To use it": "Name two cities to the ref, and play the surveyor for 2 minutes. A land route between "

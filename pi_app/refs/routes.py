@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
-import segno
 from flask import Response, abort, render_template, request
 from msgspec import Struct
 
@@ -25,8 +24,8 @@ from pi_app.games.interface import SEATS, Actor, Role
 from pi_app.refs.desk import RefDesk
 from pi_app.table.table import Table
 from pi_app.web.access import STAFF, Access, caller
-from pi_app.web.addresses import address_to_share
-from pi_app.web.keys import HOLDERS
+from pi_app.web.addresses import address_to_share, qr_picture
+from pi_app.web.keys import HOLDERS, sign_in_path
 from pi_app.web.routing import FOR_A_YEAR, Tool, body, get, json_reply, page, post
 from pi_app.web.streams import Streams
 
@@ -197,6 +196,12 @@ class SignInCodeRoutes:
         address = address_to_share(
             request.host_url, self.host, () if holder in keys.pins else self.access.staff_networks
         )
-        link = address + ("/display" if holder == "display" else keys.sign_in_path(holder))
-        picture = segno.make(link, error="m").svg_data_uri(light="white", omitsize=True)
-        return json_reply(SignInCode(address, link, picture, keys.pins.get(holder)))
+        link = address + ("/display" if holder == "display" else self._sign_in_path(holder))
+        return json_reply(SignInCode(address, link, qr_picture(link), keys.pins.get(holder)))
+
+    def _sign_in_path(self, holder: str) -> str:
+        """A seat's code lasts for one sitting, unless it is asked for as `lasting`, for a device that stays there."""
+        seat, players = HOLDERS[holder].seat, self.access.player_keys
+        if seat and players and "lasting" not in request.args:
+            return sign_in_path(players.sitting_key(seat))
+        return self.access.keys.sign_in_path(holder)

@@ -26,6 +26,7 @@ from pi_app.gameops.joining.routes import JoinRoutes
 from pi_app.gameops.messages.routes import TableMessageRoutes
 from pi_app.gameops.monitor import EVENT_FILES, UNNAMED_TABLE, LocalMonitor
 from pi_app.gameops.push import GameOpsSettings, PushNotifier
+from pi_app.games.attunement.game import GAME
 from pi_app.games.story.story_game import StoryGame
 from pi_app.lights import routes as light_routes
 from pi_app.lights.controller import CameraLink, LightController
@@ -38,7 +39,10 @@ from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
 from pi_app.panel.panel import PanelWorker
 from pi_app.panel.pins import PanelSettings
 from pi_app.pdf.maker import PdfMaker
-from pi_app.players.routes import DisplayRoutes, KeepsakeRoutes, SeatRoutes
+from pi_app.players.own_page import OwnPages
+from pi_app.players.passes import PassStore, PlayerKeys
+from pi_app.players.routes import DisplayRoutes, KeepsakeRoutes, PassRoutes, PlayerRoutes, SeatRoutes
+from pi_app.players.seating import Seating
 from pi_app.printing import routes as printing_routes
 from pi_app.refs.boards import routes as board_routes
 from pi_app.refs.boards.offers import BoardOffers
@@ -96,6 +100,7 @@ class Service:
     lights: LightController
     alerts: Alerts
     ledgers: LedgerFollower
+    seating: Seating
     event: LiveEvent
     practice: bool
 
@@ -156,10 +161,12 @@ def _wire(
 
     # What the features share.
     keys = load_keys(home, settings.ref_token)
-    access = Access(keys, settings.staff_networks)
+    passes = PassStore(data, lambda: table.snapshot.state(GAME), home)
+    seating = Seating(table, passes)
+    access = Access(keys, settings.staff_networks, PlayerKeys(table, passes, keys))
     app = create_app(access, now, table.refused)
     streams, checks, maps, staff_pdfs = Streams(changes, now), HealthChecks(), MapCache(table), PdfMaker()
-    seats, room, ledgers = Seats(table), Room(table), LedgerFollower(table)
+    seats, room, ledgers = Seats(table, seating), Room(table), LedgerFollower(table)
     event = LiveEvent(home)
     tools: list[Tool] = []
     register(app, TableRoutes(table, streams))
@@ -259,7 +266,11 @@ def _wire(
 
     # The players. Anyone may ask for a keepsake's PDF, so those wait in a queue of their own.
     register(app, SeatRoutes(seats, room, streams))
-    register(app, DisplayRoutes(room, maps, announcer.for_the_display, streams))
+    register(app, PlayerRoutes(seating, OwnPages(table, ledgers, seating), access, streams))
+    register(app, PassRoutes(passes, seating, access, settings.host, home))
+    register(app, DisplayRoutes(room, seating, maps, announcer.for_the_display, streams))
+    checks.add(passes.health)
+    workers.start("seating", seating.run)
     public_pdfs = PdfMaker()
     for story in table.games.values():
         if isinstance(story, StoryGame):
@@ -267,7 +278,7 @@ def _wire(
             register(app, keepsakes, keepsakes.prefix)
 
     # Printing.
-    register(app, printing_routes.PrintingRoutes(table, staff_pdfs, access, settings.host))
+    register(app, printing_routes.PrintingRoutes(table, staff_pdfs, access, settings.host, passes.issue))
     tools.append(printing_routes.TOOL)
 
     # Maintenance.
@@ -278,7 +289,7 @@ def _wire(
         backups = BackupScheduler(
             table, home, settings.section("backups", BackupSettings), to_sticks=hardware.usb_sticks
         )
-        computer, hidden = diagnostics.ComputerChecks(home), lambda: [*keys.secrets(), *push.urls()]
+        computer, hidden = diagnostics.ComputerChecks(home), lambda: [*keys.secrets(), *passes.secrets(), *push.urls()]
         maintenance = Maintenance(
             home, settings.file, checks, supervision, hidden, partial(begin_next_event, table), EVENT_FILES
         )
@@ -317,6 +328,7 @@ def _wire(
         lights,
         alerts,
         ledgers,
+        seating,
         event,
         practice is not None,
     )

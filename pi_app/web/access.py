@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
 from urllib.parse import unquote, urlsplit
@@ -14,7 +14,7 @@ from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 from pi_app.games.interface import Actor, Role
 from pi_app.games.names import LONGEST_NAME
 from pi_app.web.addresses import is_within
-from pi_app.web.keys import Keys
+from pi_app.web.keys import Keys, PlayerKeyCheck
 
 CSRF_HEADER = "X-Wondertable"
 # A ref or GameOps gives a name once on each phone, and a script may send one. Both are percent-encoded.
@@ -38,10 +38,14 @@ class Policy(NamedTuple):
 
 @dataclass(frozen=True)
 class Access:
-    """If `staff_networks` lists any, refs and GameOps are let in only from those and from this computer."""
+    """If `staff_networks` lists any, refs and GameOps are let in only from those and from this computer.
+
+    Only a running table has `player_keys`.
+    """
 
     keys: Keys
     staff_networks: tuple[str, ...] = ()
+    player_keys: PlayerKeyCheck | None = None
 
     def cookie_name(self, holder: str) -> str:
         return f"wondertable-{self.keys.table}-{holder}"
@@ -51,13 +55,24 @@ class Access:
         return not networks or is_within(request.remote_addr or "0.0.0.0", [*LOOPBACK, *networks])
 
     def credentials(self) -> set[Actor]:
-        """Everyone that this request can show itself to be. A bearer token, if there is one, stands alone."""
+        """Everyone that this request can show itself to be."""
+        return {actor for actor in self.actors(self._tokens()) if actor.role not in STAFF or self.on_a_staff_network()}
+
+    def actors(self, tokens: Sequence[str]) -> set[Actor]:
+        players = self.player_keys
+        return self.keys.actors(tokens).union(*(map(players.actors, tokens) if players else ()))
+
+    def standing_check(self) -> Callable[[], bool]:
+        """A test of whether the caller is still who they were let in as. It can be run after the request has ended."""
+        tokens, actor = self._tokens(), caller()
+        return lambda: actor.role not in (Role.SEAT, Role.PLAYER) or actor in self.actors(tokens)
+
+    def _tokens(self) -> list[str]:
+        """A bearer token, if there is one, stands alone."""
         if "Authorization" in request.headers:
             scheme, _, token = request.headers["Authorization"].partition(" ")
-            tokens = [token.strip()] if scheme.lower() == "bearer" else []
-        else:
-            tokens = [token for name, token in request.cookies.items() if name.startswith(self.cookie_name(""))]
-        return {actor for actor in self.keys.actors(tokens) if actor.role is Role.SEAT or self.on_a_staff_network()}
+            return [token.strip()] if scheme.lower() == "bearer" else []
+        return [token for name, token in request.cookies.items() if name.startswith(self.cookie_name(""))]
 
     def check(self) -> None:
         """The one access check, for pages, files and streams alike. It reads no body and does no I/O."""
@@ -91,6 +106,12 @@ def caller() -> Actor:
     return cast(Actor, g.caller)
 
 
+def still_admitted() -> Callable[[], bool]:
+    """For a stream, which must end when its caller's sitting or pass does."""
+    access: Access = current_app.extensions["access"]
+    return access.standing_check()
+
+
 def audience() -> str:
     """The caller's best claim on threads and streams, whatever the route: "staff", "seat" or "public"."""
     return cast(str, g.audience)
@@ -98,7 +119,7 @@ def audience() -> str:
 
 def _audience(held: set[Actor]) -> str:
     roles = {actor.role for actor in held}
-    return "staff" if roles.intersection(STAFF) else "seat" if roles else "public"
+    return "staff" if roles.intersection(STAFF) else "seat" if Role.SEAT in roles else "public"
 
 
 def _admit(held: set[Actor], roles: tuple[Role, ...]) -> Actor:
@@ -106,9 +127,12 @@ def _admit(held: set[Actor], roles: tuple[Role, ...]) -> Actor:
     for role in roles:
         if role is Role.PUBLIC:
             return STRANGER
-        for actor in held:
+        # Of two keys to one seat, the pass says more.
+        for actor in sorted(held, key=lambda each: each.character is None):
             if actor.role is role and (role is not Role.SEAT or seat in (None, actor.seat)):
                 return actor
+    if Role.SEAT in roles and seat and any(actor.role is Role.PLAYER for actor in held):
+        raise Forbidden(f"You are not at seat {seat}.")
     raise Forbidden("Your sign-in does not open this.") if held else Unauthorized("Sign in first.")
 
 

@@ -9,6 +9,8 @@ import struct
 from collections.abc import Collection, Iterable
 from urllib.parse import urlsplit
 
+import segno
+
 SIOCGIFADDR = 0x8915
 
 
@@ -53,3 +55,8 @@ def own_addresses() -> list[str]:
                 continue
             addresses.append(socket.inet_ntoa(answer[20:24]))
     return [address for address in addresses if not address.startswith("127.")]
+
+
+def qr_picture(link: str) -> str:
+    """A link's QR code, as the `src` of an image."""
+    return segno.make(link, error="m").svg_data_uri(light="white", omitsize=True)

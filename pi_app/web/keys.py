@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -32,6 +33,32 @@ TRIES_IN_ALL, TRIES_WHEN_BUSY = 30, 2
 PHONES_REMEMBERED = 10_000
 
 
+class Pass(Struct, frozen=True):
+    """A character's own credentials: the `key` in its QR code, and the `number` that is dialled at a box."""
+
+    key: str
+    number: str
+
+
+class PlayerKeyCheck(Protocol):
+    """The keys that come and go with the game. Neither method may do I/O."""
+
+    def actors(self, key: str) -> set[Actor]:
+        """Who a key is now: a pass is its player and, while they sit, their seat too."""
+
+    def sitting_key(self, seat: int) -> str:
+        """A key that opens a seat until it next changes hands."""
+
+
+def sign_in_path(key: str) -> str:
+    return f"/signin?key={quote(key, safe='')}"
+
+
+def seat_card_path(seat: int) -> str:
+    """Where a printed seat card leads. It holds no key, since anyone may photograph it."""
+    return f"/sit/{seat}"
+
+
 class Keys(Struct, frozen=True):
     """`tokens` and `pins` are by holder, as in `HOLDERS`. `table` tells this table's cookies from another's."""
 
@@ -40,11 +67,7 @@ class Keys(Struct, frozen=True):
     pins: dict[str, str]
 
     def sign_in_path(self, holder: str) -> str:
-        return f"/signin?key={quote(self.tokens[holder], safe='')}"
-
-    def seat_links(self, address: str) -> dict[int, str]:
-        """The link that signs a phone in to each seat, on a table that players reach at `address`."""
-        return {actor.seat: address + self.sign_in_path(holder) for holder, actor in HOLDERS.items() if actor.seat}
+        return sign_in_path(self.tokens[holder])
 
     def secrets(self) -> list[str]:
         return [*self.tokens.values(), *self.pins.values()]
@@ -72,11 +95,19 @@ def load_keys(folder: Path, ref_token: str | None = None) -> Keys:
 
 
 def change_staff_keys(folder: Path) -> Keys:
-    """New tokens and PINs for refs and GameOps. The seats keep theirs, since those are printed."""
+    """New tokens and PINs for refs and GameOps. The seats keep theirs, since older seat cards carry them."""
     old, new = load_keys(folder), new_keys()
     keys = Keys(old.table, old.tokens | {holder: new.tokens[holder] for holder in new.pins}, new.pins)
     _store(folder, keys)
     return keys
+
+
+def change_seat_keys(folder: Path, in_use: Keys) -> None:
+    """New tokens for the seats, on disk and then in the keys that a running table is using."""
+    old, new = load_keys(folder), new_keys()
+    seats = {holder: token for holder, token in new.tokens.items() if holder not in new.pins}
+    _store(folder, replace(old, tokens=old.tokens | seats))
+    in_use.tokens.update(seats)
 
 
 def take_seat_keys(folder: Path, other: Path) -> None:

@@ -21,6 +21,8 @@ from pi_app.web.routing import body, get, json_reply, page, post
 STAY_SIGNED_IN_SECONDS = 14 * 24 * 3600
 # Anyone may send to these routes, so they take little.
 LARGEST_BODY = 4096
+# A phone holds one pass at a time, in the cookie of this name.
+PASS_HOLDER = "player"
 
 R = TypeVar("R", bound=Response)
 
@@ -42,6 +44,8 @@ class SignInRoutes:
     @get("/", Role.PUBLIC)
     def home(self) -> Response:
         held = self.access.credentials()
+        if any(actor.role is Role.PLAYER for actor in held) and not any(actor.role in STAFF for actor in held):
+            return redirect(_home_of(PASS_HOLDER))
         return redirect(next((_home_of(holder) for holder, actor in HOLDERS.items() if actor in held), "/signin"))
 
     @get("/signin", Role.PUBLIC)
@@ -51,6 +55,9 @@ class SignInRoutes:
             if HOLDERS[holder].role is not Role.SEAT:
                 self._require_staff_network()
             return sign_in(self.access, redirect(_destination(holder)), holder)
+        if key and (actors := self.access.actors([key])):
+            holder = PASS_HOLDER if any(actor.character for actor in actors) else f"seat{actors.pop().seat}"
+            return sign_in(self.access, redirect(_destination(holder)), holder, key)
         error = None if key is None else "That code is not this table's, or is out of date. Ask a ref for another."
         asks_for_a_pin = self.access.on_a_staff_network()
         return page("Sign in", "public/signin.js", error=error, table=self.has_display, pin=asks_for_a_pin)
@@ -81,7 +88,7 @@ class SignInRoutes:
     @post("/signout", Role.PUBLIC, limit=LARGEST_BODY)
     def sign_out(self) -> Response:
         response = json_reply({"next": "/signin"})
-        for holder in HOLDERS:
+        for holder in (*HOLDERS, PASS_HOLDER):
             response.delete_cookie(self.access.cookie_name(holder))
         response.delete_cookie(NAME_COOKIE)
         return response
@@ -105,7 +112,7 @@ def sign_in(access: Access, response: R, holder: str, token: str | None = None) 
 
 
 def _home_of(holder: str) -> str:
-    seat = HOLDERS[holder].seat
+    seat = HOLDERS[holder].seat if holder in HOLDERS else None
     return f"/seat/{seat}" if seat else f"/{holder}"
 
 

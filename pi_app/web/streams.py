@@ -20,11 +20,11 @@ from typing import NamedTuple
 
 import msgspec
 from flask import Response, request
-from werkzeug.exceptions import ServiceUnavailable
+from werkzeug.exceptions import Forbidden, ServiceUnavailable
 
 from pi_app.base.threads import ChangeSignal
 from pi_app.games.interface import Refusal, Role
-from pi_app.web.access import audience, caller
+from pi_app.web.access import audience, caller, still_admitted
 
 HEARTBEAT_SECONDS = 1.0
 # A channel renders this long after a change, so that the change's own reply goes out first.
@@ -158,8 +158,10 @@ class Streams:
 
     def updates(self, name: str, render: Callable[[], Update]) -> Response:
         channel = self._channels.setdefault(name, Channel(render, self._changes))
-        sent = channel.current().messages
-        return self._respond(self._heartbeat() + b"".join(sent), self._follow(channel, sent))
+        sent, admitted = channel.current().messages, still_admitted()
+        if not admitted():
+            raise Forbidden("Your sign-in no longer opens this.")
+        return self._respond(self._heartbeat() + b"".join(sent), self._follow(channel, sent, admitted))
 
     def entries(self, after: int, latest: Callable[[], int], read: Callable[[int, int], bytes]) -> Response:
         """Stream a log, missing nothing. `read(after, until)` gives the messages for those entries."""
@@ -176,17 +178,20 @@ class Streams:
 
     def _take_share(self) -> Callable[[], None]:
         """Someone who is signed in draws on their own share for a public stream only when the onlookers' is full."""
-        usual = {Role.PUBLIC: "public", Role.SEAT: "seat"}.get(caller().role, "staff")
+        usual = {Role.PUBLIC: "public", Role.PLAYER: "public", Role.SEAT: "seat"}.get(caller().role, "staff")
         for share in (self._shares[usual], self._shares[audience()]):
             if share.acquire(blocking=False):
                 return share.release
         raise ServiceUnavailable("Too many pages are open on this table. Close one.")
 
-    async def _follow(self, channel: Channel, sent: tuple[bytes, ...]) -> Messages:
+    async def _follow(self, channel: Channel, sent: tuple[bytes, ...], admitted: Callable[[], bool]) -> Messages:
         sent_at = time.monotonic()
         with channel.followed() as publisher:
             while not publisher.done():
                 latest = channel.latest.messages
+                # Asked after the messages are taken, so that none that was made for the next sitter is sent.
+                if not admitted():
+                    return
                 if latest == sent and time.monotonic() - sent_at < HEARTBEAT_SECONDS / 2:
                     await channel.next_turn()
                     continue

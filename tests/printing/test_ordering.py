@@ -25,10 +25,33 @@ def scanned(pdf):
     return [cv2.QRCodeDetectorAruco().detectAndDecode(card)[0] for card in cards]
 
 
-def test_each_seats_card_signs_a_phone_in_to_that_seat(served):
+def test_each_seats_card_leads_to_that_seat_and_holds_no_key(served):
     links = scanned(served.get("/ref/print/seats.pdf").body)
 
-    assert links == [served.url(served.service.keys.sign_in_path(f"seat{seat}")) for seat in range(1, 9)]
+    assert links == [served.url(f"/sit/{seat}") for seat in range(1, 9)]
+
+
+def test_a_pass_is_printed_with_its_holders_slips(served):
+    served.command("grant", character="Zoë", skills=["Devotion", "road"])
+    own = served.get("/api/passes").json["Zoë"]
+
+    pdf = served.get("/ref/print/passes.pdf?character=zoe").body
+
+    assert scanned(pdf)[0] == served.url(f"/signin?key={own['key']}")
+    (text,) = texts(pdf)
+    assert f"Zoë {own['number'][:3]} {own['number'][3:]}" in text
+    assert ("Attune City to Devotion" in text, "Create Road" in text, "Purity" in text) == (True, True, False)
+
+
+def test_passes_printed_before_the_table_first_starts_are_the_ones_that_it_takes(serve, tmp_path):
+    (data := tmp_path / "data").mkdir()
+
+    run("passes", "--data", data, "--out", out := tmp_path / "passes.pdf")
+
+    text, passes = " ".join(texts(out.read_bytes())), serve(data).get("/api/passes").json
+    assert len(passes) == 56
+    assert all(f"{name} {own['number'][:3]} {own['number'][3:]}" in text for name, own in passes.items())
+    assert out.stat().st_mode & 0o777 == 0o600
 
 
 def test_cards_lead_to_the_players_network_from_the_page_and_the_shell_alike(serve, tmp_path, monkeypatch):
@@ -41,7 +64,6 @@ def test_cards_lead_to_the_players_network_from_the_page_and_the_shell_alike(ser
     links = scanned(out.read_bytes())
     assert {urlsplit(link).netloc for link in links} == {f"192.168.7.2:{served.port}"}
     assert f"192.168.7.2:{served.port}".encode() in served.get("/ref/print").body
-    assert out.stat().st_mode & 0o777 == 0o600
 
 
 def test_the_shell_prints_the_board_in_play_while_the_table_runs(serve, tmp_path):

@@ -45,6 +45,10 @@ def findings_for_refs(served, page):
 def findings_for_players(served, page):
     page.goto(served.url("/signin"))
     found = findings(page)
+    served.command("queue", character=next(iter(served.state.board.roster)))
+    for path in ("/sit/2", f"/signin?key={served.pass_of('Geo')['key']}"):
+        page.goto(served.url(path))
+        found += findings(page)
     for game in served.table.games:
         if game != "attunement":
             assert served.command("start", game=game, seats=[1, 2, 3])["result"] == "done"

@@ -113,6 +113,9 @@ class Served:
     def post(self, path, body=None, holder="ref", **headers):
         return fetch(self.port, "POST", path, body, self.service.keys.tokens.get(holder), headers)
 
+    def pass_of(self, name):
+        return self.get("/api/passes").json[name]
+
     def command(self, do, **fields):
         return self.post("/api/commands", {"do": do, **fields}).json
 

@@ -1,5 +1,6 @@
-"""Walks every route and static file as a stranger and as a seat."""
+"""Walks every route and static file as a stranger, as a seat and with a pass."""
 
+import json
 import re
 from itertools import product
 
@@ -16,8 +17,10 @@ SECRET_WORDS = re.compile(
     re.IGNORECASE,
 )
 # What each may reach. A new route must be put here on purpose.
-OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/public/.*|/static/(v1/)?public/.*")
-OPEN_TO_SEAT_1 = re.compile(r"/seat/1|/api/seats/1(/live)?|/static/(v1/)?seat/.*")
+OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/sit/\d|/public/.*|/static/(v1/)?public/.*")
+SEAT_1 = r"/seat/1|/api/seats/1(/live)?|/static/(v1/)?seat/.*"
+OWN_PAGE = r"/player|/api/player(/live)?|/api/seats/\d/(sit|leave)|/api/queue/(join|leave)"
+OPEN_TO = {None: "", "seat1": SEAT_1, "Geo": f"{SEAT_1}|{OWN_PAGE}"}
 
 
 def addresses(app):
@@ -43,28 +46,32 @@ def play(served, last_concept, failures, allowed):
     assert served.command("attune", city="Thugga", concept=last_concept, by="Geo")["result"] == "failure"
 
 
-@pytest.mark.parametrize("holder", [None, "seat1"], ids=["a stranger", "a seat"])
+@pytest.mark.parametrize("holder", OPEN_TO, ids=["a stranger", "a seat", "a pass"])
 def test_no_route_gives_a_player_a_secret(serve, holder):
     served = serve(supervision=Supervision(restart=pytest.fail))
     play(served, "Purity", failures=6, allowed=["Devotion"])
-    keys, seq = served.service.keys, served.table.snapshot.seq
-    credentials = [*keys.pins.values(), *(token for name, token in keys.tokens.items() if name != holder)]
+    keys, passes, seq = served.service.keys, served.get("/api/passes").json, served.table.snapshot.seq
+    tokens = keys.tokens | {name: own["key"] for name, own in passes.items()}
+    numbers = [*keys.pins.values(), *(own["number"] for own in passes.values())]
+    credentials = {*numbers, *(token for name, token in tokens.items() if name != holder)}
     walked = list(addresses(served.service.app))
     assert {("POST", "/api/commands"), ("GET", "/static/ref/ref.js"), ("GET", "/api/seats/2")} <= set(walked)
 
-    for method, path in walked:
+    # A pass's own actions come last, since they end its sitting.
+    for method, path in sorted(walked, key=lambda each: bool(re.fullmatch(OWN_PAGE, each[1]))):
         body = {} if method != "GET" else None
-        reply = fetch(served.port, method, path, body, keys.tokens.get(holder), {"X-Wondertable": "1"})
+        reply = fetch(served.port, method, path, body, tokens.get(holder), {"X-Wondertable": "1"})
 
-        if not (OPEN_TO_ALL.fullmatch(path) or (holder and OPEN_TO_SEAT_1.fullmatch(path))):
+        if not (OPEN_TO_ALL.fullmatch(path) or re.fullmatch(OPEN_TO[holder], path)):
             assert reply.status == (403 if holder else 401), path
             assert reply.json.keys() == {"result", "code", "error"}
             continue
         text = re.sub(r"base64,[\w+/=]+", "", reply.body.decode(errors="replace")) + str(reply.headers)
         assert reply.status < 500, path
         assert not SECRET_WORDS.search(text), path
-        assert not any(re.search(rf"\b{credential}\b", text) for credential in credentials), path
-    assert served.table.snapshot.seq == seq
+        assert credentials.isdisjoint(re.findall(r"(?<![#.\w])\w+", text)), path
+    given = {json.loads(entry.command)["do"] for entry in served.table.journal.after(seq)}
+    assert given <= ({"sit", "leave_seat", "queue", "leave_queue"} if holder == "Geo" else set())
 
 
 @pytest.mark.parametrize("path", ["/static/public/../ref/words.js", "/static/public/%2e%2e/ref/words.js"])
@@ -78,6 +85,7 @@ def test_games_that_differ_only_in_their_secrets_look_the_same(serve):
         play(served, "Purity", **secrets)
         documents = [served.get(path, "seat1").body for path in ("/public/live", "/api/seats/1/live")]
         assert all(b'"attunements"' in document for document in documents)
+        documents.append(fetch(served.port, "GET", "/api/player", token=served.pass_of("Geo")["key"]).body)
         pictures = [served.get(path, None).body for path in ("/public/chart", "/public/map.svg")]
         return [re.sub(rb'"revision":\d+', b"", document) for document in documents], pictures
 

@@ -34,7 +34,7 @@ def who_entered(step: Step) -> str:
     actor = step.actor
     if actor.seat:
         return f"Seat {actor.seat}"
-    return actor.name or {"auto": "Auto mode", "panel": "The panel"}.get(actor.via or "", "A ref")
+    return actor.name or {"auto": "Auto mode", "panel": "The panel", "timer": "The table"}.get(actor.via or "", "A ref")
 
 
 def _later(past: Past, since: int) -> Iterator[Step]:

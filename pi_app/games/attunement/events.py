@@ -210,8 +210,7 @@ class CharacterSeated(MapEvent, frozen=True, omit_defaults=True, tag="character_
 
     def apply(self, state: State) -> State:
         seat, name = self.seat, self.character
-        # A ref may show a player an empty seat's code and then seat them, so that much is no change of hands.
-        turned_over = self.by_pass or state.seated.get(seat, name) != name
+        turned_over = state.seated.get(seat) != name
         return replace(
             _out_of_the_queue(state, name) if name else state,
             seated=_changed(state.seated, {seat: name}),

@@ -3,26 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from pi_app.games.attunement.board import ELEMENTS
 from pi_app.games.attunement.cards import Transfer
-from pi_app.games.attunement.ledger import Account, LedgerLine, LineKind
+from pi_app.games.attunement.character_view import PlayerLine, player_lines
+from pi_app.games.attunement.ledger import Account, LedgerLine
 from pi_app.games.attunement.rules.stock import is_low
 from pi_app.games.attunement.state import ANY_ELEMENT, DRACHMA, State
-from pi_app.games.interface import Result
-
-# A player reads these in place of a line's own text, in which a ref's reason could give a rule away.
-# A boost is left out, since it is part of the formula.
-FOR_PLAYERS: dict[LineKind, str] = {
-    "credit": "Credit",
-    "adjustment": "Put right by a ref",
-    "casting": "Cast Open the Channels of Fate",
-    "channels": "Channels opened",
-    "claim": "Claimed a city",
-}
 
 
 class RunningLine(Struct, frozen=True):
@@ -30,18 +20,6 @@ class RunningLine(Struct, frozen=True):
 
     line: LedgerLine
     total: Account
-
-
-class PlayerLine(Struct, frozen=True):
-    """Only what the player paid, was paid and was told at the time."""
-
-    wall: float | None
-    text: str
-    result: Result | None
-    drachma: int
-    credit: int
-    quintessence: dict[str, int]
-    blood: int
 
 
 class Statement(Struct, frozen=True):
@@ -88,15 +66,8 @@ def statement(state: State, everyone: Iterable[LedgerLine], character: str | Non
         handed={element: amount for element, amount in handed.items() if amount},
         owed=owed,
         lines=running,
-        for_player=list(_for_player(lines)),
+        for_player=player_lines(lines),
     )
-
-
-def _for_player(lines: Iterable[LedgerLine]) -> Iterator[PlayerLine]:
-    for line in lines:
-        if text := line.text if line.move else FOR_PLAYERS.get(line.kind):
-            result = line.move.result if line.move and line.move.kind != "oscillate" else None
-            yield PlayerLine(line.wall, text, result, line.drachma, line.credit, line.quintessence, line.blood)
 
 
 def cash_box(state: State, lines: Sequence[LedgerLine], now: float) -> list[Stock]:

@@ -54,7 +54,7 @@ def test_the_players_lines_hold_no_formula_fault_boost_or_reason(served):
         ("Kor to Passion", "failure", 1),
         ("Put right by a ref", None, -1),
     ]
-    assert lines[1].keys() == {"wall", "text", "result", "drachma", "credit", "quintessence", "blood"}
+    assert lines[1].keys() == {"at", "wall", "text", "result", "drachma", "credit", "quintessence", "blood"}
 
 
 def test_moves_with_no_character_have_a_ledger_and_an_unknown_name_has_none(served):

@@ -2,12 +2,14 @@
 import { useGameModule } from "../public/game-module.js";
 import { StaleBanner, useLive } from "../public/live.js";
 import { html, mount, pageData } from "../public/ui.js";
+import { useLeaveWhenTurnedAway } from "../public/player/turned-away.js";
 import { Menu } from "./menu.js";
 
 const SEAT = `/api/seats/${pageData.seat}`;
 
 function SeatPage() {
   const { data, stale } = useLive(`${SEAT}/live`);
+  useLeaveWhenTurnedAway(SEAT, stale, pageData.by_pass ? "/player" : `/sit/${pageData.seat}`);
   const Sheet = useGameModule(data?.game, (game) => `/static/seat/${game}/sheet.js`);
   return html`<${StaleBanner} stale=${stale} />
     ${data &&
@@ -15,6 +17,7 @@ function SeatPage() {
       <h1>Seat ${pageData.seat} <span class="quiet">${data.title}</span></h1>
       <${Menu} url=${SEAT} shown=${data.shown} stale=${stale} />
       <div>${Sheet && html`<${Sheet} view=${data.view} />`}</div>
+      ${pageData.by_pass && html`<a class="button plain" href="/player">My credit and rewards</a>`}
     </main>`}`;
 }
 

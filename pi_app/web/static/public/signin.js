@@ -33,7 +33,7 @@ function SignIn() {
       </p>
     </form>
     ${pageData.table &&
-    html`<p class="quiet">Or scan a QR code from a ref's phone. Players scan the code for their seat.</p>`}
+    html`<p class="quiet">Or scan a QR code from a ref's phone. Players scan their pass, or a code that a ref shows them.</p>`}
   </main>`;
 }
 

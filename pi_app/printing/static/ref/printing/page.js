@@ -9,7 +9,8 @@ const ITEMS = [
   ["map", "The map", `${board}, ${size.join(" × ")} mm, with the LEDs' holes marked. Take the A0 file to a print shop, or glue sheets together.`],
   ["stickers", "Stickers", `A sheet for each concept, and black ones for bare cities. They are ${sticker} mm across: use matt label paper.`],
   ["slips", "Skill slips", "A page for each concept and each Master Builder's skill, to cut up and hand to players."],
-  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Whoever scans one plays that seat. ${unreachable(address)}`],
+  ["passes", "Passes", `Private. A code and a number for each character, to hand out with their slips. They lead to ${address}.`],
+  ["seats", "Seat cards", `A code for each seat, leading to ${address}. Players with a pass scan one to sit there. ${unreachable(address)}`],
   ["crib", "The ref's crib", "Secret. The rules as they stand now, and what to read aloud, for when the Pi is off."],
 ];
 

@@ -3,6 +3,7 @@ import { html } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Choices, Concept, Group, NumberField, Send } from "../controls.js";
 import { Notes } from "../notes.js";
+import { Pass } from "../players/pass.js";
 import { LedgerLink } from "../record/ledger.js";
 import { BUILDER_SKILLS, SEATS, minutesUntil } from "../words.js";
 import { Boost } from "./boost.js";
@@ -63,6 +64,7 @@ export function CharacterSheet({ name, onChannels }) {
   return html`<button class=${skills.length ? "plain" : "primary"} onClick=${onChannels}>Open the Channels of Fate</button>
     <${LedgerLink} name=${name} />
     <${Seat} name=${name} />
+    ${(character || board.roster[name]) && html`<${Pass} name=${name} />`}
     <${Group} title="Skills: tap to grant or take away">
       <${Choices} options=${[...Object.keys(board.concepts), ...Object.keys(BUILDER_SKILLS)]} chosen=${skills}
         onChoose=${toggle} label=${(skill) => html`<${Concept} name=${BUILDER_SKILLS[skill] ?? skill} />`} />

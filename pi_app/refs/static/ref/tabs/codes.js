@@ -1,7 +1,9 @@
 // QR codes. Only one shows at a time, since whoever scans a ref's code learns everything.
 import { useFetched } from "../../public/live.js";
 import { html, useState } from "../../public/ui.js";
+import { useTable } from "../context.js";
 import { Choices } from "../controls.js";
+import { SeatCodeTerms } from "../players/seat-code.js";
 import { unreachable } from "../reach.js";
 import { SEATS } from "../words.js";
 
@@ -19,7 +21,8 @@ function WithoutScanning({ holder, code }) {
 }
 
 function Code({ holder }) {
-  const code = useFetched(`/ref/codes/${holder}`, holder);
+  const [lasting, setLasting] = useState(false);
+  const code = useFetched(`/ref/codes/${holder}${lasting ? "?lasting" : ""}`, useTable().doc.seq);
   const seat = SEATS.find((each) => holder === `seat${each}`);
   return code && html`<figure class="code stack">
     ${code.pin && html`<p class="caution">Keep this from players' eyes and cameras.</p>`}
@@ -28,6 +31,7 @@ function Code({ holder }) {
       Join the table's Wi-Fi, turn mobile data off, then scan. <${WithoutScanning} holder=${holder} code=${code} />
     </figcaption>
     ${unreachable(code.address) && html`<p class="caution">${unreachable(code.address)}</p>`}
+    ${seat && html`<${SeatCodeTerms} seat=${seat} lasting=${lasting} onLasting=${setLasting} />`}
     ${seat && html`<a class="button plain" href="/seat/${seat}" target="_blank">Play Seat ${seat} on this device</a>`}
   </figure>`;
 }

@@ -7,12 +7,14 @@ import { Group, Heading, Item } from "../controls.js";
 import { CallGameOps, GameOpsPage } from "../gameops-page.js";
 import { SHEET, erasePaperSheet } from "../paper-sheet.js";
 import { usePlace } from "../place.js";
+import { Queue } from "../players/queue.js";
 import { SheetItem } from "../record/navigation.js";
 import { Codes } from "./codes.js";
 import { Handover } from "./handover.js";
 import { HouseRules, Magisteria } from "./rules.js";
 
 const PAGES = {
+  "Seats and queue": { Page: Queue, detail: "Free a seat; add, skip or move someone" },
   Handover: { Page: Handover, detail: "Notes, and all that the next ref must know" },
   GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
   Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },

@@ -15,6 +15,7 @@ export default function MapDisplay({ view, title, chartVersion, announcer, now }
       <h1>${title}</h1>
       ${!finale.panel && html`<p>${attuned.length} of ${view.cities.length} cities attuned</p>`}
     </header>
+    ${view.paused && html`<p class="paused" role="status">Play is paused</p>`}
     ${chart && html`<${MapView} chart=${chart} attunements=${finale.attunements}><${LightsLayer} chart=${chart} /><//>`}
     <ul class="legend">
       ${onMap.map(([concept, look]) => html`<li key=${concept}><${Swatch} look=${look} /> ${concept}</li>`)}
