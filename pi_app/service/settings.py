@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from msgspec import Meta, Struct, convert
+from msgspec import Meta, Struct, ValidationError, convert
 
 from pi_app.base.errors import Problem
 from pi_app.base.health import Health
@@ -91,7 +91,11 @@ class Settings:
     def usable(cls, data: Path, flags: dict[str, Any]) -> Settings:
         """A mistake in one part's settings costs only that part. Raises `Problem` for one in where to listen."""
         file = SettingsFile(data, SECTIONS)
-        unusable, table = file.unusable_sections(), file.section("table", TableSettings)
+        unusable = file.unusable_sections()
+        try:
+            table = convert(_without_mistyped_devices(file.salvage_section("table")), TableSettings)
+        except ValidationError:
+            raise Problem(unusable["table"]) from None
         # The link to the console reports its own, since a ref can mend it by joining while the table runs.
         unusable.pop("broker", None)
         settings = cls.of(data, table, flags)
@@ -127,6 +131,17 @@ class Settings:
                 listen(table["host"], 0 if table["port"] == port_in_use(self.data) else table["port"]).close()
             case "broker", _ if (broker := convert(values["broker"], BrokerSettings)) != BrokerSettings():
                 Broker(broker, self.data)
+
+
+def _without_mistyped_devices(table: dict[str, Any]) -> dict[str, Any]:
+    """The `[table]` section, less such slips as one alert's URL with no brackets around it."""
+    kept = dict(table)
+    for key in table.keys() & {"camera", "seats", "lights", "alerts"}:
+        try:
+            convert({key: table[key]}, TableSettings)
+        except ValidationError:
+            del kept[key]
+    return kept
 
 
 def _require_lights(target: str) -> None:

@@ -95,6 +95,7 @@ def test_a_setting_that_cannot_work_is_refused_on_the_page(supervise):
             "not a URL": {"table": {"alerts": ["my phone"]}},
             "Cannot listen": {"table": {"host": "127.0.0.1", "port": taken.getsockname()[1]}},
             "mqtts://": {"broker": {"url": "gameops"}},
+            "gone.crt": {"broker": {"url": "mqtts://127.0.0.1", "user": "north", "ca_file": "gone.crt"}},
         }
 
         for cause, changes in slips.items():
@@ -106,22 +107,26 @@ def test_a_setting_that_cannot_work_is_refused_on_the_page(supervise):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "named"),
     [
-        '[table]\nlights = "nothing"',
-        "[broker]\nurl = 5",
-        '[table]\nlights = "spi"\n[lights]\nsupply_amps = 900',
-        "[light]\ngamma = 2",
+        ('[table]\nlights = "nothing"', "nothing"),
+        ('[table]\nalerts = ["my phone"]', "not a URL"),
+        ('[table]\nalerts = "my phone"', "`alerts`"),
+        ("[broker]\nurl = 5", "`url`"),
+        ('[broker]\nurl = "mqtts://127.0.0.1"\nuser = "north"\nca_file = "gone.crt"', "gone.crt"),
+        ('[table]\nlights = "spi"\n[lights]\nsupply_amps = 900', "`supply_amps`"),
+        ("[light]\ngamma = 2", "`light`"),
     ],
 )
-def test_a_slip_in_the_file_costs_only_its_own_part(supervise, tmp_path, text):
+def test_a_slip_in_the_file_costs_only_its_own_part(supervise, tmp_path, text, named):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/settings.toml").write_text(text)
 
     table = supervise()
 
     table.attune("Giza")
-    assert [check for check in table.get("/api/checks").json["checks"] if check["status"] == "trouble"]
+    checks = table.get("/api/checks").json["checks"]
+    assert [check["status"] for check in checks if named in check["detail"]] == ["trouble"]
 
 
 def test_staff_are_let_in_only_from_their_own_network(serve):
