@@ -5,7 +5,8 @@ import pytest
 
 from pi_app.base.health import HealthChecks
 from pi_app.gameops.monitor import LocalMonitor
-from tests.gameops.rig import Mosquitto, ServedConsole
+from pi_app.service.console import BrokerToRun
+from tests.gameops.rig import Mosquitto, ServedConsole, free_port
 from tests.support.tables import FakeTime, command, table_in_memory
 
 
@@ -21,6 +22,14 @@ def mosquitto(tmp_path):
 @pytest.fixture
 def console(mosquitto):
     served = ServedConsole(mosquitto.folder_of("gameops"))
+    yield served
+    served.stop()
+
+
+@pytest.fixture
+def own_console(tmp_path):
+    """A console that runs its own Mosquitto, in a folder that did not exist."""
+    served = ServedConsole(tmp_path / "console", to_run=BrokerToRun(["127.0.0.1"], free_port()))
     yield served
     served.stop()
 

@@ -37,6 +37,15 @@ def complete_rome(give, table):
     return sum(payout["amount"] for outcome in outcomes for payout in outcome["payouts"])
 
 
+def thread_of(served, query=""):
+    """The messages that a table or a console lists."""
+    return served.get(f"/api/messages{query}").json["messages"]
+
+
+def texts_of(served, query=""):
+    return [message["text"] for message in thread_of(served, query)]
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -77,12 +86,12 @@ class Mosquitto:
 
 
 class ServedConsole:
-    def __init__(self, data, wall=time.time):
-        self._data, self._wall, self._stack, self.port = data, wall, ExitStack(), 0
+    def __init__(self, data, wall=time.time, to_run=None):
+        self.data, self._wall, self._to_run, self._stack, self.port = data, wall, to_run, ExitStack(), 0
         self.start()
 
     def start(self):
-        running = running_console(Settings(self._data, port=self.port), self._wall)
+        running = running_console(Settings(self.data, port=self.port), self._wall, self._to_run)
         self.monitor, keys, self.port = self._stack.enter_context(running)
         self.token, self.pin = keys.tokens["gameops"], keys.pins["gameops"]
         self.url = f"http://127.0.0.1:{self.port}/signin?key={self.token}"
@@ -100,21 +109,31 @@ class ServedConsole:
         """The table's status, once it is live."""
         return eventually(lambda: (status := self.status(name)) and not status.lost and status)
 
+    def get(self, path):
+        return fetch(self.port, "GET", path, None, self.token)
+
     def post(self, path, body):
         return fetch(self.port, "POST", path, body, self.token)
 
+    def code_for(self, table):
+        return self.post("/gameops/tables", {"table": table}).json["code"]
+
 
 class Process:
-    """`wondertable serve` or `wondertable gameops` in a process of its own, which can be killed."""
+    """`wondertable serve` or `wondertable gameops` in a process of its own, which can be killed.
 
-    def __init__(self, subcommand, data):
-        self._subcommand, self._data, self.port = subcommand, data, 0
+    It runs the code in `checkout`, if one is given.
+    """
+
+    def __init__(self, subcommand, data, *flags, checkout=None):
+        self._subcommand, self._data, self._flags, self._checkout, self.port = subcommand, data, flags, checkout, 0
+        self._holder = "ref" if subcommand == "serve" else "gameops"
         self.start()
 
     def start(self):
-        options = ["--data", self._data, "--host", "127.0.0.1", "--port", str(self.port)]
+        options = ["--data", self._data, "--host", "127.0.0.1", "--port", str(self.port), *self._flags]
         command = [sys.executable, "-m", "pi_app", self._subcommand, *options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=self._checkout)
         self.port = int(self.process.stdout.readline().rsplit(":", 1)[1])
         self.tokens = json.loads((self._data / "keys.json").read_text())["tokens"]
 
@@ -125,17 +144,27 @@ class Process:
     def url(self, holder):
         return f"http://127.0.0.1:{self.port}/signin?key={self.tokens[holder]}"
 
+    def get(self, path):
+        return fetch(self.port, "GET", path, None, self.tokens[self._holder])
+
+    def post(self, path, body):
+        return fetch(self.port, "POST", path, body, self.tokens[self._holder])
+
     def command(self, do, **fields):
-        return fetch(self.port, "POST", "/api/commands", {"do": do, **fields}, self.tokens["ref"]).json
+        return self.post("/api/commands", {"do": do, **fields}).json
 
 
 class PushService(ThreadingHTTPServer):
-    """What Apprise's json:// posts to. While it is `down` it answers 503."""
+    """What Apprise's json:// posts to. While it is `down` it answers 503.
+
+    It stands for ntfy too, at `ntfy_url`, and notes the `priorities` that it is sent.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Inbox)
         self.url = f"json://user:hunter2@127.0.0.1:{self.server_port}/"
-        self.pushes, self.down, self.refused = [], False, 0
+        self.ntfy_url = f"ntfy://127.0.0.1:{self.server_port}/topic?mode=private"
+        self.pushes, self.priorities, self.down, self.refused = [], [], False, 0
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
@@ -150,6 +179,7 @@ class _Inbox(BaseHTTPRequestHandler):
             self.server.refused += 1
         else:
             self.server.pushes.append(f"{push['title']} | {push['message']}")
+            self.server.priorities.append(self.headers.get("X-Priority", "default"))
         self.send_response(503 if down else 200)
         self.end_headers()
 

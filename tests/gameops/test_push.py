@@ -124,3 +124,35 @@ def test_a_url_that_apprise_does_not_know_is_in_trouble_and_the_table_plays_on(s
     eventually(lambda: phone.pushes)
     health = served.service.checks.named("Push 1 (unknown)")
     assert (health.status, "not a URL" in health.detail, "hunter2" in health.detail) == ("trouble", True, False)
+
+
+@pytest.mark.parametrize("asked", ["", "&priority=min"])
+def test_ntfy_gets_a_call_at_its_highest_priority_and_other_alerts_below(monitor, give, phone, tmp_path, asked):
+    push = PushNotifier(monitor, [phone.ntfy_url + asked], tmp_path, pytest.fail, everything=True)
+    fail(give, 7)
+
+    push.deliver(push.targets[0])
+
+    assert phone.priorities == ["default", "default", "max"]
+
+
+def test_a_target_is_added_tested_and_removed_while_the_table_runs(served, phone):
+    (target,) = served.post("/gameops/push", {"url": f" {phone.url}\n"}, "gameops").json["targets"]
+    assert served.post("/gameops/test-push", {"id": target["id"]}, "gameops").json[0]["status"] == "ok"
+
+    served.restart()
+    served.post("/api/messages", {"kind": "call", "text": "A fight"})
+    eventually(lambda: phone.pushes[1:] == ["Wonder Table: GameOps is called | A fight (A ref called)"])
+    assert b"hunter2" not in served.get("/gameops/push").body
+
+    assert served.post("/gameops/push/remove", {"id": target["id"]}, "gameops").json["targets"] == []
+    served.restart()
+    assert served.get("/gameops/push").json["targets"] == []
+
+
+def test_what_is_not_one_url_is_refused_on_the_page(served, phone):
+    for typed in ("", "nothing", "my phone", "pigeon://loft", f"{phone.url} {phone.ntfy_url}", phone.url + "x" * 1000):
+        reply = served.post("/gameops/push", {"url": typed}, "gameops")
+        assert (reply.status, "ntfys://TOPIC" in reply.json["error"]) == (400, True), typed
+
+    assert served.get("/gameops/push").json["targets"] == []

@@ -73,7 +73,8 @@ class Announcer:
         self._store = JsonStore(folder / FILE, MoveSounds)
         self._sounds = read_or_set_aside(self._store)
         self._lock = threading.Lock()
-        self._latest: Announcement | None = None
+        # With the seq of its card, or the id of its words.
+        self._latest: tuple[int | str, Announcement] | None = None
         self._announced: set[int | str] = set()
 
     def announce_card(self, seq: int) -> None:
@@ -120,12 +121,15 @@ class Announcer:
         with self._lock:
             if once not in self._announced:
                 self._announced.add(once)
-                self._latest = announcement
+                self._latest = once, announcement
         self._table.changes.notify()
 
     def _showing(self) -> Announcement | None:
-        latest = self._latest
-        return latest if latest and self._now() - latest.at < SHOWN_SECONDS else None
+        if (latest := self._latest) is None:
+            return None
+        source, announcement = latest
+        over = source in self._table.snapshot.undone or self._now() - announcement.at >= SHOWN_SECONDS
+        return None if over else announcement
 
     def _effect_of(self, card: Card) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A sensation that the board has no text for is left out, since its name is a secret."""
