@@ -17,6 +17,7 @@ from pi_app.games.names import Names, exact_key, tidy_name
 
 LARGEST_FILE = 2 * 1024 * 1024
 MOST_ERRORS = 50
+MOST_REPEATS = 3
 YES, NO = {"yes", "y", "true", "1", "x", "✓", "✔"}, {"no", "n", "false", "0", "", "-", "n/a"}
 # What people write in a list that has nothing in it.
 PLACEHOLDERS = {"-", "–", "—", "?", "n/a", "none", "tbc", "tbd"}
@@ -41,9 +42,23 @@ class InvalidFiles(Problem):
     """Raised with every error that was found in a set of files."""
 
     def __init__(self, errors: Sequence[FileError]) -> None:
-        lines = [str(error) for error in errors[:MOST_ERRORS]]
-        super().__init__("\n".join(lines + [f"…and {len(errors) - MOST_ERRORS} more."] * (len(errors) > MOST_ERRORS)))
+        lines = list(_described(errors))
+        more = [f"…and {len(lines) - MOST_ERRORS} more."] if len(lines) > MOST_ERRORS else []
+        super().__init__("\n".join(lines[:MOST_ERRORS] + more))
         self.errors = errors
+
+
+def _described(errors: Sequence[FileError]) -> Iterator[str]:
+    """A mistake that runs down a whole column is said once, so that it does not crowd out the other files'."""
+    alike: dict[tuple[str, str], list[FileError]] = {}
+    for error in errors:
+        alike.setdefault((error.file, error.cause), []).append(error)
+    for error in errors:
+        same = alike[error.file, error.cause]
+        if len(same) <= MOST_REPEATS:
+            yield str(error)
+        elif error is same[0]:
+            yield f"{error} The same goes for {len(same) - 1} more rows, down to line {same[-1].line}."
 
 
 class BadCell(ValueError):

@@ -20,7 +20,7 @@ LONGEST_NAME = 80
 # Choosing from more names than this is no help to someone who has mistyped one.
 MOST_SUGGESTED = 16
 # Marks that people leave out when they type: the accents of Latin and Greek letters, the stress mark, the dots of
-# Russian's yo, and the vowel points of Hebrew and Arabic. search.js has the same pattern.
+# Russian's yo, and the vowel points of Hebrew and Arabic. search.js drops the same ones.
 OPTIONAL_MARKS = re.compile(
     r"(?<=[a-z\u00df-\u02af\u0370-\u03ff])[\u0300-\u036f]+|\u0301(?<![\u0433\u043a].)|(?<=\u0435)\u0308"
     r"|[\u0591-\u05c7\u064b-\u0652\u0670]"

@@ -121,7 +121,7 @@ def test_a_ref_mends_a_roster_and_rewords_a_text_on_a_phone(small, visit):
         page.get_by_label("A roster").set_input_files(file)
 
     send_roster(NEW_ROSTER.replace("Purity", "Purty"))
-    expect(page.get_by_role("alert")).to_contain_text('roster.csv:2: There is no concept called "Purty"')
+    expect(page.get_by_role("alert")).to_contain_text('(final).csv:2: There is no concept called "Purty"')
     send_roster(NEW_ROSTER)
     expect(page.get_by_text("roster added: Ada.")).to_be_visible()
     page.get_by_role("button", name="Adopt").click()

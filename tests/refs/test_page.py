@@ -184,7 +184,6 @@ def test_cities_wonders_and_house_rules_need_no_json(served, phone):
     phone.type_city("Jol")
     phone.dock.get_by_label("Claimant").fill("Asha")
     phone.tap("Claim")
-    phone.answer("It is a new name")
     expect(phone.card).to_contain_text("Ink the white dot")
     phone.tab("Map")
     phone.type_city("Melita")

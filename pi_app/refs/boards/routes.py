@@ -25,6 +25,7 @@ from pi_app.boards.writing import board_files
 from pi_app.games.attunement.board import Board, Texts
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.laws import Fault
+from pi_app.games.attunement.reprints import outdated_by_board, reprint_reminder
 from pi_app.games.interface import Malformed, Refusal, Role
 from pi_app.refs.boards.offers import BoardOffers, Keep, Review, adoption, board_in_play
 from pi_app.table.requests import Request
@@ -32,8 +33,8 @@ from pi_app.table.table import Table
 from pi_app.web.access import caller
 from pi_app.web.routing import Tool, body, download, get, json_reply, page, post
 
-TOOL = Tool("Board", "/ref/board", "Trace your own map, change the roster or texts, or download")
-LARGEST_DRAFT = 1024 * 1024
+TOOL = Tool("Board", "/ref/board", "Upload your roster, trace your own map, or change the texts")
+LARGEST_DRAFT = LARGEST_REVIEW = 1024 * 1024
 
 Text = Annotated[str, Meta(max_length=2000)]
 
@@ -115,7 +116,7 @@ class BoardRoutes:
     def columns(self) -> Response:
         return json_reply(_upload()[0].matches())
 
-    @post("/ref/board/adopt", Role.REF)
+    @post("/ref/board/adopt", Role.REF, limit=LARGEST_REVIEW)
     def adopt(self) -> Response:
         return receipt_reply(self.offers.adopt(body(Review), caller()))
 
@@ -139,7 +140,8 @@ class BoardRoutes:
             printed, in_play = reworded(state.printed), reworded(board)
             revision = Revision(in_play if notes and printed.flaw() else printed, in_play)
             command = adoption(state, revision, state.house_rules)
-            return receipt_reply(self.table.commit(Request(GAME.name, command), caller()))
+            receipt = self.table.commit(Request(GAME.name, command), caller())
+        return json_reply(receipt.answer() | {"reprint": reprint_reminder(outdated_by_board(board, in_play))})
 
 
 def _upload() -> tuple[BoardUpload, Keep]:

@@ -29,10 +29,23 @@ function CityRow({ name, view, board }) {
   </tr>`;
 }
 
+function Numbers({ rules }) {
+  const rungs = Object.entries(rules.ladder).filter(([, streak]) => streak).sort(([, one], [, other]) => one - other);
+  return html`<p>A city that becomes complete pays its routes times ${rules.payout_multipliers.join(", then ")}.</p>
+    <p>
+      Take ${rules.attune_cost} drachma for a bare city, ${rules.reattune_cost} for an attuned one and ${rules.road_cost} for a road.
+      ${" "}The shortest chain costs ${rules.oscillation_cost}, and each further city ${rules.oscillation_cost_per_city}.
+      ${" "}Its maker rests for ${rules.oscillation_rest_minutes} minutes.
+      ${rules.oscillation_reward_cap !== null && ` It pays at most ${rules.oscillation_reward_cap}.`}
+    </p>
+    ${rungs.length > 0 && html`<p>Failures in a row: ${rungs.map(([name, streak]) => `${streak}, ${CONSEQUENCES[name].short}`).join("; ")}.</p>`}`;
+}
+
 function Sheet({ view, board }) {
   const skillsOf = ({ skills, credit }) =>
     [...skills.map((skill) => BUILDER_SKILLS[skill] ?? skill), ...(credit ? [`${credit} in credit`] : [])].join(", ");
   const list = (entries, text) => entries.map(([name, value]) => html`<p><b>${name}:</b> ${text(value)}</p>`);
+  const noted = Object.entries(board.cities).filter(([name, { note }]) => note && !view.claims[name]);
   return html`<main>
     <style>${STYLE}</style>
     <a href="/ref">‹ Ref’s page</a>
@@ -40,7 +53,7 @@ function Sheet({ view, board }) {
     <h1>Streak ${view.streak}</h1>
     <p>As of ${new Date().toLocaleString()}. Write down each move, and enter them later under Map, Moves from paper.</p>
     <p>Next failure: ${view.next_failure.map((name) => CONSEQUENCES[name].order).join(" ") || "only the mover feels it."}</p>
-    <p>A city that becomes complete pays its routes times ${view.house_rules.payout_multipliers.join(", then ")}.</p>
+    <${Numbers} rules=${view.house_rules} />
     ${view.boosts.map((boost) => html`<p>Boost ${boost.level} on ${boost.city ?? boost.character ?? "the table"}.</p>`)}
     ${view.notes.length > 0 && html`<h2>Notes</h2>`}
     ${list(view.notes.map((note) => [noteHeading(note), note.text]), String)}
@@ -50,6 +63,8 @@ function Sheet({ view, board }) {
     </table>
     <h2>Allowed concepts</h2>
     ${list(Object.entries(board.magisteria), ({ allows }) => allows.join(", "))}
+    ${noted.length > 0 && html`<h2>Claims</h2>`}
+    ${list(noted, ({ note }) => note)}
     <h2>Characters</h2>
     ${list(Object.entries(view.characters), skillsOf)}
     <h2>To read aloud</h2>

@@ -15,7 +15,7 @@ export function SearchField({ label, text, onText, onEnter, focused }) {
     ref=${input} type="search" aria-label=${label} placeholder=${label} value=${text}
     autocomplete="off" autocapitalize="off" spellcheck=${false}
     onInput=${(event) => onText(event.target.value)}
-    onKeyDown=${(event) => event.key === "Enter" && onEnter?.()}
+    onKeyDown=${(event) => event.key === "Enter" && !event.isComposing && text.trim() && onEnter?.()}
   />`;
 }
 

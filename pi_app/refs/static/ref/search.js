@@ -1,6 +1,12 @@
 // Forgiving search: case, accents and spacing do not count, and a slip or two is allowed.
-const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
-const key = (text) => plain(text).replace(/[^\p{L}\p{N}]/gu, "");
+// The keys are those of games/names.py, so a mark that makes another letter, as in カ and ガ, does count.
+const ACCENTED = /([a-z\u00df-\u02af\u0370-\u03ff])[\u0300-\u036f]+|([^\u0433\u043a])\u0301|(\u0435)\u0308/gu;
+const OPTIONAL_MARKS = /[\u0591-\u05c7\u064b-\u0652\u0670\ufe00-\ufe0f\u{e0100}-\u{e01ef}]/gu;
+const SPELT_OUT = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ħ: "h", ı: "i", ŋ: "ng", ŧ: "t", ə: "e", ς: "σ" };
+const SEPARATORS = /[^\p{L}\p{N}\p{M}]|[\u02b9-\u02bf]/gu;
+const plain = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(ACCENTED, "$1$2$3").replace(OPTIONAL_MARKS, "").replace(/./gu, (letter) => SPELT_OUT[letter] ?? letter);
+const key = (text) => plain(text).replace(SEPARATORS, "") || plain(text).replace(/\s/g, "");
 
 // The fewest edits (a swap of neighbours is one) that make `typed` the start of `name`.
 function slips(typed, name) {
@@ -21,7 +27,7 @@ function slips(typed, name) {
 function rank(typed, spelling) {
   const whole = key(spelling);
   if (whole.startsWith(typed)) return 0;
-  if (plain(spelling).split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(typed))) return 1;
+  if (plain(spelling).split(SEPARATORS).some((word) => word.startsWith(typed))) return 1;
   if (whole.includes(typed)) return 2;
   const count = slips(typed, whole);
   return count <= Math.floor(typed.length / 3) ? 2 + count : Infinity;

@@ -6,15 +6,15 @@ import { NameField } from "../pickers.js";
 import { OfferToAmendCasting } from "../record/ledger.js";
 import { useSpellingCheck } from "../spelling.js";
 import { ELEMENTS } from "../words.js";
-
-const BLANK = { caster: "", same_blood: false, master_builder: false, ignore_roster: false, elements: [] };
+import { RosterFacts, filledIn } from "./booking.js";
 
 export function Channels({ target }) {
   const { view, board, act, open } = useTable();
-  const [form, setForm] = useState(BLANK);
+  const [entered, setForm] = useState({ caster: "", ignore_roster: false });
+  const form = { ...filledIn(board.roster, entered.caster, target), ...entered };
   const set = (key) => (value) => setForm((current) => ({ ...current, [key]: value }));
   const again = Boolean(view.characters[target]?.channelled);
-  const listed = board.roster[target]?.concepts;
+  const listed = board.roster[target]?.concepts.length > 0 && board.roster[target].concepts;
   const drawing = !again && (!listed || form.ignore_roster);
   const ready = form.caster.trim() && form.same_blood && (!drawing || form.elements.length > 0);
   const checkSpelling = useSpellingCheck();
@@ -29,6 +29,7 @@ export function Channels({ target }) {
       <${NameField} name="caster" label="Who casts it, for 1 blood?" value=${form.caster}
         onInput=${(event) => set("caster")(event.target.value)} />
     </div>
+    <${RosterFacts} caster=${form.caster} target=${target} again=${again} />
     ${check("same_blood", "They are of the same blood")}
     ${!again && check("master_builder", `${target} is a Master Builder`)}
     ${!again && listed && check("ignore_roster", `The roster's entry (${listed.join(", ")}) is wrong`)}

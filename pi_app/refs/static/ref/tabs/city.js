@@ -9,7 +9,8 @@ import { useSpellingCheck } from "../spelling.js";
 import { Boost } from "./boost.js";
 
 function Claim({ city }) {
-  const { view, act, open } = useTable();
+  const { view, board, act, open } = useTable();
+  const { note } = board.cities[city];
   const checkSpelling = useSpellingCheck();
   async function submit(event) {
     event.preventDefault();
@@ -17,6 +18,7 @@ function Claim({ city }) {
     if (by && (await act({ do: "claim", city, by }))) open("Play");
   }
   return html`<${Group} title="Claim">
+    ${note && html`<p class="caution">${note}</p>`}
     ${view.claims[city]
       ? html`<p>Claimed by ${view.claims[city]}.</p>`
       : html`<form class="row field" onSubmit=${submit}><${NameField} name="by" label="Claimant" /><${Send}>Claim<//></form>`}

@@ -18,7 +18,7 @@ const PAGES = {
   Handover: { Page: Handover, detail: "Notes, and all that the next ref must know" },
   GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
   Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },
-  "House rules": { Page: HouseRules, detail: "Auto mode, the streak, the table's boost" },
+  "House rules": { Page: HouseRules, detail: "Costs, rewards, the ladder, auto mode, the streak" },
   Magisteria: { Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
   "Sign-in codes": { Page: Codes, detail: "For seats, GameOps, the display and other refs" },
 };

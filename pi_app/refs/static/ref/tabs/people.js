@@ -28,7 +28,8 @@ function List({ onOpen }) {
   const { view, board, act } = useTable();
   const checkSpelling = useSpellingCheck();
   const [text, setText] = useState("");
-  const found = (names) => search(text, names.sort((one, other) => one.localeCompare(other)));
+  const idOf = (name) => [board.roster[name]?.id].filter(Boolean);
+  const found = (names) => search(text, names.sort((one, other) => one.localeCompare(other)), idOf);
   const skilled = found(Object.keys(view.characters));
   const waiting = found(Object.keys(board.roster).filter((name) => !view.characters[name]));
   const isNew = text.trim() && ![...skilled, ...waiting].some((name) => sameName(name, text));

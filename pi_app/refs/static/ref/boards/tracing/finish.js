@@ -12,7 +12,7 @@ export function Snags({ snags, chosen, choose, goTo }) {
   return snags.map(
     (snag) =>
       html`<button class="snag ${snag.blocks ? "error" : "warning"}" onClick=${() => show(snag)}>
-        <span class="grow">${snag.text}${snag.dots.length ? `: ${snag.dots.length}` : ""}</span>›
+        <span class="grow">${snag.text}${snag.dots.length && !snag.text.endsWith(".") ? `: ${snag.dots.length}` : ""}</span>›
       </button>`,
   );
 }
@@ -20,8 +20,10 @@ export function Snags({ snags, chosen, choose, goTo }) {
 export function Finish(props) {
   const { saver, draft } = props;
   const offer = useOffer();
-  useEffect(offer.dismiss, [draft]);
-  const ready = saver.saved && !saver.snags.some((snag) => snag.blocks);
+  // Tapping a button ends the typing of the name, which is then saved. The tap waits for that, and is not lost.
+  useEffect(() => void (offer.busy || offer.dismiss()), [draft]);
+  const onceSaved = (action) => saver.whenSaved().then(action);
+  const ready = !saver.snags.some((snag) => snag.blocks);
   const rename = ({ target }) => saver.change("the map’s name", { ...draft, name: target.value });
   if (offer.review) return html`<${OfferView} offer=${offer} />`;
   if (offer.done) {
@@ -30,9 +32,9 @@ export function Finish(props) {
   return html`<label>The map’s name<input defaultValue=${draft.name} key=${draft.name} maxlength="200" onChange=${rename} /></label>
     ${saver.snags.length ? html`<${Snags} ...${props} snags=${saver.snags} />` : html`<p class="good">Nothing looks wrong.</p>`}
     <div class="halves">
-      <button disabled=${!ready} onClick=${() => location.assign("/ref/board/tracing/board.zip")}>Download</button>
+      <button disabled=${!ready} onClick=${() => onceSaved(() => location.assign("/ref/board/tracing/board.zip"))}>Download</button>
       <button class="primary" disabled=${!ready || !!offer.busy}
-        onClick=${() => offer.make(() => post("/ref/board/tracing/offer", {}, SLOW))}>Play on it…</button>
+        onClick=${() => offer.make(() => onceSaved(() => post("/ref/board/tracing/offer", {}, SLOW)))}>Play on it…</button>
     </div>
     <${OfferView} offer=${offer} />`;
 }

@@ -58,7 +58,7 @@ export function Naming({ saver, draft, chosen, choose, goTo }) {
   const aliases = (each) => listed.get(each).aliases ?? [];
   const matches = search(typed, [...free, ...taken], aliases);
   const fresh = typed.trim().length > 1 && ![...listed.keys()].some((each) => [each, ...aliases(each)].some((one) => sameName(one, typed)));
-  const onKeyDown = ({ key }) => key === "Enter" && matches.length && name(matches[0]);
+  const onKeyDown = ({ key, isComposing }) => key === "Enter" && !isComposing && typed.trim() && matches.length && name(matches[0]);
   return html`<div class="row">
       <input ref=${input} aria-label="City’s name" value=${typed} onInput=${({ target }) => setTyped(target.value)}
         placeholder=${dot.name || `Name? ${unnamed.length} to go`} onKeyDown=${onKeyDown} maxlength="80"

@@ -15,6 +15,7 @@ class Saver {
   stored = null;
   sent = null;
   sending = false;
+  waiting = [];
 
   constructor(redraw) {
     this.redraw = redraw;
@@ -57,6 +58,10 @@ class Saver {
     this.save();
   }
 
+  async whenSaved() {
+    while (!this.saved) await new Promise((resolve) => this.waiting.push(resolve));
+  }
+
   // An unanswered draft is sent again before any newer one, so that the table's revision is always known.
   async save() {
     if (this.sending || this.saved) return;
@@ -76,6 +81,7 @@ class Saver {
     }
     this.sending = false;
     this.redraw();
+    for (const resolve of this.waiting.splice(0)) resolve();
     this.save();
   }
 }
