@@ -18,6 +18,7 @@ MODULES = {
     "board": "board",
     "demo": "demo",
     "doctor": "doctor",
+    "forecast": "forecast",
     "gameops": "serve",
     "keys": "serve",
     "print": "print",

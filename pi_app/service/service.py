@@ -16,6 +16,8 @@ from pi_app.api.routes import HistoryRoutes, MapRoutes, TableRoutes
 from pi_app.base.health import HealthChecks
 from pi_app.base.threads import Work, Workers
 from pi_app.boards.tracing import DraftStore
+from pi_app.forecast import routes as forecast_routes
+from pi_app.forecast.process import Forecaster
 from pi_app.gameops import routes as gameops_routes
 from pi_app.gameops.alerts import Alerts
 from pi_app.gameops.announcements.announcer import Announcer
@@ -280,6 +282,12 @@ def _wire(
     # Printing.
     register(app, printing_routes.PrintingRoutes(table, staff_pdfs, access, settings.host, passes.issue))
     tools.append(printing_routes.TOOL)
+
+    # The forecast.
+    forecaster = Forecaster()
+    cleanup.callback(forecaster.stop)
+    register(app, forecast_routes.ForecastRoutes(table, forecaster, streams))
+    tools.append(forecast_routes.TOOL)
 
     # Maintenance.
     checks.add(workers.health)
