@@ -11,21 +11,9 @@ const TUNES = {
   notice: beeping(5, [[0, 0.2, 660], [0.25, 0.35, 880]]),
 };
 
-/** Where the page is served securely, the screen can be kept from locking, which would stop the sound. */
-function keepAwake() {
-  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
-}
-
 /** Sounds `tune` for as long as it is given. @param {keyof TUNES | null} tune @param {boolean} wanted */
 export function useSiren(tune, wanted) {
   const audible = useSound(wanted);
-
-  useEffect(() => {
-    if (!audible) return;
-    keepAwake();
-    document.addEventListener("visibilitychange", keepAwake);
-    return () => document.removeEventListener("visibilitychange", keepAwake);
-  }, [audible]);
 
   useEffect(() => (wanted && tune ? play(TUNES[tune], { loop: true }) : undefined), [tune]);
 

@@ -2,6 +2,7 @@
 import { post } from "../public/api.js";
 import { useLive } from "../public/live.js";
 import { usePresence } from "../public/presence.js";
+import { StayAwake } from "../public/stay-awake.js";
 import { html, mount, pageData, useEffect, useMemo, useRef, useState } from "../public/ui.js";
 import { AddTable } from "./add-table.js";
 import { Alarms, useReceipts } from "./alarms.js";
@@ -112,6 +113,7 @@ function Watch() {
       <${Alarms} tables=${tables} now=${now} />
       ${isGameOps && html`<${Inbox} tables=${tables} now=${now} />`}
     </div>
+    ${isGameOps && html`<${StayAwake} reason="A locked screen sounds no alarm." />`}
     ${loaded && html`<${Tables} tables=${tables} now=${now} />`}
     ${pageData.ownBroker && html`<${AddTable} tables=${tables} />`}
     ${!pageData.console && html`<${PushTargets} />`}

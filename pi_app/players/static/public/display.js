@@ -3,6 +3,7 @@ import { Announcements } from "./announcements.js";
 import { useGameModule } from "./game-module.js";
 import { StaleBanner, useLive } from "./live.js";
 import { QueuePanel } from "./queue.js";
+import { StayAwake } from "./stay-awake.js";
 import { html, mount } from "./ui.js";
 
 function Display() {
@@ -11,7 +12,8 @@ function Display() {
   return html`<${StaleBanner} stale=${stale} />
     ${View && html`<${View} view=${data.view} title=${data.title} chartVersion=${data.chart} announcer=${data.announcer} now=${now} />`}
     ${data && html`<${QueuePanel} queue=${data.queue} now=${now} />`}
-    ${data && html`<${Announcements} announcer=${data.announcer} move=${data.view.last_move} now=${now} />`}`;
+    ${data && html`<${Announcements} announcer=${data.announcer} move=${data.view.last_move} now=${now} />`}
+    <${StayAwake} reason="Is this the tent's screen?" brief />`;
 }
 
 mount(Display);

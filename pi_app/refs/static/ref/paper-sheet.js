@@ -74,8 +74,15 @@ function Sheet({ view, board }) {
 
 export const erasePaperSheet = () => [STORED, SEQ, EARLIER].forEach((key) => localStorage.removeItem(key));
 
+// WebKit opens from its cache only what it has loaded as a page, so the sheet is also loaded once in a frame.
+async function cacheSheet() {
+  await (await fetch(SHEET, { cache: "reload" })).text();
+  const frame = Object.assign(document.createElement("iframe"), { src: SHEET, hidden: true, onload: () => frame.remove() });
+  document.body.append(frame);
+}
+
 export function usePaperSheet({ view, seq }, board) {
-  useEffect(() => void fetch(SHEET, { cache: "reload" }).then((frame) => frame.text(), () => {}), []);
+  useEffect(() => void cacheSheet().catch(() => {}), []);
   useEffect(() => {
     if (!view || !board) return;
     const timer = setTimeout(() => {
