@@ -7,12 +7,13 @@ import subprocess
 from random import Random
 
 from pi_app.web.keys import load_keys
-from tests.support.processes import TOKEN, WONDERTABLE, Serving, failure, kill_mid_play
+from tests.support.kills import KINDS, kill_mid_change
+from tests.support.processes import TOKEN, WONDERTABLE, Serving, failure
 from tests.support.tables import PATIENCE, fetch
 
 
-def test_killed_at_any_instant_it_loses_no_acknowledged_move_and_doubles_none(tmp_path):
-    assert kill_mid_play(tmp_path, 6, Random(1)) > 0
+def test_killed_at_any_instant_it_loses_no_acknowledged_change_and_doubles_none(tmp_path):
+    assert kill_mid_change(tmp_path, len(KINDS), Random(1)) > 0
 
 
 def test_a_full_disk_gives_503_and_changes_nothing_until_there_is_room(tmp_path):

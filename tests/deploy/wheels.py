@@ -32,12 +32,16 @@ def pins(system, machine):
     return [f"{pin.name}{pin.specifier}" for pin in lines if not pin.marker or pin.marker.evaluate(there)]
 
 
-def download(system, machine, folder):
-    """Raises if any pin has no wheel there."""
+def pip(system, machine, *command):
+    """Run a pip command on that system's pins. Raises if any has no wheel there."""
     tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(system.glibc_minor, 16, -1))]
-    options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={system.python}", f"--dest={folder}"]
+    options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={system.python}"]
     platforms = [f"--platform={tag}_{machine}" for tag in tags]
-    subprocess.run([sys.executable, "-m", "pip", "download", *options, *platforms, *pins(system, machine)], check=True)
+    subprocess.run([sys.executable, "-m", "pip", *command, *options, *platforms, *pins(system, machine)], check=True)
+
+
+def download(system, machine, folder):
+    pip(system, machine, "download", f"--dest={folder}")
 
 
 def main():

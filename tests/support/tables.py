@@ -63,8 +63,8 @@ class Reply(NamedTuple):
         return json.loads(self.body)
 
 
-def fetch(port, method, path, body=None, token=None, headers=None):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+def fetch(port, method, path, body=None, token=None, headers=None, patience=PATIENCE):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
     try:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body)
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
