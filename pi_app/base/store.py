@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import write_durably
 
 T = TypeVar("T", bound=Struct)
+CHECKSUM = "crc32"
 
 
 class NewerFormat(Problem):
@@ -61,8 +63,21 @@ class JsonStore(Generic[T]):
         """Raises `NotStored`."""
         fields = {"format": self.format} | msgspec.to_builtins(value)
         try:
-            write_durably(self.path, msgspec.json.encode(fields))
+            write_durably(self.path, msgspec.json.encode(fields | {CHECKSUM: _checksum(fields)}))
         except OSError as error:
             raise NotStored(
                 f"{self.path} could not be saved ({error.strerror}). Free some disk space and try again."
             ) from error
+
+
+def is_intact(path: Path) -> bool:
+    """Whether a store's file is as it was written. One with no checksum, as release 0.1.0 wrote, need only be JSON."""
+    try:
+        fields = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
+    except (OSError, UnicodeError, msgspec.DecodeError):
+        return False
+    return CHECKSUM not in fields or fields.pop(CHECKSUM) == _checksum(fields)
+
+
+def _checksum(fields: dict[str, object]) -> int:
+    return zlib.crc32(msgspec.json.encode(fields))

@@ -61,6 +61,12 @@ def make_backup(data: Path) -> tuple[Manifest, bytes]:
         return pack(data, journal)
 
 
+def small_files(data: Path) -> list[str]:
+    """The names of all that a backup holds beside the journal."""
+    names = (path.relative_to(data).as_posix() for path in (*data.glob("*"), *data.glob("*/*")))
+    return sorted(filter(INCLUDED_FILES.fullmatch, names))
+
+
 def pack(data: Path, journal: Journal) -> tuple[Manifest, bytes]:
     last, dated = journal.last(), journal.last_dated()
     manifest = Manifest(
@@ -70,9 +76,8 @@ def pack(data: Path, journal: Journal) -> tuple[Manifest, bytes]:
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(manifest))
             archive.writestr(zipfile.ZipInfo(JOURNAL), journal.serialize(), zipfile.ZIP_DEFLATED)
-            for path in sorted([*data.glob("*"), *data.glob("*/*")]):
-                if INCLUDED_FILES.fullmatch(relative := path.relative_to(data).as_posix()):
-                    archive.write(path, relative)
+            for name in small_files(data):
+                archive.write(data / name, name)
     except OSError as error:
         raise Problem(f"{error.filename} could not be read for the backup: {error.strerror}.") from error
     return manifest, packed.getvalue()

@@ -36,6 +36,7 @@ from pi_app.lights.controls import LightSettings
 from pi_app.lights.mask import LedMask, MappingSignal
 from pi_app.maintenance import diagnostics
 from pi_app.maintenance import routes as maintenance_routes
+from pi_app.maintenance.inventory import FileInventory
 from pi_app.maintenance.operations import Maintenance, Supervision
 from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
 from pi_app.panel.panel import PanelWorker
@@ -162,6 +163,7 @@ def _wire(
     home, data, changes, now = settings.data, practice or settings.data, table.changes, table.clock.now
 
     # What the features share.
+    inventory = FileInventory(home)
     keys = load_keys(home, settings.ref_token)
     passes = PassStore(data, lambda: table.snapshot.state(GAME), home)
     seating = Seating(table, passes)
@@ -290,7 +292,8 @@ def _wire(
     tools.append(forecast_routes.TOOL)
 
     # Maintenance.
-    checks.add(workers.health)
+    checks.add(workers.health, inventory.health)
+    workers.start("file inventory", inventory.run)
     if settings.unusable:
         checks.add(settings.health)
     if supervision:

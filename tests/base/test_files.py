@@ -21,7 +21,7 @@ def test_a_store_gives_back_what_it_was_given_and_writes_its_format(tmp_path):
 
     store.write(Fog(3))
 
-    assert (store.read(), store.path.read_text()) == (Fog(3), '{"format":2,"density":3}')
+    assert (store.read(), store.path.read_text()) == (Fog(3), '{"format":2,"density":3,"crc32":1995030387}')
 
 
 @pytest.mark.parametrize(

@@ -29,13 +29,12 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures/format-1/backup.zip"
 @pytest.fixture(scope="module")
 def killed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("killed")
-    killed_after(MOVES, folder / "played", folder / "copy")
-    return folder / "copy"
+    return folder / "copy", killed_after(MOVES, folder / "played", folder / "copy")
 
 
 @pytest.fixture
 def data(killed, tmp_path):
-    return shutil.copytree(killed, tmp_path / "data")
+    return shutil.copytree(killed[0], tmp_path / "data")
 
 
 def seq_of(data):
@@ -93,10 +92,24 @@ def test_a_journal_of_format_1_is_checked_too(tmp_path, statement):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_any_damage_ends_whole_or_on_a_page_that_says_what_was_lost(data, seed):
+def test_any_damage_ends_whole_or_on_a_page_that_says_what_was_lost(data, killed, seed):
     what = damage(data, MOVES, Random(seed))
 
-    assert outcome_of(data, MOVES) in ("whole", "told", "recovered"), what
+    assert outcome_of(data, MOVES, killed[1]) in ("whole", "told", "recovered"), what
+
+
+def test_a_small_file_that_was_changed_or_lost_is_named_and_play_goes_on(data, supervise):
+    (data / "event.json").write_text((data / "event.json").read_text().replace("Summer", "Simmer"))
+    (data / "messages.json").unlink()
+    table = supervise()
+
+    def findings():
+        return [check["detail"] for check in table.get("/api/checks").json["checks"] if check["name"] == "Stored files"]
+
+    assert findings()[0].startswith("messages.json had gone. event.json was damaged. No move is lost.")
+    table.post("/api/setup/event", {"name": "Summer Games", "time_zone": "UTC"})
+    table.restart_by("/ref/care/settings")
+    assert findings() == []
 
 
 def test_the_rescue_page_gives_what_is_whole_as_a_backup_with_no_use_of_the_disk(data, supervise, tmp_path):
@@ -136,7 +149,7 @@ def killed_at(last_step, steps, real):
 def test_a_restore_that_is_killed_at_any_step_leaves_the_old_game_or_the_new(killed, tmp_path, monkeypatch):
     found = []
     for last_step in count():
-        data, steps = shutil.copytree(killed, tmp_path / str(last_step)), count()
+        data, steps = shutil.copytree(killed[0], tmp_path / str(last_step)), count()
         staged = stage_backup(data, data / "backups/0001.zip")
         with monkeypatch.context() as patch:
             for name in ("replace", "unlink", "fsync"):

@@ -9,17 +9,37 @@ from tests.support.processes import failure
 from tests.support.supervised import Supervised
 
 COLUMNS = ["game", "id", "actor", "command", "events", "outcome"]
+SET_UP = {
+    "/api/setup/event": {"name": "Summer Games", "time_zone": "Europe/London"},
+    "/api/messages": {"text": "We are low on Fire."},
+    "/ref/lights/dimmer": {"brightness": 0.25},
+}
+
+
+def set_up_of(table):
+    """What the table holds outside its journal."""
+    return [
+        table.get("/api/setup").json["event"],
+        [message["text"] for message in table.get("/api/messages").json["messages"]],
+        table.service.lights.controls.dimmer.value,
+        table.service.keys,
+    ]
 
 
 def killed_after(moves, data, copy):
-    """Leave in `copy` the files that a kill would leave, with a backup from a third of the way."""
+    """Leave in `copy` the files that a kill would leave, with a backup from a third of the way. Returns its set-up."""
     table = Supervised(data)
+    for path, body in SET_UP.items():
+        assert table.post(path, body).status == 200
+    table.restart_by("/ref/care/settings")
     for number in range(moves):
         assert table.post("/api/commands", failure(number)).status == 200
         if number + 1 == moves // 3:
             write_backup(data, data / "backups/0001.zip")
     shutil.copytree(data, copy)
+    set_up = set_up_of(table)
     table.stop()
+    return set_up
 
 
 def edit(data, statement):
@@ -74,7 +94,7 @@ def damage(data, moves, rng):
     return f"{path.name} {kind} at {at}"
 
 
-def outcome_of(data, moves):
+def outcome_of(data, moves, set_up):
     """Start a table. It must be "whole", or have a page that says what is wrong and from which play can go on."""
     table = Supervised(data)
     try:
@@ -84,6 +104,9 @@ def outcome_of(data, moves):
             assert (state["seq"], state["streak"]) == (moves, moves)
             assert table.post("/api/commands", failure(0)).json["seq"] == 1
             assert all(table.get(path).status == 200 for path in ("/api/history", "/public/map.svg", "/api/backup.zip"))
+            if "Stored files" in [check["name"] for check in table.get("/api/checks").json["checks"]]:
+                return "told"
+            assert set_up_of(table) == set_up
             return "whole"
         assert "Starting failed" not in problem
         assert table.get("/ref/care").status == 200
