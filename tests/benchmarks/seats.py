@@ -12,9 +12,9 @@ from typing import NamedTuple
 import click
 
 from pi_app.seats.protocol import BAUD, BoxStatus, Input, Paint, encode, frame
+from tests.firmware.cables import Cables
 from tests.firmware.nano import Nano
-from tests.firmware.ordeal import FAULTS, Odds, all_at_once, is_menu, run_ordeal
-from tests.firmware.patchbay import PatchBay
+from tests.firmware.stress import FAULTS, Odds, all_at_once, is_menu, run_stress_test
 from tests.support.processes import Serving
 from tests.support.tables import eventually
 
@@ -29,7 +29,7 @@ def round_trip(tap, start):
 
     def first(kind, fits):
         def found():
-            return [each for each in tap.passages[start:] if isinstance(each.message, kind) and fits(each.message)]
+            return [each for each in tap.transmissions[start:] if isinstance(each.message, kind) and fits(each.message)]
 
         return eventually(found)[0]
 
@@ -51,7 +51,7 @@ def time_presses(nano, tap, presses, rng):
     assert nano.until(lambda: is_menu(nano.lines))
     for _ in range(presses):
         time.sleep(rng.uniform(0, 0.3))
-        start = len(tap.passages)
+        start = len(tap.transmissions)
         pressed_at, shown = nano.press("choose")
         assert nano.until(lambda shown=shown: len(nano.pictures) > shown + 1)
         press, screen, status = trip = round_trip(tap, start)
@@ -72,13 +72,13 @@ def latency(data, links, presses):
     """The service is a process of its own, as on a Pi, so that the players do not hold its interpreter."""
     with ExitStack() as stack:
         nanos = [stack.enter_context(Nano(seat)) for seat in range(1, links + 1)]
-        bay = stack.enter_context(PatchBay(nanos))
-        table = stack.enter_context(Serving(data, *(f"--seat={port}" for port in bay.ports)))
+        cables = stack.enter_context(Cables(nanos))
+        table = stack.enter_context(Serving(data, *(f"--seat={port}" for port in cables.ports)))
         for seat in range(1, links + 1):
             table.send({"do": "grant", "character": f"Ada {seat}", "skills": ["Devotion", "Passion", "Purity"]})
             table.send({"do": "seat", "seat": seat, "character": f"Ada {seat}"})
         each_seat = all_at_once(
-            range(links), lambda n: time_presses(nanos[n], bay.taps[n], presses // links, Random(n))
+            range(links), lambda n: time_presses(nanos[n], cables.taps[n], presses // links, Random(n))
         )
         stored = table.get("/api/state").json["seq"] - 2 * links
     acknowledged, in_the_service, readable, sizes = zip(*chain(*each_seat), strict=True)
@@ -94,7 +94,7 @@ def latency(data, links, presses):
 
 
 def soundness(data, links, presses):
-    tally = run_ordeal(data, links, presses, NOISE, ODDS)
+    tally = run_stress_test(data, links, presses, NOISE, ODDS)
     print(f"{tally.pop('presses')} presses on {links} links, with one byte in {1 / NOISE:.0f} harmed")
     for name in sorted(tally.keys() - set(FAULTS)):
         print(f"  {name}: {tally[name]}")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.firmware.nano import OLD_BOOTLOADER, Nano
-from tests.firmware.ordeal import FAULTS, Odds, run_ordeal
+from tests.firmware.stress import FAULTS, Odds, run_stress_test
 
 
 def test_a_dialled_stake_reaches_the_ref_s_page_and_the_verdict_comes_back(serve, visit):
@@ -36,7 +36,7 @@ def test_a_dialled_stake_reaches_the_ref_s_page_and_the_verdict_comes_back(serve
 def test_over_bad_cables_every_press_counts_once_or_is_visibly_refused(tmp_path):
     odds = Odds(reset=0.1, swap=0.05, ref_changes_the_screen=0.1)
 
-    tally = run_ordeal(tmp_path, links=3, presses=60, noise=0.002, odds=odds)
+    tally = run_stress_test(tmp_path, links=3, presses=60, noise=0.002, odds=odds)
 
     assert {fault: tally[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
     assert tally["counted"] + tally["refused"] == 60

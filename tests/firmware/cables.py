@@ -15,22 +15,22 @@ import serial
 from pi_app.seats.protocol import BAUD, END, BoxStatus, Deframer, Input, Message, Paint, decode
 
 
-class Passage(NamedTuple):
+class Transmission(NamedTuple):
     time: float
     message: Message
 
 
-class Tap:
+class TrafficLog:
     """All that one box has sent, and all that has reached it intact."""
 
     def __init__(self):
-        self.passages = []
+        self.transmissions = []
         self.unanswered = None
         self._deframers = {"out": Deframer(), "in": Deframer()}
 
     def note(self, direction, data):
         for message in map(decode, self._deframers[direction].feed(data)):
-            self.passages.append(Passage(time.monotonic(), message))
+            self.transmissions.append(Transmission(time.monotonic(), message))
             if isinstance(message, Input):
                 self.unanswered = message
             elif self.unanswered and self._ends_the_wait(message):
@@ -43,14 +43,14 @@ class Tap:
         return isinstance(message, BoxStatus) and not (same_boot and message.revision)
 
 
-class PatchBay:
+class Cables:
     """`noise` is the chance, for each byte, of one of the `HARMS`."""
 
     HARMS = ("byte dropped", "byte corrupted", "byte repeated", "frame repeated")
 
     def __init__(self, nanos, noise=0.0, seed=0):
         self.harms = Counter()
-        self.taps = [Tap() for _ in nanos]
+        self.taps = [TrafficLog() for _ in nanos]
         self._noise, self._rng = noise, Random(seed)
         self._stack = ExitStack()
         self._box_ends = [self._stack.enter_context(serial.Serial(nano.port, BAUD)).fileno() for nano in nanos]

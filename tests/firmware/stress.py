@@ -9,8 +9,8 @@ from unittest import mock
 
 from pi_app.seats.layout import CURSOR, lay_out
 from pi_app.table.seats import Seat
+from tests.firmware.cables import Cables
 from tests.firmware.nano import Nano
-from tests.firmware.patchbay import PatchBay
 from tests.support.tables import Served, eventually
 
 FAULTS = ("counted twice", "on a screen that was not seen", "lost in silence")
@@ -30,10 +30,10 @@ def is_menu(picture):
 
 
 class Player:
-    def __init__(self, seat, nano, bay, served, taken):
-        self.seat, self.nano, self.tap = seat, nano, bay.taps[seat - 1]
+    def __init__(self, seat, nano, cables, served, taken):
+        self.seat, self.nano, self.tap = seat, nano, cables.taps[seat - 1]
         self.tally = Counter()
-        self._bay, self._served, self._taken = bay, served, taken
+        self._bay, self._served, self._taken = cables, served, taken
         self._rng = Random(seat)
         self._audited = 0
         self._characters = [f"Ada {seat}", f"Bo {seat}"]
@@ -82,7 +82,7 @@ class Player:
             self.tally.update(["presses", "counted" if landed else "refused" if answered else "lost in silence"])
 
     def _give_evidence(self, pressed_at, shown, meant):
-        nearby = [(round(time - pressed_at, 3), message) for time, message in self.tap.passages[-40:]]
+        nearby = [(round(time - pressed_at, 3), message) for time, message in self.tap.transmissions[-40:]]
         print(f"Seat {self.seat} showed, round the press:", *shown, "It counted for:", *meant, *nearby, sep="\n")
 
     def _dial(self):
@@ -107,7 +107,7 @@ class Player:
 
 @contextmanager
 def seated_players(data, links, noise=0.0):
-    """Yields the players and their patch bay."""
+    """Yields the players and their patch cables."""
     taken = {seat: [] for seat in range(1, links + 1)}
     press = Seat.press
 
@@ -122,10 +122,10 @@ def seated_players(data, links, noise=0.0):
     with ExitStack() as stack:
         stack.enter_context(mock.patch.object(Seat, "press", recording_press))
         nanos = [stack.enter_context(Nano(seat)) for seat in taken]
-        bay = stack.enter_context(PatchBay(nanos, noise))
-        served = Served(data, seats=tuple(bay.ports))
+        cables = stack.enter_context(Cables(nanos, noise))
+        served = Served(data, seats=tuple(cables.ports))
         stack.callback(served.stop)
-        yield [Player(seat, nanos[seat - 1], bay, served, taken[seat]) for seat in taken], bay
+        yield [Player(seat, nanos[seat - 1], cables, served, taken[seat]) for seat in taken], cables
 
 
 def all_at_once(players, act):
@@ -133,8 +133,8 @@ def all_at_once(players, act):
         return list(pool.map(act, players))
 
 
-def run_ordeal(data, links, presses, noise, odds):
+def run_stress_test(data, links, presses, noise, odds):
     """Returns a tally of the mishaps, of what became of the presses, and of any `FAULTS`."""
-    with seated_players(data, links, noise) as (players, bay):
+    with seated_players(data, links, noise) as (players, cables):
         all_at_once(players, lambda player: player.play(presses // links, odds))
-    return sum((player.tally for player in players), bay.harms)
+    return sum((player.tally for player in players), cables.harms)
