@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import logging
 import os
@@ -24,6 +25,7 @@ BEGUN = "begun"
 STAGED_PREFIX = ".staged-"
 INCOMING = ".incoming"
 SYNC_SECONDS = 2.0
+CARD_FAILING = "A card that turns read-only is failing: download a backup, and restore it on another."
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +51,8 @@ def locked(folder: Path) -> Iterator[Lock]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         file = (folder / LOCK).open("ab", buffering=0)
     except OSError as error:
-        raise Problem(f"{folder} cannot be used for data: {error.strerror}. Choose another --data.") from error
+        fix = CARD_FAILING if error.errno == errno.EROFS else "Choose another --data."
+        raise Problem(f"{folder} cannot be used for data: {error.strerror}. {fix}") from error
     with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
