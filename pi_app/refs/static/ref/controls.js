@@ -1,8 +1,8 @@
 // Small controls that the panels share.
 import { Swatch } from "../public/map.js";
+import { DOUBLE_TAP_MS } from "../public/taps.js";
 import { html, useEffect, useState } from "../public/ui.js";
 import { useTable } from "./context.js";
-import { DOUBLE_TAP_MS } from "./taps.js";
 
 const TICK_MS = 10_000;
 // The most that the table takes for any count.

@@ -1,6 +1,7 @@
 // The ref's page: the streak and undo above, the map in the middle, and one tab's work under the thumb.
 import { StaleBanner, useFetched, useLive } from "../public/live.js";
 import { useStaffChart } from "../public/map.js";
+import { useSingleTaps } from "../public/taps.js";
 import { html, mount, useState } from "../public/ui.js";
 import { useActions } from "./actions.js";
 import { useTellTheTime } from "./clock.js";
@@ -19,7 +20,6 @@ import { MapTools } from "./tabs/map-tools.js";
 import { More } from "./tabs/more.js";
 import { People } from "./tabs/people.js";
 import { Wonders } from "./tabs/wonders.js";
-import { useSingleTaps } from "./taps.js";
 import { TopBar } from "./top-bar.js";
 
 const TABS = {

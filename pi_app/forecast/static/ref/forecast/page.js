@@ -1,9 +1,9 @@
 // The forecast's page: what to simulate, a trial set of rules, and the results.
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
+import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, pageData, plural, useEffect, useRef, useState } from "../../public/ui.js";
 import { GROUPS, RuleInput, asText, changesTo, commandFor, shown } from "../rule-fields.js";
-import { useSingleTaps } from "../taps.js";
 import { Results } from "./results.js";
 
 /** @typedef {import("../rule-fields.js").Rules} Rules */

@@ -3,8 +3,8 @@ import { post } from "../../public/api.js";
 import { LightsLayer } from "../../public/lights.js";
 import { StaleBanner, useLive } from "../../public/live.js";
 import { MapView, useChart } from "../../public/map.js";
+import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, useEffect, useRef, useState } from "../../public/ui.js";
-import { useSingleTaps } from "../taps.js";
 import { LayoutMarks, LayoutPanel } from "./layout.js";
 import { WalkPanel, useWalk } from "./walk.js";
 

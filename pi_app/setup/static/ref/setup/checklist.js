@@ -1,8 +1,8 @@
 // The checklist from an empty table to a ready one.
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
+import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, pageData, useState } from "../../public/ui.js";
-import { useSingleTaps } from "../taps.js";
 
 /** @typedef {{id: string, title: string, href: string, skip: string, status: "todo" | "done" | "skipped", detail: string}} Step */
 /** @typedef {{name: string, time_zone: string}} EventDetails */

@@ -1,7 +1,7 @@
 // A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
 // Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
 // A map is left alone, unless it is inside `data-single-taps`.
-import { useEffect } from "../public/ui.js";
+import { useEffect } from "./ui.js";
 
 /** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
 export const DOUBLE_TAP_MS = 450;
