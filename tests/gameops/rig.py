@@ -120,20 +120,17 @@ class ServedConsole:
 
 
 class Process:
-    """`wondertable serve` or `wondertable gameops` in a process of its own, which can be killed.
+    """`wondertable serve` or `wondertable gameops` in a process of its own, which can be killed."""
 
-    It runs the code in `checkout`, if one is given.
-    """
-
-    def __init__(self, subcommand, data, *flags, checkout=None):
-        self._subcommand, self._data, self._flags, self._checkout, self.port = subcommand, data, flags, checkout, 0
+    def __init__(self, subcommand, data, *flags):
+        self._subcommand, self._data, self._flags, self.port = subcommand, data, flags, 0
         self._holder = "ref" if subcommand == "serve" else "gameops"
         self.start()
 
     def start(self):
         options = ["--data", self._data, "--host", "127.0.0.1", "--port", str(self.port), *self._flags]
         command = [sys.executable, "-m", "pi_app", self._subcommand, *options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=self._checkout)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.port = int(self.process.stdout.readline().rsplit(":", 1)[1])
         self.tokens = json.loads((self._data / "keys.json").read_text())["tokens"]
 

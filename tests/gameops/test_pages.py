@@ -5,25 +5,11 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from pi_app.gameops.alerts import RUNNER_SECONDS
+from tests.gameops.listening import LOUDNESS, enable_sound
 from tests.gameops.rig import Process, PushService, complete_rome, fail
 from tests.support.browser import LAPTOP, PHONE
 from tests.support.tables import eventually
-
-# Whatever the page plays from now on also goes through an analyser.
-AUDIO_PROBE = """() => {
-    const connect = AudioNode.prototype.connect;
-    AudioNode.prototype.connect = function (destination) {
-        connect.call(this, (window.analyser ??= new AnalyserNode(this.context, { fftSize: 32768 })));
-        window.playing = (window.playing ?? 0) + 1;
-        this.addEventListener("ended", () => window.playing--);
-        return connect.call(this, destination);
-    };
-}"""
-LOUDNESS = """() => {
-    const samples = new Float32Array(32768);
-    window.analyser?.getFloatTimeDomainData(samples);
-    return samples.reduce((loudest, sample) => Math.max(loudest, sample));
-}"""
 
 
 @pytest.fixture
@@ -36,14 +22,6 @@ def spawn():
             return process
 
         yield start
-
-
-def enable_sound(page):
-    """Touch the page, as GameOps must before a browser will make a sound."""
-    page.get_by_role("heading", name="GameOps", exact=True).click()
-    expect(page.locator(".sound")).to_have_text("Test sound")
-    page.evaluate(AUDIO_PROBE)
-    return page
 
 
 def acknowledge(page, note):
@@ -138,7 +116,7 @@ def test_after_a_minute_with_no_answer_the_card_says_to_send_a_runner(serve, vis
     status = visit(served.url("/ref", "ref")).locator(".card .alert-status")
     expect(status).to_have_text("Sent to GameOps. It is not on their screen yet.")
 
-    time.advance(60)
+    time.advance(RUNNER_SECONDS)
 
     expect(status).to_contain_text("Send a runner.")
 

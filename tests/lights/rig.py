@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pi_app.boards import drawing
 from pi_app.boards.folder import SHIPPED, read_board
+from pi_app.gameops.announcements.announcer import Announcer
 from pi_app.games.attunement.game import GAME
 from pi_app.lights.controls import Controls, LightSettings
 from pi_app.lights.drivers import SpiDriver
@@ -35,7 +36,8 @@ class Rig:
         self.time = FakeTime()
         self.table = table_in_memory(time=self.time)
         self.desk = RefDesk(self.table)
-        self.room = RoomForLights(self.table, Room(self.table), self.desk)
+        self.announcer = Announcer(self.table, data)
+        self.room = RoomForLights(self.table, Room(self.table), self.desk, self.announcer.animation)
         self.controls = Controls(data)
         self.show = Show(self.room, self.table.changes, self.room.geometry, self.controls, since=0)
         self.strip = strip or SimulatedStrip(BOARD)

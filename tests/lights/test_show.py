@@ -155,6 +155,19 @@ def test_the_wheel_of_fire_burns_over_the_map_and_spares_the_attuned(rig):
     assert strongest(after[ROME]) == "B"
 
 
+def test_an_announced_effect_sweeps_every_city_from_west_to_east(rig):
+    rig.do("correct", streak=3)
+    failure = rig.do("attune", city="Thugga", concept="Devotion")
+    rig.at_rest()
+
+    rig.announcer.announce_card(failure["seq"])
+
+    blue = rig.record_frames(4, rate=10)[:, :CITIES, 2]
+    peaks = [blue[:, led_at(city_place(city))].argmax() for city in ("Gades", "Rome", "Babylon")]
+    assert blue.any(axis=0).all()
+    assert peaks == sorted(set(peaks))
+
+
 def test_stickers_to_be_placed_or_peeled_pulse_until_it_is_done(rig):
     giza = led_at(city_place("Giza"))
     rig.do("attune", city="Rome", concept="Ingenuity")
