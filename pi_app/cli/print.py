@@ -39,7 +39,7 @@ PRIVATE = ("passes", "crib")
     help="On a4 or letter the map is tiled.  [default: a0 for the map, a4 for the rest]",
 )
 def print_command(item: str, out: Path, board: Path | None, data: Path | None, paper: str | None) -> None:
-    """Make a PDF of the map, stickers, skill slips, passes, seat cards or the ref's crib."""
+    """Make a PDF of the map, stickers, ghosts' handout, skill slips, passes, seat cards or the ref's crib."""
     job = _job(item, paper_for(item, paper), board, data)
     if item in ("seats", "passes"):
         if data is None:

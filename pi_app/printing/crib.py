@@ -54,6 +54,8 @@ def crib_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
     pdf.section("Master Builders (2 minutes of roleplay)", _master_builders(rules))
     pdf.add_page()
     pdf.section("Other business", _other_business(board, rules))
+    if notes := {f"{name}:": city.note for name, city in sorted(board.cities.items()) if city.note}:
+        pdf.section("The writers’ notes on claims", notes)
     pdf.section("Read aloud for a fault", {f"{each.title()}.": board.texts.faults.get(each, "") for each in Fault})
     pdf.section(
         "Read aloud for a concept",
@@ -87,7 +89,7 @@ def _streak_and_payouts(rules: HouseRules) -> dict[str, str]:
     ladder = "; ".join(f"from {rung}, {CONSEQUENCES[consequence]}" for consequence, rung in rules.ladder.rungs.items())
     plain, first, second = (", ".join(map(str, rules.multipliers(boost))) for boost in range(3))
     return {
-        "Failures in a row,": f"by anyone, add up: {ladder}.",
+        "Failures in a row,": f"by anyone, add up: {ladder}." if ladder else "bring nothing more, by house rule.",
         "A city pays": f"in its own element: its routes times {plain} on its payouts in turn, then nothing. "
         f"With boost 1 the row is {first}, and with boost 2 it is {second}. Boosts add up. "
         "A city’s count survives its becoming bare.",
@@ -96,13 +98,14 @@ def _streak_and_payouts(rules: HouseRules) -> dict[str, str]:
 
 def _master_builders(rules: HouseRules) -> dict[str, str]:
     rewards = ", ".join(str(rules.oscillation_reward(SHORTEST_CHAIN + more)) for more in range(8))
+    cap = "" if rules.oscillation_reward_cap is None else f" (never more than {rules.oscillation_reward_cap})"
     return {
         "Oscillate": f"a chain of {SHORTEST_CHAIN} or more neighbours on which two concepts alternate: swap them, then "
         f"repair. Take {rules.oscillation_cost} drachma, and {rules.oscillation_cost_per_city} more for each city "
-        f"past the third. It always pays {rewards}… for 3, 4, 5… cities, in an element that you choose, unboosted, "
-        f"and leaves the streak alone. They feel both concepts and rest for {rules.oscillation_rest_minutes:g} "
-        f"minutes. Tell GameOps of a reward above {rules.large_reward}, or a chain with half or more of its cities "
-        "in an earlier one.",
+        f"past the third. It always pays {rewards}… for 3, 4, 5… cities{cap}, in an element that you choose, "
+        "unboosted, and leaves the streak alone. They feel both concepts and rest for "
+        f"{rules.oscillation_rest_minutes:g} minutes. Tell GameOps of a reward above {rules.large_reward}, or a chain "
+        "with half or more of its cities in an earlier one.",
         "A road": f"is one land route made or destroyed, once a character, for {rules.road_cost} drachma. The change "
         "always stands. If repair then clears any city it is a failure, with the faults found; otherwise a success.",
     }
@@ -110,13 +113,13 @@ def _master_builders(rules: HouseRules) -> dict[str, str]:
 
 def _other_business(board: Board, rules: HouseRules) -> dict[str, str]:
     undrawn = ", ".join(name for name, each in board.concepts.items() if not each.available)
+    streak = f"a streak of {rules.ladder.warning}, " if rules.ladder.warning else ""
     return {
         "Open the Channels of Fate": "costs 1 blood. Caster and target are two of one blood, and the target "
         "can apply an element. They get the roster’s concepts, or else draw one for each element that they apply"
         + (f" (never {undrawn})." if undrawn else "."),
         "A claim": "takes a white dot, and you judge it. Ink the dot black and send the player for the deed.",
         "Outside changes": "to routes or Magisteria are repaired, with no cost or payout, and leave the streak alone.",
-        "Tell GameOps": f"of a streak of {rules.ladder.warning}, a claim, "
-        f"or anything that clears more than {MASS_CLEARING} cities.",
+        "Tell GameOps": f"of {streak}a claim, or anything that clears more than {MASS_CLEARING} cities.",
         "With the Pi off,": "write down each move in order. Enter them later under Map, Moves from paper.",
     }

@@ -13,7 +13,7 @@ from pi_app.games.attunement.state import State
 from pi_app.pdf.paper import PAPERS, POSTER
 from pi_app.web.keys import Pass
 
-ITEMS = ("map", "stickers", "slips", "passes", "seats", "crib")
+ITEMS = ("map", "stickers", "handout", "slips", "passes", "seats", "crib")
 
 
 class KitItem(Struct, frozen=True):
@@ -46,6 +46,7 @@ class KitItem(Struct, frozen=True):
         return {
             "map": lambda: map_sheets.map_pdf(board, self.files, paper),
             "stickers": lambda: stickers.stickers_pdf(board, paper),
+            "handout": lambda: slips.handout_pdf(paper),
             "slips": lambda: slips.slips_pdf(board, self.house_rules, paper),
             "passes": lambda: slips.passes_pdf(board, self.house_rules, self.passes, self.skills, self.address, paper),
             "seats": lambda: seat_cards.seat_cards_pdf(self.address, paper),

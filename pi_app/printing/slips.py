@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -23,19 +23,46 @@ POINTS = 9.5
 
 
 class Slip(NamedTuple):
-    """The text of one skill's slip. `name` is the game's for the skill, and `lines` maps headings to paragraphs."""
+    """`name` is the game's for the skill, `kind` is printed above its title, and `lines` maps headings to text."""
 
     name: str
     skill: str
     lines: dict[str, str]
     concept: Concept | None = None
+    kind: str = "A MASTER BUILDER’S SKILL"
+
+
+HANDOUT = Slip(
+    "open_channels",
+    "Open the Channels of Fate",
+    {
+        "Cost": "1 blood.",
+        "To perform it": "Come to the Map of Attunement with another philosopher, and tell the ref. They must be of "
+        "your own blood, and able to apply at least one kind of quintessence. You cannot work it on yourself.",
+        "Effect": "Their fate is joined to that of the cities of the Age, and from then on they can attune cities on "
+        "the Map. The ref will hand them their new skills.",
+        "Pass it on": "Whoever knows its name, cost and effect can perform it. It is worked on the Map, so it does "
+        "not use up a character’s one Lesser Mystery.",
+    },
+    kind="A LESSER MYSTERY",
+)
 
 
 def slips_pdf(board: Board, rules: HouseRules, paper: str) -> bytes:
-    """A page for each skill, with as many copies as fit."""
-    pdf = Document(f"{board.name}: skill slips", PAPERS[paper], numbered=False)
+    """A page for each skill."""
+    return _page_each(f"{board.name}: skill slips", _slips(board, rules), paper)
+
+
+def handout_pdf(paper: str) -> bytes:
+    """The Lesser Mystery that the ghosts teach. Until somebody performs it, nobody has a skill."""
+    return _page_each("The ghosts’ handout", [HANDOUT], paper)
+
+
+def _page_each(title: str, slips: Iterable[Slip], paper: str) -> bytes:
+    """A page for each slip, with as many copies as fit."""
+    pdf = Document(title, PAPERS[paper], numbered=False)
     pdf.set_auto_page_break(auto=False)
-    for slip in _slips(board, rules):
+    for slip in slips:
         pdf.add_page()
         width, room = (pdf.w - 2 * PRINTER_MARGIN) / COLUMNS, pdf.h - 2 * PRINTER_MARGIN
         rows = int(room // (_draw_slip(pdf, slip, 0, 0, width, measuring=True) + PADDING))
@@ -80,7 +107,7 @@ def _slips(board: Board, rules: HouseRules) -> Iterator[Slip]:
             "Each time, for a moment": board.texts.concepts.get(name) or "The ref will tell you what you feel.",
             "Take care": "Rest between workings. Those who never pause may come to regret it.",
         }
-        yield Slip(name, f"Attune City to {name}", lines, concept)
+        yield Slip(name, f"Attune City to {name}", lines, concept, "YOUR SKILL")
     yield Slip(
         OSCILLATE,
         "Oscillate Route Harmonics",
@@ -119,7 +146,7 @@ def _draw_slip(pdf: Document, slip: Slip, x: float, y: float, width: float, *, m
         pdf.set_xy(x + PADDING, foot)
         foot += pdf.multi_cell(within, points * 0.46, words, align="L", dry_run=measuring, output="HEIGHT")  # type: ignore[operator]
 
-    write("YOUR SKILL" if slip.concept else "A MASTER BUILDER’S SKILL", 7, MUTED, bold=True)
+    write(slip.kind, 7, MUTED, bold=True)
     write(slip.skill, 13, INK, bold=True, within=inner - SWATCH * bool(slip.concept))
     for heading, words in slip.lines.items():
         foot += 1.5

@@ -1,8 +1,11 @@
 """A small board's files, for tests to change and spoil."""
 
 import io
+import json
 
 from PIL import Image
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 SMALL = {
     "board.toml": 'name = "Café map"\nwidth = 1600\nheight = 1200\nsticker_diameter = 31.5\n',
@@ -22,6 +25,13 @@ PAINTED = SMALL | {"board.toml": 'name = "Painted"\npicture = "map.jpg"\nsticker
 
 def as_bytes(files):
     return {name: data.encode() if isinstance(data, str) else data for name, data in files.items() if data is not None}
+
+
+def form_of(files, **options):
+    """The body and headers of an upload."""
+    uploads = [FileStorage(io.BytesIO(data), name) for name, data in as_bytes(files).items()]
+    boundary, form = encode_multipart({"files": uploads} | ({"options": json.dumps(options)} if options else {}))
+    return form, {"Content-Type": f"multipart/form-data; boundary={boundary}"}
 
 
 def saved(folder, files):

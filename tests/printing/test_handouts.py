@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
 from pi_app.games.attunement.board import Texts
-from pi_app.games.attunement.house_rules import HouseRules
+from pi_app.games.attunement.house_rules import HouseRules, Ladder
 from pi_app.games.attunement.laws import Fault
+from pi_app.games.attunement.reprints import CRIB, RULES_PRINTED_ON, outdated_by_rules
 from pi_app.printing.crib import crib_pdf
-from pi_app.printing.slips import slips_pdf
+from pi_app.printing.slips import handout_pdf, slips_pdf
 from pi_app.printing.stickers import stickers_pdf
 from tests.printing.printouts import printed, texts
 
@@ -43,6 +44,13 @@ def test_each_skill_has_a_page_of_slips_with_its_price_and_feeling(slips):
         assert "1 drachma for a bare city, or 2 for" in page
     assert re.search("Oscillate Route Harmonics .* 10 drachma, and 1 more .* 60 minutes", oscillate)
     assert re.search("Destroy or Create Road .* 75 drachma", road)
+
+
+def test_the_ghosts_handout_gives_the_mysterys_name_cost_and_effect_and_no_secret():
+    [page] = texts(handout_pdf("a4"))
+
+    assert page.count("Open the Channels of Fate") == page.count("1 blood.") == page.count("can attune cities") >= 6
+    assert not SECRETS.search(page)
 
 
 def test_slips_and_stickers_tell_no_secret(slips):
@@ -117,3 +125,32 @@ def test_the_crib_follows_the_house_rules():
 
     assert "left disconnected stay" in rules
     assert "above 55" in rules
+
+
+def test_the_crib_has_the_cap_and_the_writers_notes_and_no_rung_that_was_removed():
+    board = replace(BOARD, cities=BOARD.cities | {"Assur": replace(BOARD.cities["Assur"], note="Needs Purity.")})
+    house_rules = HouseRules(oscillation_reward_cap=50, ladder=Ladder(bead_pull=2, call_gameops=None))
+
+    crib = " ".join(texts(crib_pdf(board, house_rules, "a4")))
+
+    for words in ("never more than 50", "add up: from 2, the mover", "Tell GameOps of a claim", "Assur: Needs Purity."):
+        assert words in crib
+    assert "call GameOps" not in crib
+
+
+def test_a_change_of_any_number_names_just_what_it_outdates():
+    board = with_concepts("Purity")
+
+    def kit(rules):
+        pages = [*texts(slips_pdf(board, rules, "a4")), texts(crib_pdf(board, rules, "a4"))]
+        return dict(zip([*RULES_PRINTED_ON, CRIB], pages, strict=True))
+
+    before = kit(HouseRules())
+    for change in (
+        {"attune_cost": 4, "oscillation_rest_minutes": 5},
+        {"reattune_cost": 4, "oscillation_cost": 5},
+        {"road_cost": 4, "oscillation_cost_per_city": 5},
+        {"payout_multipliers": (4,)},
+    ):
+        changed = [item for item, words in kit(HouseRules(**change)).items() if words != before[item]]
+        assert outdated_by_rules(HouseRules(), HouseRules(**change)) == changed

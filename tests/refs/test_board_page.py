@@ -3,13 +3,11 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
 
 from pi_app.boards.sheet import InvalidFiles
 from pi_app.boards.upload import LARGEST_UPLOAD, BoardUpload, zipped
 from pi_app.games.attunement.board import Route
-from tests.boards.folders import PAINTED, SMALL, as_bytes, photo, saved
+from tests.boards.folders import PAINTED, SMALL, as_bytes, form_of, photo, saved
 
 ROAD = {"change": "create", "from": "Rome", "to": "Cádiz", "kind": "land"}
 NEW_ROSTER = "Name;Concepts\nAda;Purity, Passion\n"
@@ -20,10 +18,9 @@ def small(serve, tmp_path):
     return serve(board=saved(tmp_path / "small", SMALL))
 
 
-def offer(served, files):
-    uploads = [FileStorage(io.BytesIO(data), name) for name, data in as_bytes(files).items()]
-    boundary, form = encode_multipart({"files": uploads})
-    return served.post("/ref/board/offer", form, **{"Content-Type": f"multipart/form-data; boundary={boundary}"})
+def offer(served, files, **options):
+    form, headers = form_of(files, **options)
+    return served.post("/ref/board/offer", form, **headers)
 
 
 def test_the_downloaded_board_is_the_one_in_play_and_uploads_unchanged(small):

@@ -8,6 +8,7 @@ const { board, size, sticker, address } = pageData;
 const ITEMS = [
   ["map", "The map", `${board}, ${size.join(" × ")} mm, with the LEDs' holes marked. Take the A0 file to a print shop, or glue sheets together.`],
   ["stickers", "Stickers", `A sheet for each concept, and black ones for bare cities. They are ${sticker} mm across: use matt label paper.`],
+  ["handout", "The ghosts' handout", "Open the Channels of Fate, for the ghosts to give to the first players. Play begins with it."],
   ["slips", "Skill slips", "A page for each concept and each Master Builder's skill, to cut up and hand to players."],
   ["passes", "Passes", `Private. A code and a number for each character, to hand out with their slips. They lead to ${address}.`],
   ["seats", "Seat cards", `A code for each seat, leading to ${address}. Players with a pass scan one to sit there. ${unreachable(address)}`],
