@@ -201,8 +201,10 @@ class HeadedTab:
             if key != name_key(heading)
         )
         if not self.sheet.is_whole(self.columns):
-            cause = f"No line has the headings {', '.join(self.sheet.required)}."
-            raise invalid(file, cause + (misspelt or " Put them above the rows."), self.line if self.columns else 1)
+            cause, fix = f"No line has the headings {', '.join(self.sheet.required)}.", " Put them above the rows."
+            if self.sheet is ROSTER:
+                cause, fix = "No column is headed name.", " Choose or rename the one with the characters' names."
+            raise invalid(file, cause + (misspelt or fix), self.line if self.columns else 1)
         for at in self.columns.values():
             if keys[at] and keys.count(keys[at]) > 1:
                 raise invalid(file, f"Two columns are headed {self.headings[at]}. Remove or rename one.", self.line)

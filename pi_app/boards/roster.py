@@ -34,13 +34,18 @@ def read_roster(collector: ErrorCollector, rows: Sequence[Row], concepts: Names)
     if garbled := [row["name"] for row in named if LOST_LETTERS.search(row["name"])]:
         collector.warn(rows[0].file, None, f"Letters seem to be lost from {short_list(garbled)}. {SAVE_AS_UTF8}")
 
-    names = _called([(row["name"], RosterEntry(id=row["id"])) for row in named])
+    names = _called([(row["name"], RosterEntry(id=_id(row))) for row in named])
     roster, used = {}, UniqueNames("Give each an id of its own, or remove one.")
     for row, name in zip(named, names, strict=True):
         with collector.at_row(row):
             row.text("name")
             roster[used.add(row, name)] = _entry(row, concepts)
     return roster
+
+
+def _id(row: Row) -> str:
+    """Some exports write a column of numbers that has a blank in it as 1042.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", row["id"])
 
 
 def _entry(row: Row, concepts: Names) -> RosterEntry:
@@ -51,7 +56,7 @@ def _entry(row: Row, concepts: Names) -> RosterEntry:
         concepts=row.names("concepts", concepts),
         nation=row["nation"],
         group=row["group"],
-        id=row["id"],
+        id=_id(row),
         blood=row["blood"],
         elements=row.names("elements", SKILLS),
         master_builder=row.flag("master_builder"),
@@ -125,13 +130,14 @@ def _identities(known: Roster, sheet: Roster) -> dict[str, str]:
     by_former = {booking: name for name, entry in olds.items() for booking in entry.formerly}
     pair((name, by_former.get(entry.with_id(name))) for name, entry in news.items())
 
-    # The same name with another id is another character, unless the ids are row numbers that have shifted.
+    # The same name with another id is another character, unless the ids are row numbers that have shifted. A
+    # spreadsheet also drops an id's leading zeros.
     olds, news = left()
-    names, ids = Names("character", olds), {entry.id for entry in sheet.values()}
+    names, ids = Names("character", olds), {entry.id.lstrip("0") for entry in sheet.values()}
     pair(
         (name, was)
         for name, entry in news.items()
-        if (was := names.get(name)) and (not entry.id or not olds[was].id or olds[was].id in ids)
+        if (was := names.get(name)) and (not entry.id or not olds[was].id or olds[was].id.lstrip("0") in ids)
     )
 
     # An id may be the player's, so it counts only where the names are alike too: a spelling has been put right.

@@ -81,6 +81,8 @@ def _syntax_error(file: str, text: str, message: str) -> FileError:
         cause = "This is already set further up. Remove one of the two."
     elif any(quote in text.split("\n")[line - 1] for quote in CURLY_QUOTES):
         cause = 'The line cannot be read. Put straight quotes (") around a text: a word processor curls them.'
+    elif "\N{NO-BREAK SPACE}" in text.split("\n")[line - 1].partition('"')[0]:
+        cause = "The line has a no-break space, as pasted text may. Type its spaces again."
     else:
         cause = (
             'The line cannot be read. Write name = 3 or name = "a text", on one line, with \\" for a quote within '

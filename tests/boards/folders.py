@@ -34,6 +34,11 @@ def form_of(files, **options):
     return form, {"Content-Type": f"multipart/form-data; boundary={boundary}"}
 
 
+def offer(served, files, **options):
+    form, headers = form_of(files, **options)
+    return served.post("/ref/board/offer", form, **headers)
+
+
 def saved(folder, files):
     """A file whose contents are None is left out."""
     folder.mkdir(exist_ok=True)

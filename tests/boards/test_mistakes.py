@@ -33,6 +33,7 @@ def errors(files):
         ('[concepts]\nPurity = """\nPashion = 1\n"""\nPashion = "Ache."\n', "texts.toml:5: There is no concept called"),
         ('[faults]\n\nclsh = "Ow."\n', 'texts.toml:3: There is no fault called "clsh". Did you mean clash?'),
         ("[concepts]\nPassion = “Ache.”\n", "texts.toml:2: The line cannot be read. Put straight quotes"),
+        ('[concepts]\nPassion\u00a0= "a"\n', "texts.toml:2: The line has a no-break space"),
         ('[concepts]\nPassion = "a"\nPassion = "b"\n', "texts.toml:3: This is already set further up."),
         ('[concepts]\nPassion = "Ache.\n', "texts.toml:2: The line cannot be read."),
     ],

@@ -124,13 +124,14 @@ def joined(before, after, playing=(), *, keep_absent=True):
     [
         ("Ada,1", "Mago,2", ["Ada", "Mago"], {}),
         ("Ada,", "Ada,1", ["Ada"], {}),
+        ("Ada,007;Bel,8", "Ada,7;Bel,8.0", ["Ada", "Bel"], {}),
         ("Adda,1", "Ada,1", ["Ada"], {"Adda": "Ada"}),
         ("Ada,1", "Xerxes,1", ["Ada", "Xerxes"], {}),
         ("Ada,1;Mago,2", "Bel,1;Ada,2;Mago,3", ["Ada", "Bel", "Mago"], {}),
         ("Tiye,1", "Tiye,1;Tiye,2", ["Tiye (1)", "Tiye (2)"], {"Tiye": "Tiye (1)"}),
         ("Tiye,1", "Tiye,2", ["Tiye (1)", "Tiye (2)"], {"Tiye": "Tiye (1)"}),
     ],
-    ids=["late", "ids added", "respelt", "new character", "renumbered", "namesake", "late namesake"],
+    ids=["late", "ids added", "ids resaved", "respelt", "new character", "renumbered", "namesake", "late namesake"],
 )
 def test_a_sheet_that_is_sent_again_is_joined_to_the_roster(before, after, roster, renamed):
     assert joined(before, after) == (roster, renamed)

@@ -73,6 +73,21 @@ def test_a_snag_points_at_its_dots(draft, text, dots, blocks):
     assert (snag.text[: len(text)], snag.dots, snag.blocks) == (text, dots, blocks)
 
 
+def test_neighbours_that_must_share_a_concept_are_named():
+    # Hellas Phoenicia allows two concepts, which is one too few for a triangle.
+    three = (
+        Dot(4 + at, 200 * at + 100, 400, name, "Hellas Phoenicia") for at, name in enumerate(["Kos", "Kor", "Jol"])
+    )
+    routes = tuple(DraftRoute(*ends, "land") for ends in ((1, 4), (4, 5), (5, 6), (4, 6)))
+
+    [snag] = [each for each in tracing_errors(with_dots(*three, routes=routes), LISTED, PHOTO) if each.dots]
+
+    assert (snag.text.split(", so")[0], snag.dots) == (
+        "Some neighbours must share a concept among Jol, Kor, Kos",
+        (4, 5, 6),
+    )
+
+
 def test_a_finished_tracing_says_what_of_the_list_it_lacks():
     missing, lost = tracing_errors(DRAFT, LISTED, PHOTO)
 
@@ -198,6 +213,8 @@ def test_a_ref_traces_a_map_across_a_restart_and_plays_on_it(small, visit):
     press("Undo removing a dot")
 
     press("names")
+    page.get_by_label("City’s name").press("Enter")
+    expect(page.get_by_placeholder("Name? 4 to go")).to_be_visible()
     name("ro", "Rome")
     name("th", "Thugga")
     small.restart()
@@ -221,9 +238,10 @@ def test_a_ref_traces_a_map_across_a_restart_and_plays_on_it(small, visit):
     tap(850, 150)
     press("finish")
     expect(page.get_by_text("Nothing looks wrong.")).to_be_visible()
+    page.get_by_label("The map’s name").fill("The Inner Sea")
     press("Play on it…")
     press("Adopt")
-    expect(page.get_by_text("Adopted the board Our map")).to_be_visible()
+    expect(page.get_by_text("Adopted the board The Inner Sea")).to_be_visible()
 
     board = small.state.board
     assert {name: (city.magisterium, round(city.x, -1), city.claimable) for name, city in board.cities.items()} == {

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from pi_app.boards.sheet import InvalidFiles
 from pi_app.boards.upload import LARGEST_UPLOAD, BoardUpload, zipped
 from pi_app.games.attunement.board import Route
-from tests.boards.folders import PAINTED, SMALL, as_bytes, form_of, photo, saved
+from tests.boards.folders import PAINTED, SMALL, as_bytes, offer, photo, saved
 
 ROAD = {"change": "create", "from": "Rome", "to": "Cádiz", "kind": "land"}
 NEW_ROSTER = "Name;Concepts\nAda;Purity, Passion\n"
@@ -16,11 +16,6 @@ NEW_ROSTER = "Name;Concepts\nAda;Purity, Passion\n"
 @pytest.fixture
 def small(serve, tmp_path):
     return serve(board=saved(tmp_path / "small", SMALL))
-
-
-def offer(served, files, **options):
-    form, headers = form_of(files, **options)
-    return served.post("/ref/board/offer", form, **headers)
 
 
 def test_the_downloaded_board_is_the_one_in_play_and_uploads_unchanged(small):

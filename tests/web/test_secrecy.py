@@ -12,10 +12,9 @@ from pi_app.maintenance.operations import Supervision
 from pi_app.web.app import static_files
 from tests.support.tables import FakeTime, fetch
 
-SECRET_WORDS = re.compile(
-    "|".join([*Fault, *Consequence, "streak", "times_paid", "fibonacci", "anchored", "strikedown", r'"allows"']),
-    re.IGNORECASE,
-)
+RULES = [*Fault, *Consequence, "streak", "times_paid", "fibonacci", "anchored", "strikedown", r'"allows"']
+NOT_YET_DRAWN, NOTE = ["Savagery", "Mortality"], "What the claim needs"
+SECRET_WORDS = re.compile("|".join([*RULES, *NOT_YET_DRAWN, NOTE]), re.IGNORECASE)
 # What each may reach. A new route must be put here on purpose.
 OPEN_TO_ALL = re.compile(r"/|/healthz|/sign(in|out)|/display|/sit/\d|/public/.*|/static/(v1/)?public/.*")
 SEAT_1 = r"/seat/1|/api/seats/1(/live)?|/static/(v1/)?seat/.*"
@@ -50,6 +49,7 @@ def play(served, last_concept, failures, allowed):
 def test_no_route_gives_a_player_a_secret(serve, holder):
     served = serve(supervision=Supervision(restart=pytest.fail))
     play(served, "Purity", failures=6, allowed=["Devotion"])
+    assert served.post("/ref/board/texts", {"notes": {"Assur": NOTE}}).status == 200
     keys, passes, seq = served.service.keys, served.get("/api/passes").json, served.table.snapshot.seq
     tokens = keys.tokens | {name: own["key"] for name, own in passes.items()}
     numbers = [*keys.pins.values(), *(own["number"] for own in passes.values())]
@@ -90,3 +90,14 @@ def test_games_that_differ_only_in_their_secrets_look_the_same(serve):
         return [re.sub(rb'"revision":\d+', b"", document) for document in documents], pictures
 
     assert seen(failures=0, allowed=["Purity"]) == seen(failures=6, allowed=["Devotion"])
+
+
+def test_a_concept_that_cannot_be_drawn_is_shown_once_its_sticker_is_on_the_map(served):
+    before = served.get("/public/chart", None).json
+    served.command("allow", magisterium="Rome", concepts=["Savagery"])
+    served.command("attune", city="Rome", concept="Savagery")
+
+    after = served.get("/public/chart", None).json
+
+    assert after["looks"].keys() - before["looks"].keys() == {"Savagery"}
+    assert after["version"] != before["version"]

@@ -1,7 +1,7 @@
 // Editing what refs read aloud, and the writers' notes on claimable cities. Unsaved edits outlive the page.
 import { post } from "../../public/api.js";
 import { storageKey } from "../../public/practice.js";
-import { html, plural, useEffect, useState } from "../../public/ui.js";
+import { html, plural, useLayoutEffect, useState } from "../../public/ui.js";
 import { SLOW } from "./offer.js";
 
 const STORED = storageKey("board-texts");
@@ -36,7 +36,7 @@ export function TextEditor({ texts, onChanged }) {
 
   // An iPhone never asks before leaving a page, so the edits are stored as well.
   sessionStorage.setItem(STORED, JSON.stringify(edits));
-  useEffect(() => {
+  useLayoutEffect(() => {
     const askFirst = (/** @type {Event} */ event) => count > 0 && event.preventDefault();
     addEventListener("beforeunload", askFirst);
     return () => removeEventListener("beforeunload", askFirst);

@@ -14,7 +14,7 @@ export function Channels({ target }) {
   const form = { ...filledIn(board.roster, entered.caster, target), ...entered };
   const set = (key) => (value) => setForm((current) => ({ ...current, [key]: value }));
   const again = Boolean(view.characters[target]?.channelled);
-  const listed = board.roster[target]?.concepts.length > 0 && board.roster[target].concepts;
+  const listed = board.roster[target]?.concepts?.length > 0 && board.roster[target].concepts;
   const drawing = !again && (!listed || form.ignore_roster);
   const ready = form.caster.trim() && form.same_blood && (!drawing || form.elements.length > 0);
   const checkSpelling = useSpellingCheck();

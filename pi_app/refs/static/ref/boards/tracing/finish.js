@@ -1,6 +1,6 @@
 // The last step: what is still wrong, and the board to download or adopt.
 import { post } from "../../../public/api.js";
-import { html, useEffect } from "../../../public/ui.js";
+import { html, useLayoutEffect } from "../../../public/ui.js";
 import { OfferView, SLOW, useOffer } from "../offer.js";
 
 // Each press shows the next dot that has the snag.
@@ -21,7 +21,7 @@ export function Finish(props) {
   const { saver, draft } = props;
   const offer = useOffer();
   // Tapping a button ends the typing of the name, which is then saved. The tap waits for that, and is not lost.
-  useEffect(() => void (offer.busy || offer.dismiss()), [draft]);
+  useLayoutEffect(() => void (offer.busy || offer.dismiss()), [draft]);
   const onceSaved = (action) => saver.whenSaved().then(action);
   const ready = !saver.snags.some((snag) => snag.blocks);
   const rename = ({ target }) => saver.change("the map’s name", { ...draft, name: target.value });
