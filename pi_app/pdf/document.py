@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from anyascii import anyascii
 from fpdf import FPDF, FontFace
 
 FONTS = Path(__file__).with_name("fonts")
@@ -25,7 +26,8 @@ RULER_LENGTH = 100
 class Document(FPDF):
     """Measures are in mm, and `size` is "a4", "letter" or (width, height). It has no page until `add_page`.
 
-    The font is Noto Sans, regular and bold: Latin, Greek and Cyrillic. Any other letter prints as U+FFFD.
+    The font is Noto Sans, regular and bold: Latin, Greek and Cyrillic. Other scripts are spelt in Latin letters, so
+    that a name can still be read, and a symbol that the font lacks prints as U+FFFD.
     A `numbered` document carries its title and the page's number at the foot of each page.
     """
 
@@ -109,7 +111,9 @@ class Document(FPDF):
             return letter if letter in "\n\N{NO-BREAK SPACE}" else " "
         if unicodedata.category(letter) in ("Cc", "Cf") or "\ufe00" <= letter <= "\ufe0f":
             return ""
-        return letter if letter in self._letters else MISSING_LETTER
+        if letter in self._letters:
+            return letter
+        return anyascii(letter) if unicodedata.category(letter)[0] in "LMN" else MISSING_LETTER
 
 
 def draw_cut_lines(pdf: Document, x: float, y: float, width: float, height: float) -> None:

@@ -18,8 +18,8 @@ def test_typed_text_comes_out_as_typed():
     assert pages_with(typed)[0].count(typed) >= 6
 
 
-def test_letters_beyond_the_font_are_marked_and_invisible_ones_dropped():
-    assert "a\ufffd b\ufffdc" in pages_with("a🐉\ufe0f\fb龍\x00\u202e\u00adc")[0]
+def test_other_scripts_are_spelt_in_latin_and_symbols_marked_and_invisible_letters_dropped():
+    assert "a\ufffd bLongc kai gai mala" in pages_with("a🐉\ufe0f\fb龍\x00\u202e\u00adc カイ ガイ माला")[0]
 
 
 def test_any_text_at_all_prints():

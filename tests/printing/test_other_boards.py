@@ -44,7 +44,7 @@ def test_a_picture_prints_upright_with_its_cities_in_place(tmp_path):
 def test_a_name_beyond_the_maps_own_lettering_still_prints(tmp_path):
     folder = board_in(tmp_path, "sticker_diameter = 20", city="Жук 龍 <&>")
 
-    assert "Жук \ufffd <&>" in texts(map_pdf(folder.board, folder.files, "a0"))[0]
+    assert "Жук Long <&>" in texts(map_pdf(folder.board, folder.files, "a0"))[0]
 
 
 def test_a_small_board_is_not_blown_up_to_a0(tmp_path):
