@@ -95,6 +95,15 @@ class RefDesk:
                 self._handlers |= dict.fromkeys(_keys(proposal), handler)
         self._table.changes.notify()
 
+    def release(self, proposal_id: str, actor: Actor) -> None:
+        """Make a proposal everyone's again, unless another ref has taken it over."""
+        keys = _keys(self._find(proposal_id))
+        with self._lock:
+            self._handlers = {
+                key: handler for key, handler in self._handlers.items() if key not in keys or handler.ref != actor.name
+            }
+        self._table.changes.notify()
+
     def confirm(
         self,
         proposal_id: str,

@@ -170,6 +170,11 @@ class DeskRoutes:
         self.desk.handle(proposal, caller(), take_over=body(Handling).take_over)
         return self.agenda()
 
+    @post("/api/proposals/<proposal>/release", Role.REF)
+    def release(self, proposal: str) -> Response:
+        self.desk.release(proposal, caller())
+        return self.agenda()
+
     @post("/api/proposals/<proposal>/decline", Role.REF)
     def decline(self, proposal: str) -> Response:
         self.desk.decline(proposal, caller())

@@ -328,6 +328,17 @@ def test_a_proposal_has_one_handler_until_it_is_taken_over_or_left_too_long(tent
     assert tent.desk.agenda().handlers == {}
 
 
+def test_only_its_handler_can_release_a_proposal(tent):
+    tent.stake(1, "Devotion", "Melita")
+    [proposal] = tent.proposals
+    tent.desk.handle(proposal.id, ANA)
+
+    tent.desk.release(proposal.id, BEN)
+    assert tent.desk.agenda().handlers == {proposal.id: "Ana"}
+    tent.desk.release(proposal.id, ANA)
+    assert tent.desk.agenda().handlers == {}
+
+
 def test_auto_mode_spends_no_credit_on_a_proposal_that_a_ref_is_taking_coins_for(tent):
     tent.game.do("house_rules", mode="auto")
     tent.game.do("prepay", character="Geo", drachma=5)

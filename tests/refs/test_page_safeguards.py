@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pi_app.games.attunement.board import Route
 from tests.support.attunement import NILE
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, on_screen
 from tests.support.ref_phone import open_phone, scene, with_geo
 
 BROKEN_WORDS = """() => {
@@ -16,8 +16,9 @@ BROKEN_WORDS = """() => {
             range.setStart(texts.currentNode, word.index);
             range.setEnd(texts.currentNode, word.index + word[0].length);
             const parts = [...range.getClientRects()];
-            const box = texts.currentNode.parentElement.closest("button, dt, .dock").getBoundingClientRect();
-            if (parts.some((part) => part.top !== parts[0].top || part.right > box.right)) broken.push(word[0]);
+            const box = texts.currentNode.parentElement.closest("button, dt, .dock");
+            const edge = Math.ceil(box.getBoundingClientRect().right);
+            if (parts.some((part) => part.top !== parts[0].top || part.right > edge)) broken.push(word[0]);
         }
     }
     return broken;
@@ -93,7 +94,7 @@ def test_a_route_a_skill_and_a_price_keep_the_meaning_that_the_ref_saw(served, p
     phone.answer("Drop mine")
     assert "Mortality" in served.state.characters["Geo"].skills
 
-    phone.tab("Play", "Geo")
+    phone.tab("Play", "Move", "Geo")
     phone.type_city("Melita")
     phone.tap("Devotion")
     expect(phone.dock).to_contain_text("Take 1 drachma")
@@ -113,11 +114,11 @@ def test_seating_asks_before_it_ejects_anyone_and_a_stake_with_no_city_shows(ser
     phone.tab("People")
     phone.dock.get_by_role("searchbox").fill("Newcomer")
     phone.tap("Add as a new character")
-    phone.button("1").tap()
+    phone.button("1").first.tap()
     expect(phone.dialog).to_contain_text("Geo is sitting there, and will lose the seat. Geo’s stake of Passion will be")
     phone.answer("Cancel")
     assert served.state.seated == {1: "Geo"}
-    phone.button("1").tap()
+    phone.button("1").first.tap()
     phone.answer("Seat them")
 
     phone.sees(lambda state: state.seated == {1: "Newcomer"})
@@ -138,6 +139,16 @@ def test_a_double_tap_is_one_tap(served, phone):
     state = served.state
     assert (state.seated, state.board.wonders["Shrine"].sign) == ({5: "Geo"}, "Virgo")
     assert served.table.snapshot.seq == before + 4
+
+
+def test_a_double_tap_on_the_map_picks_one_city(served, phone):
+    phone.tab("Map", "Oscillate a chain", "Geo")
+    expect(phone.dock.locator(".draft")).to_be_visible()
+    where = on_screen(phone.page.locator(".map > svg"), served.state.board.cities["Giza"])
+
+    phone.double_tap_at(where["x"], where["y"])
+
+    expect(phone.dock.locator(".draft p")).to_have_text("Giza")
 
 
 def test_no_price_is_shown_for_a_move_that_will_be_refused(served, phone):
@@ -220,7 +231,8 @@ def test_a_slip_in_a_name_is_met_with_the_near_name(served, phone):
     phone.tap("Open the Channels")
     phone.dock.get_by_label("Who casts it").fill("Goe")
     phone.dock.get_by_label("same blood").check()
-    phone.tap("Fire", "Open the channels")
+    phone.page.reload()
+    phone.tap("Open the channels")
     phone.answer("Geo")
     expect(phone.card).to_contain_text("Geo opened the channels of Arkhan")
 

@@ -1,11 +1,13 @@
 """Two refs, each with the ref's page on their own phone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from pi_app.base.health import Health
 from tests.support.attunement import NILE
-from tests.support.ref_phone import open_phone, scene, with_geo
+from tests.support.ref_phone import SMALL_PHONE, open_phone, scene, with_geo
 
 
 @pytest.fixture
@@ -20,11 +22,11 @@ def ana(served, visit):
 
 @pytest.fixture
 def ben(served, visit):
-    return open_phone(served, visit, "Ben")
+    return open_phone(served, visit, "Ben", SMALL_PHONE)
 
 
 def begin_move(phone, city, concept, by="Geo"):
-    phone.tap(by)
+    phone.tap(re.compile(f"^{by}"))
     phone.type_city(city)
     phone.tap(concept)
 
@@ -54,7 +56,7 @@ def test_another_refs_card_is_folded_and_can_be_taken_over_and_undo_names_them(s
     ana.tap("Paid")
     expect(ana.card).to_contain_text("Hand out4 Earth")
 
-    expect(ben.page.locator(".undo")).to_contain_text("Undo Ana’s")
+    expect(ben.page.locator(".undo")).to_contain_text("Ana’s: Geo")
     expect(ben.dock).to_contain_text("Who is attuning?")
     ben.page.locator(".undo").tap()
     expect(ben.dialog).to_contain_text("Undo what Ana entered?")
@@ -76,6 +78,7 @@ def test_the_second_ref_to_enter_a_move_is_told_before_taking_coins_and_drops_it
         ana.tap("Paid", "Done")
         expect(ben.dock).to_contain_text(f'Take no coins. Ana just entered "Geo: {city}')
         expect(ben.button("Paid")).to_be_disabled()
+        assert ben.can_reach(answer)
         ben.tap(answer)
     expect(ben.dock).to_contain_text("Take 2 drachma")
     ben.tap("Paid")
@@ -105,6 +108,10 @@ def test_a_move_that_is_overtaken_on_its_way_to_the_table_is_asked_about(served,
 def test_a_proposal_that_one_ref_is_on_shows_so_on_the_other_phone(served, ana, ben):
     served.command("seat", seat=1, character="Geo")
     served.command("stake", seat=1, concept="Devotion", city="Melita")
+    ana.tap("I’m on it")
+    expect(ben.dock).to_contain_text("Who is attuning?")
+    ana.tap("I’m on it")
+    expect(ben.dock).to_contain_text("Take 1 drachma from Geo")
     ana.tap("I’m on it")
 
     expect(ben.dock).to_contain_text("Who is attuning?")

@@ -25,13 +25,19 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
+def on_screen(svg, city):
+    locate = "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()"
+    return svg.evaluate(locate, [city.x, city.y])
+
+
 def tap_city(svg, city):
     """Tap a city on a map's <svg>, with a finger on a phone and else with the mouse."""
     page = svg.page
     # The map may still be bringing a city into view.
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
-    on_screen = "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()"
-    where = svg.evaluate(on_screen, [city.x, city.y])
+    where = on_screen(svg, city)
+    uncovered = "({x, y}) => !document.elementFromPoint(x, y)?.matches('.just-tapped')"
+    page.wait_for_function(uncovered, arg=where)
     tap = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
     tap(where["x"], where["y"])
 

@@ -3,6 +3,8 @@
 from tests.support.browser import PHONE, tap_city
 from tests.support.tables import eventually
 
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
+
 
 def scene(served, **cities):
     """Attune cities, leaving no card."""
@@ -27,10 +29,17 @@ class Phone:
         """Two taps on one spot, 150 ms apart, whatever is there by the second."""
         button.tap(trial=True)
         box = button.bounding_box()
-        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.touchscreen.tap(*spot)
+        self.double_tap_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def double_tap_at(self, x, y):
+        self.page.touchscreen.tap(x, y)
         self.page.wait_for_timeout(150)
-        self.page.touchscreen.tap(*spot)
+        self.page.touchscreen.tap(x, y)
+
+    def can_reach(self, label):
+        """Whether a button lies wholly above the foot, with no scrolling by hand."""
+        box = self.button(label).bounding_box()
+        return box["y"] + box["height"] <= self.dock.locator(".foot").bounding_box()["y"]
 
     def switch_to(self, name):
         self.page.locator(f"[data-tab={name}]").tap()

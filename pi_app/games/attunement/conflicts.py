@@ -111,8 +111,14 @@ def _subjects_of(state: State, command: Command) -> Iterable[Hashable]:
         case commands.Correct():
             streak = [] if command.streak is None else ["streak"]
             counters = [("payouts", city(name)) for name in command.times_paid]
-            return [*(("city", city(name)) for name in command.cities), *counters, *streak]
+            return [*(("city", city(name)) for name in command.cities), *counters, *streak, *_limits_named(command)]
     return []
+
+
+def _limits_named(command: commands.Correct) -> Iterator[Hashable]:
+    """A character's rest and their one road, each under the kind of move that it limits."""
+    yield from (("limit", "oscillate", name_key(name)) for name in command.cooldowns)
+    yield from (("limit", "road", name_key(name)) for name in command.built_road)
 
 
 def _skills_named(command: commands.Grant | commands.Revoke) -> list[Hashable]:
@@ -124,6 +130,8 @@ def _subjects_changed(step: Step) -> Iterator[Hashable]:
         yield from _skills_named(step.command)
     if isinstance(step.command, commands.SetHouseRules):
         yield from (("rule", rule) for rule in rules_named(step.command))
+    if isinstance(step.command, commands.Correct):
+        yield from _limits_named(step.command)
     for event in step.events:
         yield from _subjects_set(event)
 
@@ -148,6 +156,8 @@ def _subjects_set(event: Event) -> Iterable[Hashable]:
             return [("concept", concept)]
         case events.CitiesSet(cities):
             return [("city", city) for city in cities]
+        case events.MoveMade(move) if move.by:
+            return [("limit", move.kind, name_key(move.by))]
         case events.CountersSet(times_paid):
             return [("payouts", city) for city in times_paid]
     return ["streak"] if isinstance(event, events.StreakSet) else []

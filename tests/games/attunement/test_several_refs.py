@@ -65,6 +65,15 @@ def test_a_change_is_refused_if_its_subject_changed_meanwhile(game, first, same,
     assert game.do(**other, since=0).result == "done"
 
 
+def test_a_road_is_not_given_back_by_a_ref_who_meant_to_mark_it_as_used(game):
+    since = game.do("grant", character="Geo", skills=["road"]).seq
+    by_asha(game, ROUTE | {"do": "road", "by": "Geo"})
+
+    assert game.refuses("correct", built_road={"geo": False}, since=since) == "changed_meanwhile"
+    assert game.do("correct", cooldowns={"Geo": 5}, since=since).result == "done"
+    assert game.refuses("correct", cooldowns={"Geo": 9}, since=since) == "changed_meanwhile"
+
+
 def test_credit_is_not_taken_twice(game):
     game.grant("Geo")
     game.do("prepay", character="Geo", drachma=5, since=1)

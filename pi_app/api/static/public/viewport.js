@@ -1,5 +1,6 @@
 // Panning and zooming an SVG by drag, pinch and wheel, and telling a tap from a drag.
-const TAP_SLOP_PX = 8;
+import { isTap } from "./taps.js";
+
 const EDGE_PX = 30;
 const CLOSEST = 1 / 12;
 
@@ -84,7 +85,7 @@ export class Viewport {
 
   move(event) {
     const last = this.pointers.get(event.pointerId);
-    if (!last || (this.tap && distance(this.tap, event) < TAP_SLOP_PX)) return;
+    if (!last || (this.tap && isTap(this.tap, event))) return;
     this.tap = null;
     this.pointers.set(event.pointerId, event);
     const other = [...this.pointers.values()].find((each) => each !== event);

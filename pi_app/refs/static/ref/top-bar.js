@@ -14,7 +14,7 @@ function Streak() {
     </div>
     ${paused
       ? html`<p class="paused" role="status">Play is paused</p>`
-      : html`<p class="quiet">${wheel_started ? "The Wheel has started" : `Next failure: ${next}`}</p>`}
+      : html`<p class="quiet">${wheel_started ? "The Wheel has started" : html`Next<span class="if-room"> failure</span>: ${next}`}</p>`}
   </div>`;
 }
 
@@ -42,13 +42,15 @@ function otherThan(me, { name = null, via, seat }) {
 function Undo() {
   const { doc, me, ask, act, open } = useTable();
   const other = doc.undo && otherThan(me, doc.undo.actor ?? {});
+  const name = doc.undo?.actor?.name;
   async function undo({ seq, summary }) {
     const title = other ? `Undo what ${other} entered?` : "Undo this?";
     const sure = await ask({ title, text: summary, yes: "Undo", danger: true });
     if (sure && (await act({ do: "undo", target: seq }))) open("Play");
   }
   return html`<${Send} class="undo" disabled=${!doc.undo} onClick=${() => undo(doc.undo)}>
-    <strong>Undo${other && ` ${other}’s`}</strong><span class="quiet">${doc.undo?.summary ?? "Nothing yet"}</span>
+    <strong>Undo</strong>
+    <span class="quiet">${name && other && html`<b>${name}’s:</b> `}${doc.undo?.summary ?? "Nothing yet"}</span>
   <//>`;
 }
 

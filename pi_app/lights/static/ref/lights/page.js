@@ -69,7 +69,7 @@ function Lights({ live }) {
   const { string } = data;
   const chart = useChart(data.chart);
   const walk = useWalk(string, act);
-  return html`<main class="lights-page" data-single-taps>
+  return html`<main class="lights-page">
     <header class="row"><a class="button plain" href="/ref">‹ Ref’s page</a><h1>Lights</h1></header>
     ${chart &&
     html`<${MapView} chart=${chart} controls=${!walk} onTap=${(_, point) => walk?.place([point.x, point.y])}>

@@ -1,6 +1,6 @@
 // The last step of every paid move. The table is asked first, so that no coin is taken for a move that it will refuse.
 import { post } from "../../public/api.js";
-import { html, useEffect, useState } from "../../public/ui.js";
+import { html, useEffect, useRef, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Send, useSettled } from "../controls.js";
 import { useDraft } from "../draft.js";
@@ -84,27 +84,35 @@ export function Checkout({ move, draft, onPaid, payer, beside, incomplete, child
   const pay = (prepaid) => onPaid({ ...move, override, ...(attuning && { price, prepaid }) }, outcome);
   const conflict = CONFLICTS[/** @type {keyof typeof CONFLICTS} */ (refusal?.code)];
 
-  return html`${refusal &&
-    html`<div class="caution stack" role="alert">
-      <p><strong>Take no coins.</strong> ${refusal.message}</p>
-      ${conflict &&
-      html`<div class="row">
-        <${Send} class="grow" disabled=${!settled} onClick=${draft.clear}>${conflict.no}<//>
-        <${Send} class="grow" disabled=${!settled} onClick=${draft.renew}>${conflict.yes}<//>
+  // On a small phone the table's answer can lie below the fold. A ref who is typing keeps their field in view.
+  const answer = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    if (!(document.activeElement instanceof HTMLInputElement)) answer.current?.scrollIntoView({ block: "nearest" });
+  }, [refusal?.code, price]);
+
+  return html`<div class="checkout stack" ref=${answer}>
+      ${refusal &&
+      html`<div class="caution stack" role="alert">
+        <p><strong>Take no coins.</strong> ${refusal.message}</p>
+        ${conflict &&
+        html`<div class="row">
+          <${Send} class="grow" disabled=${!settled} onClick=${draft.clear}>${conflict.no}<//>
+          <${Send} class="grow" disabled=${!settled} onClick=${draft.renew}>${conflict.yes}<//>
+        </div>`}
+        ${OVERRIDABLE.includes(refusal.code) &&
+        html`<${Send} disabled=${!settled} onClick=${() => setOverridden(move.by)}>Override the check<//>`}
       </div>`}
-      ${OVERRIDABLE.includes(refusal.code) &&
-      html`<${Send} disabled=${!settled} onClick=${() => setOverridden(move.by)}>Override the check<//>`}
-    </div>`}
-    ${repriced &&
-    html`<div class="caution stack" role="alert">
-      <p><strong>The price has changed</strong> from ${firstPrice} to ${price} drachma.</p>
-      <button onClick=${acceptPrice}>Charge ${price} instead</button>
-    </div>`}
-    ${!refusal && !repriced &&
-    html`<p class="price">${outcome ? html`Take <strong>${price} drachma</strong>${payer && ` from ${payer}`}` : "\u00a0"}</p>`}
-    ${!conflict && children}
-    <${NotesOnMove} cities=${move.cities ?? (attuning ? [move.city] : [move.from, move.to])} by=${move.by} />
-    ${credit > 0 && credit >= price && html`<${Send} disabled=${!ready} onClick=${() => pay(true)}>Use credit (${credit} left)<//>`}
+      ${repriced &&
+      html`<div class="caution stack" role="alert">
+        <p><strong>The price has changed</strong> from ${firstPrice} to ${price} drachma.</p>
+        <button onClick=${acceptPrice}>Charge ${price} instead</button>
+      </div>`}
+      ${!refusal && !repriced &&
+      html`<p class="price">${outcome ? html`Take <strong>${price} drachma</strong>${payer && ` from ${payer}`}` : "\u00a0"}</p>`}
+      ${!conflict && children}
+      <${NotesOnMove} cities=${move.cities ?? (attuning ? [move.city] : [move.from, move.to])} by=${move.by} />
+      ${credit > 0 && credit >= price && html`<${Send} disabled=${!ready} onClick=${() => pay(true)}>Use credit (${credit} left)<//>`}
+    </div>
     <div class="row foot">
       ${beside}
       <${Send} class="primary grow" disabled=${!ready} onClick=${() => pay(false)}>Paid<//>

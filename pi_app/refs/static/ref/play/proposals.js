@@ -66,18 +66,17 @@ function Proposal({ proposal, others, onFinish }) {
   const beside = html`<${Send} class="plain" disabled=${!settled} onClick=${decline}>Not a move<//><${MoreBelow} count=${others} />`;
   const handling = doc.handlers[id] === me;
   return html`<article class="proposal stack" data-proposal=${id}>
-    <div class="row">
+    <div class="row wrap">
       <h2 class="grow"><${Title} ...${subjectOf(proposal)} /></h2>
       ${sighting && html`<${Evidence} key=${sighting.id} sighting=${sighting} />`}
+      <div class="row">
+        ${me &&
+        html`<${Send} aria-pressed=${handling} onClick=${() => request(`/api/proposals/${id}/${handling ? "release" : "handle"}`, {})}>
+          I’m on it
+        <//>`}
+        ${!doubt && !choices[0].by && html`<button aria-pressed=${naming} onClick=${() => setNaming(!naming)}>Who?</button>`}
+      </div>
     </div>
-    ${(me || (!doubt && !choices[0].by)) &&
-    html`<div class="row">
-      ${me &&
-      html`<${Send} aria-pressed=${handling} onClick=${() => request(`/api/proposals/${id}/handle`, {})}>
-        ${handling ? "You are on it" : "I’m on it"}
-      <//>`}
-      ${!doubt && !choices[0].by && html`<button aria-pressed=${naming} onClick=${() => setNaming(!naming)}>Who?</button>`}
-    </div>`}
     ${naming && html`<${CharacterPicker} onPick=${(name) => (entered.set({ ...entered.value, by: name }), setNaming(false))} />`}
     ${doubt
       ? html`<p class="caution">${DOUBTS[doubt]}</p>

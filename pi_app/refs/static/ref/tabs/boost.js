@@ -26,7 +26,7 @@ export function Boost({ city = null, character = null, title = "Payout boost" })
   return html`<${Group} title="${title}${boost ? `: ${lasting}` : ""}">
     <div class="stack" onPointerDown=${(event) => (tappedWithin.current = Boolean(event.target.closest("button")))}>
       <div class="levels">
-        <${Choices} narrow options=${[0, 1, 2, 3, 4]} chosen=${boost?.level ?? 0} onChoose=${setLevel}
+        <${Choices} narrow options=${[...new Set([0, 1, 2, 3, 4, boost?.level ?? 0])]} chosen=${boost?.level ?? 0} onChoose=${setLevel}
           label=${(level) => level || "None"} />
       </div>
       <div class="row">

@@ -42,7 +42,7 @@ export function Chain({ onMove, onPaper }) {
   return html`<${MoverChip} by=${by} onChange=${() => set({ by: undefined })} onCancel=${draft.clear}>
       ${cities.join(" → ")}
     <//>
-    <${CityPicker} label="Tap the chain's cities in order, or type" onPick=${add} />
+    <${CityPicker} label="Tap cities in order, or type" onPick=${add} />
     ${long && !onPaper
       ? html`<${Checkout} move=${{ do: "oscillate", cities, by }} draft=${draft} payer=${by} incomplete=${!element}
           beside=${beside} onPaid=${pay}>${reward}<//>`

@@ -1,7 +1,8 @@
 // Casting Open the Channels of Fate on a character.
-import { html, useState } from "../../public/ui.js";
+import { html } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Check, Choices, Group, Send, toggled } from "../controls.js";
+import { useDraft } from "../draft.js";
 import { NameField } from "../pickers.js";
 import { OfferToAmendCasting } from "../record/ledger.js";
 import { useSpellingCheck } from "../spelling.js";
@@ -10,9 +11,10 @@ import { RosterFacts, filledIn } from "./booking.js";
 
 export function Channels({ target }) {
   const { view, board, act, open } = useTable();
-  const [entered, setForm] = useState({ caster: "", ignore_roster: false });
+  const draft = useDraft(`casting on ${target}`, { caster: "", ignore_roster: false });
+  const entered = draft.value;
   const form = { ...filledIn(board.roster, entered.caster, target), ...entered };
-  const set = (key) => (value) => setForm((current) => ({ ...current, [key]: value }));
+  const set = (key) => (value) => draft.set({ ...entered, [key]: value });
   const again = Boolean(view.characters[target]?.channelled);
   const listed = board.roster[target]?.concepts?.length > 0 && board.roster[target].concepts;
   const drawing = !again && (!listed || form.ignore_roster);
@@ -20,7 +22,8 @@ export function Channels({ target }) {
   const checkSpelling = useSpellingCheck();
   async function cast() {
     const caster = await checkSpelling(form.caster);
-    if (caster && (await act({ do: "open_channels", target, ...form, caster, elements: drawing ? form.elements : null }))) open("Play");
+    const command = { do: "open_channels", target, ...form, caster, elements: drawing ? form.elements : null };
+    if (caster && (await act(command, draft))) open("Play");
   }
 
   const check = (key, label) => html`<${Check} checked=${form[key]} onChange=${set(key)}>${label}<//>`;

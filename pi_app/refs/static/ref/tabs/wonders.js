@@ -1,5 +1,5 @@
 // The Wonders tab: statuses, signs, links and the Wheel of Fire.
-import { html, useState } from "../../public/ui.js";
+import { html, useLayoutEffect, useRef, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Choices, Group, Heading, Item, Send } from "../controls.js";
 import { usePlace } from "../place.js";
@@ -13,6 +13,8 @@ function WonderSheet({ name }) {
   const wonder = board.wonders[name];
   const [wanted, setWanted] = useState(null);
   const status = wanted ?? wonder.status;
+  const titan = useRef();
+  useLayoutEffect(() => void (wanted && titan.current.focus()), [wanted]);
   const formerSign = view.neutral_signs[name];
   const others = Object.keys(board.wonders).filter((other) => other !== name).sort();
   const linked = others.filter((other) => board.links.some((link) => link.includes(name) && link.includes(other)));
@@ -34,7 +36,7 @@ function WonderSheet({ name }) {
     ${takesTitan(status) &&
     html`<form class="row field" onSubmit=${submitTitan}>
       <label class="grow">${STATUSES[status]} which Titan?
-        <input name="titan" maxlength="80" defaultValue=${wonder.titan ?? ""} required />
+        <input ref=${titan} name="titan" maxlength="80" defaultValue=${wonder.titan ?? ""} required />
       </label>
       <${Send} class="primary">Set<//>
     </form>`}
