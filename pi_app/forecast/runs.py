@@ -121,7 +121,7 @@ def assumptions(bare: State, scenario: Scenario) -> list[str]:
     )
     return [
         f"{scenario.runs:,} runs of {scenario.moves:,} moves each, one a minute, from a bare map, with seed "
-        f"{scenario.seed}. A range holds {1 - 2 * TAIL:.0%} of the runs.",
+        f"{scenario.seed}. A range holds at least {1 - 2 * TAIL:.0%} of the runs.",
         f"{number:,} players, {min(number, len(roster)):,} of them from the roster, take turns at random and never run "
         "out of drachma.",
         "Whoever has no concepts on the roster draws one for each of their elements. Where it gives no elements they "

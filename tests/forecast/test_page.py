@@ -32,7 +32,7 @@ def test_a_writer_tries_the_rule_that_closes_an_exploit_and_adopts_it(served, vi
 
     page.get_by_role("button", name="Make the trial's rules the table's").tap()
 
-    expect(page.get_by_role("status")).to_contain_text("The table now plays by the trial's rules")
+    expect(page.get_by_role("status")).to_contain_text("The table now plays by the trial's rules. Reprint the ref")
     assert served.state.house_rules.oscillation_reward_cap == 21
 
 

@@ -9,8 +9,10 @@ export const SERIES = ["The table's rules", "Your trial"];
 const PLOT = { width: 340, height: 190, left: 34, right: 8, top: 8, bottom: 22 };
 
 /** @param {number} number */
-export const amount = (number) =>
-  number < 1e9 ? number.toLocaleString("en") : number.toExponential(1).replace("e+", " × 10^");
+export function amount(number) {
+  const [figures, power] = number.toExponential(1).split("e+");
+  return number < 1e9 ? number.toLocaleString("en") : html`${figures} × 10<sup>${power}</sup>`;
+}
 
 export const Legend = () =>
   html`<p class="legend">${SERIES.map((name, at) => html`<span class="series-${at}">${name}</span>`)}</p>`;
@@ -26,7 +28,8 @@ function Bar({ range: { low, median, high }, most, series, compared }) {
       <i class="high" style=${{ width: share(high) }} /><i class="low" style=${{ width: share(low) }} />
       <i class="median" style=${{ left: share(median) }} />
     </span>
-    <span><strong>${amount(median)}</strong> <span class="quiet">${amount(low)} to ${amount(high)}</span></span>
+    <strong>${amount(median)}</strong>
+    <span class="quiet">${amount(low)}–${amount(high)}</span>
   </div>`;
 }
 

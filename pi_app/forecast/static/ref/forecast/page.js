@@ -106,8 +106,11 @@ function Forecaster({ rules, status: { progress, forecasts, error: failure } }) 
   /** @param {Edits} tried */
   function start(tried) {
     setEdits(tried);
+    if (!form.current?.reportValidity()) return;
+    // On a phone the trial's fields would keep the progress bar and the results off the screen.
+    form.current.querySelector("details").open = false;
     scrollTo(0, 0);
-    if (form.current?.reportValidity()) attempt(() => post("/api/forecast", { scenario, trial: commandFor(rules, tried) }));
+    attempt(() => post("/api/forecast", { scenario, trial: commandFor(rules, tried) }));
   }
 
   /** @param {SubmitEvent} submitted */
