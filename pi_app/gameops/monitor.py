@@ -184,6 +184,13 @@ class LocalMonitor:
         self._lock = threading.Lock()
         self._latest: tuple[int, PlayStats] | None = None
 
+    def health(self) -> Health:
+        """All is not well merely because no call is overdue: somebody must be there to hear the next."""
+        health = self.alerts.health()
+        if health.status == "ok" and not self.watchers.viewers():
+            return Health(health.name, "absent", f"Nobody has GameOps's page open. {health.detail}")
+        return health
+
     def summary(self) -> TableSummary:
         snapshot, alerts = self.table.snapshot, self.alerts.all()
         state = snapshot.state(GAME)

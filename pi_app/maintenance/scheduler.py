@@ -64,10 +64,16 @@ class _Target:
 
 
 class BackupScheduler:
-    """Backs up to each folder whenever the game has changed and the set interval has passed."""
+    """Backs up to each folder whenever the game has changed and the set interval has passed.
 
-    def __init__(self, table: Table, data: Path, settings: BackupSettings, *, to_sticks: bool = True) -> None:
+    The game in `data` is `idle` while `table` plays another, as in practice. It then needs one backup and no more.
+    """
+
+    def __init__(
+        self, table: Table, data: Path, settings: BackupSettings, *, to_sticks: bool = True, idle: bool = False
+    ) -> None:
         self._to_sticks = to_sticks
+        self._idle = idle
         self._table = table
         self._data = data
         self._settings = settings
@@ -133,7 +139,8 @@ class BackupScheduler:
     def _due(self, target: _Target) -> bool:
         # A clock that a ref has set back makes it due at once.
         waited = abs(self._table.clock.now() - target.tried_at)
-        return target.seq != self._table.snapshot.seq and waited >= self._settings.minutes * 60
+        behind = target.seq < 0 if self._idle else target.seq != self._table.snapshot.seq
+        return behind and waited >= self._settings.minutes * 60
 
     def _back_up(self, folder: BackupFolder, target: _Target, kept: int) -> None:
         # Recorded first, so that a failure is retried after the usual interval and not at once.

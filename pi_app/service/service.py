@@ -251,7 +251,7 @@ def _wire(
     register(app, gameops_routes.HintRoutes(table, maps))
     register(app, gameops_routes.ReportRoutes(table, monitor.recorder, maps, staff_pdfs, event))
     tools += gameops_routes.TOOLS
-    checks.add(alerts.health, push.health, link.health)
+    checks.add(monitor.health, push.health, link.health)
     workers.start("uplink", link.run)
     workers.start("pictures for GameOps", link.pictures.run)
     push.start()
@@ -298,7 +298,7 @@ def _wire(
         checks.add(settings.health)
     if supervision:
         backups = BackupScheduler(
-            table, home, settings.section("backups", BackupSettings), to_sticks=hardware.usb_sticks
+            table, home, settings.section("backups", BackupSettings), to_sticks=hardware.usb_sticks, idle=bool(practice)
         )
         computer, hidden = diagnostics.ComputerChecks(home), lambda: [*keys.secrets(), *passes.secrets(), *push.urls()]
         maintenance = Maintenance(
@@ -308,8 +308,7 @@ def _wire(
         tools.append(maintenance_routes.TOOL)
         checks.add(backups.health, *computer.checks(), lambda: diagnostics.clock(table.clock, event.zone))
         workers.start("computer checks", computer.run)
-        if not practice:
-            workers.start("backups", backups.run)
+        workers.start("backups", backups.run)
 
     # Setting up, and practice.
     setting_up = setup_routes.ChecklistRoutes(Checklist(table, event, checks, data), event, streams)

@@ -21,6 +21,7 @@ from pi_app.boards.review import warnings
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.house_rules import HouseRules
+from pi_app.games.attunement.reprints import CRIB, outdated_by_rules, reprint_reminder
 from pi_app.games.attunement.state import State
 from pi_app.table.event import LiveEvent
 from pi_app.table.table import Table
@@ -28,21 +29,25 @@ from pi_app.table.table import Table
 FILE = "setup.json"
 StepId = Literal["event", "board", "roster", "rules", "printing", "seats", "gameops", "devices", "backup"]
 
-SEAT_SIGNED_IN, GAMEOPS_SIGNED_IN, BACKUP_DOWNLOADED, PRINTED = "seat", "gameops", "backup", "printed:"
+SEAT_SIGNED_IN, GAMEOPS_SIGNED_IN, BACKUP_DOWNLOADED = "seat", "gameops", "backup"
 # The items of the kit that no event can do without. The map and the stickers may be the writers' own.
 ESSENTIAL_PRINTS = {"slips": "the skill slips", "crib": "the refs' crib"}
 # These are the names of health checks.
-BOXES, BACKUPS = "Seat boxes", "Backups"
+BOXES, BACKUPS, GAMEOPS = "Seat boxes", "Backups", "GameOps"
 DEVICES = ("Camera", BOXES, "Lights", "Panel")
 
 log = logging.getLogger(__name__)
 
 
 class Progress(Struct, frozen=True):
-    """The steps that refs have skipped, and the `milestones` of this event that leave no other trace."""
+    """The steps that refs have skipped, and the `milestones` of this event that leave no other trace.
+
+    `printed` has each item of the kit that was downloaded, with the rules that it was last made for.
+    """
 
     skipped: frozenset[str] = frozenset()
     milestones: frozenset[str] = frozenset()
+    printed: dict[str, HouseRules] = {}
 
 
 class Step(Struct, frozen=True):
@@ -114,20 +119,28 @@ class Checklist:
             with suppress(NotStored):
                 self._change(lambda old: replace(old, milestones=old.milestones | {milestone}))
 
+    def note_printed(self, item: str) -> None:
+        rules = self._table.snapshot.state(GAME).house_rules
+        with suppress(NotStored):
+            self._change(lambda old: replace(old, printed=old.printed | {item: rules}))
+
     def _change(self, changed: Callable[[Progress], Progress]) -> None:
         with self._lock:
             self._store.write(progress := changed(self._progress))
             self._progress = progress
 
     def _findings(self) -> dict[StepId, Finding]:
-        state, reached = self._table.snapshot.state(GAME), self._progress.milestones
         health = {check.name: check for check in self._checks.all()}
+        # At a console, GameOps signs in where this table cannot see it.
+        if GAMEOPS in health and health[GAMEOPS].status == "ok":
+            self.reach(GAMEOPS_SIGNED_IN)
+        state, reached = self._table.snapshot.state(GAME), self._progress.milestones
         return {
             "event": _event(self._event),
             "board": _board(state, self._warnings(state.board)),
             "roster": _roster(state.board),
             "rules": _rules(state.house_rules),
-            "printing": _printing(reached),
+            "printing": _printing(self._progress.printed, state.house_rules),
             "seats": _seats(reached, health.get(BOXES)),
             "gameops": _gameops(reached),
             "devices": _devices(health),
@@ -166,16 +179,20 @@ def _roster(board: Board) -> Finding:
 
 
 def _rules(rules: HouseRules) -> Finding:
-    if replace(rules, mode=HouseRules().mode) == HouseRules():
+    usual = HouseRules()
+    if not outdated_by_rules(usual, rules) and rules.stranded_cities_fall == usual.stranded_cities_fall:
         return Finding(False, "These are the rulebook's numbers. Forecast what they will pay out, then set your own.")
     return Finding(True, "You have set your own numbers.")
 
 
-def _printing(reached: frozenset[str]) -> Finding:
-    if missing := [name for item, name in ESSENTIAL_PRINTS.items() if PRINTED + item not in reached]:
+def _printing(printed: dict[str, HouseRules], rules: HouseRules) -> Finding:
+    if missing := [name for item, name in ESSENTIAL_PRINTS.items() if item not in printed]:
         return Finding(False, f"Nobody has downloaded {' or '.join(missing)} for this event.")
-    items = sorted(each.removeprefix(PRINTED) for each in reached if each.startswith(PRINTED))
-    return Finding(True, f"Downloaded: {', '.join(items)}.")
+    outdated = [each for each in outdated_by_rules(printed["slips"], rules) if each != CRIB]
+    outdated += [each for each in outdated_by_rules(printed["crib"], rules) if each == CRIB]
+    if outdated:
+        return Finding(False, " ".join(["The rules have changed since.", *reprint_reminder(outdated)]))
+    return Finding(True, f"Downloaded: {', '.join(sorted(printed))}.")
 
 
 def _seats(reached: frozenset[str], boxes: Health | None) -> Finding:

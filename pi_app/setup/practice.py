@@ -6,6 +6,7 @@ restart deletes it, whatever the cause, so a table never wakes up in practice.
 
 from __future__ import annotations
 
+import secrets
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -27,7 +28,9 @@ from pi_app.table.journal import Journal
 from pi_app.table.table import Table
 
 # Backups pass over any folder whose name starts with a dot.
-PREPARING, PREPARED, IN_USE = ".practice-draft", ".practice-next", ".practice"
+IN_USE, PREPARING = ".practice", ".practice-draft"
+# Only the process that prepared a game knows its name. One left by a power cut is unsynced, and nobody expects it.
+PREPARED = f".practice-{secrets.token_hex(4)}"
 MARK = "PRACTICE"
 APPRENTICE = "Apprentice"
 # A real game with a move this recent is taken to have players at it.
@@ -78,7 +81,8 @@ def _opening(real: State) -> list[MapEvent]:
 def practice_folder(data: Path) -> Iterator[Path | None]:
     """The folder of the practice game that was prepared for this run, if there is one. Hold the data folder's lock."""
     folder = data / IN_USE
-    shutil.rmtree(folder, ignore_errors=True)
+    for leftover in set(data.glob(f"{IN_USE}*")) - {data / PREPARED}:
+        shutil.rmtree(leftover, ignore_errors=True)
     try:
         (data / PREPARED).rename(folder)
     except OSError:

@@ -29,6 +29,7 @@ STYLE = "ref/setup/setup.css"
 REAL_GAME_ONLY = (
     "/ref/setup", "/api/setup", "/ref/board", "/ref/print", "/ref/care", "/ref/forecast", "/api/forecast",
     "/gameops/report", "/gameops/export", "/metrics", "/gameops/push", "/gameops/test-push", "/ref/console",
+    "/ref/seat-keys",
 )  # fmt: skip
 # These mean the same in either game, and a page with no stream does not know when the game has changed.
 EITHER_GAME = ("/signin", "/signout")
@@ -83,12 +84,12 @@ class ChecklistRoutes:
             return response
         if g.caller.role is Role.GAMEOPS:
             self.checklist.reach(checklist.GAMEOPS_SIGNED_IN)
-        elif g.caller.role is Role.SEAT:
+        elif g.caller.role in (Role.SEAT, Role.PLAYER) and request.path.startswith(("/seat/", "/api/seats/")):
             self.checklist.reach(checklist.SEAT_SIGNED_IN)
         elif request.path == "/api/backup.zip":
             self.checklist.reach(checklist.BACKUP_DOWNLOADED)
         elif request.path.startswith("/ref/print/") and response.mimetype == "application/pdf":
-            self.checklist.reach(checklist.PRINTED + Path(request.path).stem)
+            self.checklist.note_printed(Path(request.path).stem)
         return response
 
     def _document(self) -> SetupDocument:

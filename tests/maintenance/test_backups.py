@@ -17,7 +17,7 @@ from pi_app.cli import main
 from pi_app.maintenance import diagnostics, operations, scheduler
 from pi_app.maintenance.backups import TEMP_PREFIX, read_manifest, write_backup
 from pi_app.maintenance.scheduler import BackupScheduler, BackupSettings
-from tests.support.tables import FakeTime, eventually, fetch
+from tests.support.tables import FakeTime, command, eventually, fetch, table_in_memory
 
 
 def wondertable(*words):
@@ -160,6 +160,19 @@ def test_a_stick_gets_a_backup_at_once_and_then_whenever_the_game_changes(serve,
     assert {path.name: read_manifest(path).commands for path in stick.iterdir()} == {"0002.zip": 2, "0003.zip": 3}
     assert backups.health().detail == "The USB stick has the game up to command 3."
     assert len(list((tmp_path / "data/backups").iterdir())) == 2
+
+
+def test_an_idle_game_is_backed_up_once_however_long_another_is_played(served, tmp_path, plug_in):
+    time, stick = FakeTime(), plug_in()
+    other, settings = table_in_memory(time=time), BackupSettings(sticks=str(tmp_path / "media"))
+    backups = BackupScheduler(other, served.service.settings.data, settings, idle=True)
+
+    for _ in range(3):
+        command(other, "boost", level=1)
+        time.advance(300)
+        backups.step()
+
+    assert [read_manifest(path).commands for path in stick.iterdir()] == [0]
 
 
 def test_a_failing_stick_is_reported_and_the_game_runs_on(served, tmp_path, plug_in):

@@ -50,6 +50,21 @@ def test_each_step_is_ticked_by_doing_it_and_stays_so_after_a_restart(serve):
     served.restart()
     assert to_do(served) == ["devices"]
 
+    served.command("house_rules", road_cost=50)
+    served.get("/ref/print/crib.pdf")
+    [printing] = [step for step in served.get("/api/setup").json["steps"] if step["id"] == "printing"]
+    assert (printing["status"], printing["detail"]) == ("todo", "The rules have changed since. Reprint the Road slip.")
+
+
+def test_gameops_is_ticked_only_once_somebody_watches(serve):
+    served = serve(supervision=NEVER_RESTARTED)
+    assert served.service.checks.named("GameOps").status == "absent"
+
+    served.post("/gameops/watching", {"page": "a-laptop", "audible": True}, "gameops")
+
+    assert served.service.checks.named("GameOps").status == "ok"
+    assert "gameops" not in to_do(served)
+
 
 def test_a_new_ref_is_led_from_the_play_tab_to_ready(served, visit):
     page = visit(served.url("/ref", "ref"))

@@ -8,7 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from pi_app.maintenance import scheduler
+from pi_app.maintenance.backups import read_manifest
+from pi_app.setup import practice
 from pi_app.simulator.seatbox import SimulatedBox
+from pi_app.table.data_folder import HighWaterMark
 from tests.support.supervised import TOKEN
 from tests.support.tables import eventually, fetch
 
@@ -58,6 +62,51 @@ def test_practice_starts_from_the_real_map_and_leaves_the_real_game_as_it_was(ta
     assert list(table.data.glob(".practice*")) == []
 
 
+def test_a_long_practice_neither_moves_the_real_games_mark_nor_hides_a_loss(table, supervise):
+    table.attune("Giza")
+    table.post("/api/commands", {"do": "pause"})
+    mark = HighWaterMark(table.data).read()
+    table.restart_by("/api/practice/start")
+    for _ in range(5):
+        practise(table, "attune", city="Thugga", concept="Devotion")
+
+    end_practice(table)
+    assert (HighWaterMark(table.data).read(), table.attuned) == (mark, ["Giza"])
+
+    table.restart_by("/api/practice/start")
+    for file in table.data.glob("journal.sqlite*"):
+        file.unlink()
+    table.stop()
+    assert "journal.sqlite has gone" in supervise().get("/api/checks").json["problem"]
+
+
+def test_during_a_practice_a_stick_gets_the_real_game(supervise, small_board, tmp_path, monkeypatch):
+    stick = tmp_path / "media/sda1/wondertable-backups"
+    monkeypatch.setattr(scheduler, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(scheduler, "is_plugged_in", lambda each: True)
+    table = supervise(board=small_board)
+    table.attune("Giza")
+    table.post("/api/commands", {"do": "pause"})
+    (table.data / "settings.toml").write_text(f'[backups]\nsticks = "{tmp_path / "media"}"\n')
+    table.restart_by("/api/practice/start")
+    practise(table, "attune", city="Thugga", concept="Devotion")
+
+    stick.mkdir(parents=True)
+
+    eventually(lambda: table.service.checks.named("Backups").detail == "The USB stick has the game up to command 2.")
+    assert [read_manifest(each).game for each in stick.iterdir()] == [HighWaterMark(table.data).read().game]
+
+
+def test_a_practice_that_a_power_cut_left_prepared_is_thrown_away(table, supervise, monkeypatch):
+    with monkeypatch.context() as earlier_process:
+        earlier_process.setattr(practice, "PREPARED", ".practice-0ld")
+        practice.prepare(table.data, table.service.table)
+    table.stop()
+
+    assert not supervise().service.practice
+    assert list(table.data.glob(".practice*")) == []
+
+
 def test_a_request_that_was_meant_for_the_other_game_is_refused(table):
     move = {"city": "Giza", "concept": "Passion"}
     assert practise(table, "attune", **move)["code"] == "practice_over"
@@ -68,6 +117,8 @@ def test_a_request_that_was_meant_for_the_other_game_is_refused(table):
     closed = ["/gameops/export/moves.csv", "/metrics", "/ref/print/slips.pdf", "/ref/board", "/ref/care", "/api/setup"]
     assert {table.get(path).status for path in closed} == {409}
     assert {table.get(tool.href).status for tool in table.service.tools} == {200}
+    for path in ("/ref/care/new-event", "/ref/care/restore", "/ref/seat-keys"):
+        assert fetch(table.port, "POST", path, b"", TOKEN, {"X-Wondertable": "practice"}).status == 409
     assert table.attuned == []
 
 
