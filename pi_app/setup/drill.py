@@ -75,7 +75,8 @@ def _top_rung(ladder: Ladder) -> int:
 
 def _words(state: State, now: float) -> dict[Skill, tuple[str, str, str]]:
     """Each exercise's title, task and lesson. The moves that they name would succeed or fail on the map as it is."""
-    good, bad, top = _good_move(state, now), _bad_move(state), _top_rung(state.house_rules.ladder)
+    good, (bad_city, bad_concept) = _good_move(state, now), _bad_move(state)
+    top = _top_rung(state.house_rules.ladder)
     return {
         Skill.MOVE: (
             "A move",
@@ -84,12 +85,12 @@ def _words(state: State, now: float) -> dict[Skill, tuple[str, str, str]]:
         ),
         Skill.FAILURE: (
             "A failure",
-            f"Now choose {APPRENTICE}, {bad}, which will fail.",
+            f"Now choose {APPRENTICE}, {bad_city} and {bad_concept}, which will fail.",
             "Read the sensation aloud, and peel what the card lists. Players must never hear why it failed.",
         ),
         Skill.STREAK: (
             f"{top} failures in a row",
-            f"Fail {max(1, top - state.streak)} more in a row: tap Same again, with {bad}.",
+            f"Fail {max(1, top - state.streak)} more in a row: each time, tap Same again and choose {bad_city}.",
             "The top of the page says what the next failure brings. If a real call gets no answer, send a runner.",
         ),
         Skill.AMENDMENT: (
@@ -107,14 +108,15 @@ def _words(state: State, now: float) -> dict[Skill, tuple[str, str, str]]:
 
 def _good_move(state: State, now: float) -> str:
     openings = sorted(hints.openings(state, APPRENTICE, now), key=lambda each: each.city in state.attunements)
-    return next((f"{each.concepts[0]} and {each.city}" for each in openings), "a concept and a city")
+    return next((f"{each.city} and {each.concepts[0]}" for each in openings), "a city and a concept")
 
 
-def _bad_move(state: State) -> str:
-    """On a bare city if one will do, since that clears the least."""
+def _bad_move(state: State) -> tuple[str, str]:
+    """With the last move's concept, which Same again repeats, and on a bare city, since that clears the least."""
     board, attunements = state.board, state.attunements
-    for city in sorted(board.cities, key=lambda city: (city in attunements, city)):
-        for concept in board.concepts:
+    last_used = [concept for move in state.recent_moves[-1:] for concept in move.concepts if concept in board.concepts]
+    for concept in (*last_used, *board.concepts):
+        for city in sorted(board.cities, key=lambda city: (city in attunements, city)):
             if laws.faults(board, {**attunements, city: concept}, city):
-                return f"{concept} and {city}"
-    return "a concept and a city beside one that has it"
+                return city, concept
+    return "a city beside a sticker", "that sticker's concept"

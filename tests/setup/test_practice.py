@@ -1,6 +1,8 @@
 """The practice game and its drill, on a table that restarts as `wondertable serve` does."""
 
 import io
+import json
+import re
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -15,6 +17,8 @@ from pi_app.simulator.seatbox import SimulatedBox
 from pi_app.table.data_folder import HighWaterMark
 from tests.support.supervised import TOKEN
 from tests.support.tables import eventually, fetch
+
+ON_PAPER = {"do": "attune", "city": "Giza", "concept": "Passion"}
 
 
 @pytest.fixture
@@ -167,18 +171,33 @@ def test_each_exercise_of_the_drill_ticks_itself_and_stays_ticked(table):
     assert done() == ["move", "failure", "streak", "amendment", "paper"]
 
 
+def test_the_moves_that_the_drill_names_succeed_and_fail_as_it_says(table):
+    def named(exercise, pattern=r"Apprentice, (?P<city>.+?) and (?P<concept>\w+)"):
+        return re.search(pattern, table.get("/api/practice").json["drill"][exercise]["task"]).groupdict()
+
+    table.restart_by("/api/practice/start")
+
+    assert practise(table, "attune", by="Apprentice", **named(0))["result"] == "success"
+    assert practise(table, "attune", by="Apprentice", **named(1))["result"] == "failure"
+    practise(table, "attune", city="Kor", concept="Purity", by="Apprentice")
+    assert practise(table, "attune", concept="Purity", **named(2, r"choose (?P<city>.+)\."))["streak"] == 3
+    assert practise(table, "attune", by="Apprentice", **named(4))["result"] == "success"
+
+
 def test_every_screen_is_marked_and_says_when_a_restart_has_ended_the_practice(supervise, small_board, visit):
     with SimulatedBox(1) as box:
         table = supervise(board=small_board, seats=(box.port,))
         display, ref = visit(table.url("/display")), visit(table.url("/ref"))
         eventually(lambda: ref.evaluate("localStorage['paper-sheet']"))
         real_sheet = ref.evaluate("localStorage['paper-sheet']")
+        ref.evaluate("(list) => (localStorage['paper-moves'] = list)", json.dumps({"moves": [ON_PAPER], "id": "real"}))
         ref.goto(table.url("/ref/practice"))
 
         ref.get_by_role("button", name="Start a practice").tap()
         ref.get_by_role("link", name="Go to the table").tap()
 
         expect(ref.locator(".prompt")).to_contain_text("1 of 5. Under Play, choose Apprentice")
+        expect(ref.locator("body")).not_to_contain_text("paper move")
         for page in (ref, display):
             expect(page.locator("html[data-practice]")).to_be_attached()
         eventually(lambda: box.lines[0].startswith("PRACTICE"))
@@ -195,4 +214,5 @@ def test_every_screen_is_marked_and_says_when_a_restart_has_ended_the_practice(s
         for page in (ref, display):
             expect(page.get_by_role("button", name="The practice is over")).to_be_visible()
             expect(page.locator("html[data-practice]")).to_have_count(0)
+        expect(ref.locator("body")).to_contain_text("paper move")
         eventually(lambda: "PRACTICE" not in "".join(box.lines))

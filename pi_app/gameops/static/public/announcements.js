@@ -2,6 +2,7 @@
 import { usePresence } from "./presence.js";
 import { arm, play, useSound } from "./sound.js";
 import { ANNOUNCEMENTS, MOVES } from "./tunes.js";
+import { storageKey } from "./practice.js";
 import { addStylesheet, html, useEffect, useState } from "./ui.js";
 
 /**
@@ -25,8 +26,9 @@ export const soundIsWanted = () => localStorage.getItem(SOUND_KEY) != null;
  * @param {string | number} id
  */
 export function isFirstTime(what, id) {
-  const first = localStorage.getItem(`played-${what}`) !== String(id);
-  localStorage.setItem(`played-${what}`, String(id));
+  const key = storageKey(`played-${what}`);
+  const first = localStorage.getItem(key) !== String(id);
+  localStorage.setItem(key, String(id));
   return first;
 }
 

@@ -82,7 +82,7 @@ function Adoption({ rules, trial, attempt }) {
   }
 
   return Object.keys(edits).length > 0
-    ? html`<button onClick=${() => attempt(adopt)}>Make the trial's rules the table's</button>`
+    ? html`<button type="button" onClick=${() => attempt(adopt)}>Make the trial's rules the table's</button>`
     : html`<p role="status">The table now plays by the trial's rules. ${reminders.join(" ")}</p>`;
 }
 

@@ -1,5 +1,6 @@
 // Moves that were made on paper. The list stays on this phone until the table has taken it, and an undo gives it back.
 import { get, newId, post } from "../../public/api.js";
+import { storageKey } from "../../public/practice.js";
 import { html, plural, useEffect, useRef, useState } from "../../public/ui.js";
 import { useTable } from "../context.js";
 import { Check, Send } from "../controls.js";
@@ -17,7 +18,7 @@ import { Lines } from "./lines.js";
  * @property {{seq: number, id?: string}} [entered] The last list that this phone entered.
  */
 
-const STORED = "paper-moves";
+const STORED = storageKey("paper-moves");
 
 /** @returns {PaperList} */
 const read = () => JSON.parse(localStorage.getItem(STORED) ?? "null") ?? { moves: [] };
