@@ -115,7 +115,7 @@ def _bad_move(state: State) -> tuple[str, str]:
     """With the last move's concept, which Same again repeats, and on a bare city, since that clears the least."""
     board, attunements = state.board, state.attunements
     last_used = [concept for move in state.recent_moves[-1:] for concept in move.concepts if concept in board.concepts]
-    for concept in (*last_used, *board.concepts):
+    for concept in (*last_used, *state.concepts_of(APPRENTICE)):
         for city in sorted(board.cities, key=lambda city: (city in attunements, city)):
             if laws.faults(board, {**attunements, city: concept}, city):
                 return city, concept

@@ -67,13 +67,17 @@ def prepare(data: Path, table: Table) -> None:
 
 
 def _opening(real: State) -> list[MapEvent]:
-    """The real map, stickers and all, so that the camera asks for none to be peeled. No character comes with it."""
+    """The real map, stickers and all, so that the camera asks for none to be peeled. No character comes with it.
+
+    Players can see a practice on the display, so it uses no concept that they cannot yet draw.
+    """
+    concepts = [name for name, concept in real.board.concepts.items() if concept.available] or real.board.concepts
     return [
         BoardAdopted(real.printed),
         BoardAdopted(real.board, same_map=True),
         HouseRulesSet(replace(real.house_rules, mode="confirm")),
         CitiesSet(dict(real.attunements)),
-        CharacterSet(APPRENTICE, Character((*real.board.concepts, *MASTER_BUILDER_SKILLS))),
+        CharacterSet(APPRENTICE, Character((*concepts, *MASTER_BUILDER_SKILLS))),
     ]
 
 

@@ -53,6 +53,7 @@ def test_practice_starts_from_the_real_map_and_leaves_the_real_game_as_it_was(ta
 
     assert table.attuned == ["Giza"]
     assert table.get("/api/state").json["box"] == {}
+    assert "Savagery" not in table.get("/api/state").json["characters"]["Apprentice"]["skills"]
     practise(table, "open_channels", caster="Apprentice", target="Nefru", same_blood=True, elements=["Fire"])
     practise(table, "correct", streak=6)
     assert practise(table, "attune", city="Thugga", concept="Devotion")["streak"] == 7

@@ -108,7 +108,7 @@ function Forecaster({ rules, status: { progress, forecasts, error: failure } }) 
     setEdits(tried);
     if (!form.current?.reportValidity()) return;
     // On a phone the trial's fields would keep the progress bar and the results off the screen.
-    form.current.querySelector("details").open = false;
+    form.current.querySelector("details")?.removeAttribute("open");
     scrollTo(0, 0);
     attempt(() => post("/api/forecast", { scenario, trial: commandFor(rules, tried) }));
   }
