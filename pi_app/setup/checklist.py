@@ -31,7 +31,7 @@ StepId = Literal["event", "board", "roster", "rules", "printing", "seats", "game
 
 SEAT_SIGNED_IN, GAMEOPS_SIGNED_IN, BACKUP_DOWNLOADED = "seat", "gameops", "backup"
 # The items of the kit that no event can do without. The map and the stickers may be the writers' own.
-ESSENTIAL_PRINTS = {"slips": "the skill slips", "crib": "the refs' crib"}
+ESSENTIAL_PRINTS = {"handout": "the ghosts' handout", "slips": "the skill slips", "crib": "the refs' crib"}
 # These are the names of health checks.
 BOXES, BACKUPS, GAMEOPS = "Seat boxes", "Backups", "GameOps"
 DEVICES = ("Camera", BOXES, "Lights", "Panel")
@@ -187,7 +187,7 @@ def _rules(rules: HouseRules) -> Finding:
 
 def _printing(printed: dict[str, HouseRules], rules: HouseRules) -> Finding:
     if missing := [name for item, name in ESSENTIAL_PRINTS.items() if item not in printed]:
-        return Finding(False, f"Nobody has downloaded {' or '.join(missing)} for this event.")
+        return Finding(False, f"Still to download for this event: {', '.join(missing)}.")
     outdated = [each for each in outdated_by_rules(printed["slips"], rules) if each != CRIB]
     outdated += [each for each in outdated_by_rules(printed["crib"], rules) if each == CRIB]
     if outdated:

@@ -33,7 +33,7 @@ def test_each_step_is_ticked_by_doing_it_and_stays_so_after_a_restart(serve):
         lambda: served.command("adopt", board=msgspec.to_builtins(own_map)),
         lambda: served.command("adopt", board=msgspec.to_builtins(own_roster), same_map=True),
         lambda: served.command("house_rules", oscillation_reward_cap=21),
-        lambda: [served.get(f"/ref/print/{item}.pdf") for item in ("slips", "crib")],
+        lambda: [served.get(f"/ref/print/{item}.pdf") for item in ("handout", "slips", "crib")],
         lambda: served.get("/seat/1", "seat1"),
         lambda: served.get("/gameops", "gameops"),
         lambda: served.service.checks.add(lambda: Health("Lights", "ok")),

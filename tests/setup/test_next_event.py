@@ -1,5 +1,8 @@
 """A new event keeps what the writers set up, and resets only play."""
 
+import io
+import zipfile
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -9,6 +12,7 @@ from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import State
 from pi_app.service.opening import begin_next_event, open_table
 from pi_app.table.journal import Journal
+from tests.boards.folders import offer
 from tests.support.tables import command, table_in_memory
 
 CORRECTED_ROUTE = Route.between("Rome", "Giza", "sea")
@@ -76,6 +80,25 @@ def test_uploads_made_in_the_midst_of_play_are_kept_without_the_play(next_event)
 
     play(second)
     assert state_of(next_event(second)) == expected
+
+
+def test_a_downloaded_board_that_was_edited_and_sent_back_is_kept_without_the_play(served, next_event):
+    printed = served.state.printed
+    play(served.table)
+    with zipfile.ZipFile(io.BytesIO(served.get("/ref/board/board.zip").body)) as download:
+        files = {name: download.read(name).decode() for name in download.namelist() if name.endswith(".csv")}
+    files["concepts.csv"] = files["concepts.csv"].replace("#ff80c0", "#ff0080") + "Hope,Air,yes,teal,#008080,Ho\r\n"
+    files["roster.csv"] += "Nefru,Egypt,,Hope\r\n"
+    files["routes.csv"] += "Rome,Giza,sea\r\n"
+    review = offer(served, files | {"rules.toml": "attune_cost = 3"}).json
+    assert served.post("/ref/board/adopt", review).status == 200
+
+    state = state_of(next_event(served.table))
+
+    assert (state.board.roster["Nefru"].concepts, state.board.concepts["Devotion"].colour) == (("Hope",), "#ff0080")
+    assert set(state.board.routes) == {*printed.routes, CORRECTED_ROUTE}
+    assert (state.board.wonders, state.board.cities) == (printed.wonders, printed.cities)
+    assert (state.house_rules.attune_cost, state.board.concepts["Savagery"].available) == (3, False)
 
 
 def test_an_upload_that_was_undone_is_not_kept(next_event):

@@ -81,7 +81,8 @@ function RefPage() {
       <${RefMap} ...${mapUse} />
       <${RecordNotices} />
       <main class="dock">
-        ${sheet ? html`<${RecordSheet} address=${sheet} />` : html`<${Prompt} /><${Panel} key=${visit} />`}
+        <${Prompt} />
+        ${sheet ? html`<${RecordSheet} address=${sheet} />` : html`<${Panel} key=${visit} />`}
       </main>
       <${TabBar} tab=${tab} onOpen=${onTab} doc=${doc} me=${ownName.me} />
     </div>
