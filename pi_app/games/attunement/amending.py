@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import cast
 
 from pi_app.games.attunement.cards import NoticeKind, Verdict, VerdictChange, by_element, in_words
@@ -54,7 +55,9 @@ def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
     amended, played = Rejudging(edits, state.amendments, occasion).play(start, lived)
 
     pairs = list(zip(lived, played, strict=True))
-    changed = [(was, now) for was, now in pairs if was.position not in edits and verdict_of(was) != verdict_of(now)]
+    edited = [(edits[was.position], was, now) for was, now in pairs if was.position in edits]
+    revised = [(was, now) for was, now in pairs if now is not was or was.position in edits]
+    changed = [(was, now) for was, now in revised if was.position not in edits and verdict_of(was) != verdict_of(now)]
     _require_fresh_preview([was for was, _ in changed], occasion)
 
     ruling = Ruling(state, occasion, quiet=True)
@@ -68,22 +71,20 @@ def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
     ruling.settle = settle
     stock.count_down(ruling)
 
-    done = "; ".join(_edit_in_words(edits[was.position], was, now) for was, now in pairs if was.position in edits)
-    ruling.summary = f"{done} ({reason})"
+    ruling.summary = f"{'; '.join(starmap(_edit_in_words, edited))} ({reason})"
     ruling.reminders += [*differences(state, ruling.state), *(blood_reminder(*each) for each in blood.items())]
     ruling.reminders += [now.outcome.summary for _, now in changed if now.outcome.result is Result.REFUSED]
     ruling.reminders += streak_reminder(state, ruling.state)
     ruling.tell_gameops(NoticeKind.AMENDMENT, f"A ref amended the game. The streak is {ruling.state.streak}.")
     ruling.details = {
-        "edited": tuple(_edited(edits[was.position], was, now) for was, now in pairs if was.position in edits),
+        "edited": tuple(starmap(_edited, edited)),
         "changed": tuple(was.seq for was, _ in changed),
         "changes": tuple(VerdictChange(was.seq, _title(was), _in_words(was), _in_words(now)) for was, now in changed),
         "dropped": tuple(now.seq for _, now in changed if now.outcome.result is Result.REFUSED),
-        "retracted": tuple(was.seq for was, now in pairs if _calls(was) and not _calls(now)),
+        "retracted": tuple(was.seq for was, now in revised if _calls(was) and not _calls(now)),
         "settle": settle,
     }
-    revisions = [now for was, now in pairs if now is not was or was.position in edits]
-    return dataclasses.replace(ruling.decision(), revisions=revisions)
+    return dataclasses.replace(ruling.decision(), revisions=[now for _, now in revised])
 
 
 def redo(state: State, command: Redo, occasion: Occasion) -> Decision:

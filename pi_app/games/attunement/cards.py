@@ -23,10 +23,10 @@ class Payout(Struct, frozen=True):
 
 
 def by_element(payouts: Iterable[Payout]) -> dict[str, int]:
-    totals: Counter[str] = Counter()
+    totals: dict[str, int] = {}
     for payout in payouts:
-        totals[payout.element] += payout.amount
-    return dict(totals)
+        totals[payout.element] = totals.get(payout.element, 0) + payout.amount
+    return totals
 
 
 def in_words(quintessence: Mapping[str, int], drachma: int = 0) -> str:

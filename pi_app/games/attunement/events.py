@@ -36,7 +36,13 @@ V = TypeVar("V")
 
 def _changed(mapping: Mapping[K, V], changes: Mapping[K, V | None]) -> dict[K, V]:
     """A copy with `changes` made. None removes a key."""
-    return {key: value for key, value in {**mapping, **changes}.items() if value is not None}
+    changed = dict(mapping)
+    for key, value in changes.items():
+        if value is None:
+            changed.pop(key, None)
+        else:
+            changed[key] = value
+    return changed
 
 
 def _with_board(state: State, **changes: object) -> State:

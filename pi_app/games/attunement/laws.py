@@ -42,7 +42,7 @@ def anchored(board: Board, attunements: Attunements) -> set[str]:
 def is_complete(board: Board, attunements: Attunements, city: str) -> bool:
     """Attuned, with a route, and with no bare neighbour."""
     neighbours = board.neighbours[city]
-    return city in attunements and bool(neighbours) and all(other in attunements for other in neighbours)
+    return city in attunements and bool(neighbours) and attunements.keys() >= neighbours
 
 
 def clashing(board: Board, attunements: Attunements, city: str) -> set[str]:

@@ -108,6 +108,9 @@ class Ledger:
             self.add(step)
 
     def add(self, step: Step) -> None:
+        """What undo passes over has no lines."""
+        if not step.undoable:
+            return
         before = self._characters
         renamed = next((event for event in step.events if isinstance(event, CharacterRenamed)), None)
         if changed := {event.name: event.character for event in step.events if isinstance(event, CharacterSet)}:

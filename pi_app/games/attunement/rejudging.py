@@ -20,7 +20,7 @@ from pi_app.games.attunement.events import (
     MoveMade,
     StakeSet,
 )
-from pi_app.games.attunement.judging import PLAY, judge
+from pi_app.games.attunement.judging import BOOKKEEPING, PLAY, judge
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import Amendment, Move, State
 from pi_app.games.interface import Command, Occasion, Outcome, Position, Refusal, Result, Step
@@ -103,6 +103,9 @@ class Rejudging:
 
     def _again(self, state: State, lived: State, step: Step) -> Step:
         if edit := self.edits.get(step.position):
+            # A note or a seating that becomes a move must count as one in the ledgers and the history.
+            if edit.now and type(edit.now) not in BOOKKEEPING:
+                step = replace(step, undoable=True)
             if only_moves_a_sticker(edit):
                 return self._restated(state, step, edit.now)
             return self._judged(state, step, edit.now)

@@ -112,6 +112,16 @@ def test_a_forgotten_move_is_inserted_and_can_be_amended_through_its_amendment(g
     assert set(game.state.attunements) == {"Melita", "Sijilmasa", "Lambaesis"}
 
 
+def test_a_note_that_is_amended_into_a_move_counts_as_one(game):
+    note = game.do("note", text="Melita to Passion")
+
+    outcome = amend(game, note.seq, attune("Melita", "Passion"))
+
+    assert outcome.settle == [owed(None, -1)]
+    assert handed_over(LedgerFollower(game.table)) == (Transfer(None, -1),)
+    assert PlayRecorder(game.table).snapshot().totals.moves == 1
+
+
 def test_an_amendment_can_be_given_another_target(game):
     one, other = game.attune("Melita", "Passion"), game.attune("Giza", "Devotion")
     mistaken = amend(game, one.seq, None)
