@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import cast
 
+from msgspec.structs import astuple, fields
+
 from pi_app.games.attunement.cards import NoticeKind, Verdict, VerdictChange, by_element, in_words
-from pi_app.games.attunement.commands import Adopt, Amend, AmendInstead, Redo
+from pi_app.games.attunement.commands import Adopt, Amend, AmendInstead, Batch, Redo
 from pi_app.games.attunement.conflicts import who_entered
 from pi_app.games.attunement.events import Amended, Redone
 from pi_app.games.attunement.house_rules import Consequence
@@ -24,8 +26,9 @@ from pi_app.games.attunement.rejudging import (
     verdict_of,
 )
 from pi_app.games.attunement.rules import stock
+from pi_app.games.attunement.rules.changes import CORRECTIONS_NAMED, cannot_hold_reminder, value_in_words
 from pi_app.games.attunement.rules.undo import blood_reminder, differences, streak_reminder
-from pi_app.games.attunement.ruling import Ruling
+from pi_app.games.attunement.ruling import Ruling, stickers_to_place
 from pi_app.games.attunement.state import Amendment, State
 from pi_app.games.interface import (
     Command,
@@ -66,7 +69,10 @@ def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
         ruling.emit(Amended(edit))
         if only_moves_a_sticker(edit):
             move_sticker(ruling, edit)
+    placed = stickers_to_place(amended, ruling.state)
     ruling.repair()
+    fallen = {city: concept for city, concept in placed.items() if city not in ruling.state.attunements}
+    ruling.reminders += [cannot_hold_reminder(*each) for each in fallen.items()]
     settle, blood = Ledger(start.characters, played).difference_from(Ledger(start.characters, lived))
     ruling.settle = settle
     stock.count_down(ruling)
@@ -188,7 +194,27 @@ def _require_fresh_preview(changed: Sequence[Step], occasion: Occasion) -> None:
 def _edit_in_words(edit: Amendment, was: Step, now: Step) -> str:
     if edit.now is None:
         return f'Voided "{_title(was)}"'
-    return f'Inserted "{_title(now)}"' if edit.was is None else f'Amended "{_title(was)}" to "{_title(now)}"'
+    if edit.was is None:
+        return f'Inserted "{_title(now)}"'
+    if _title(was) != _title(now) or type(edit.was) is not type(edit.now):
+        return f'Amended "{_title(was)}" to "{_title(now)}"'
+    changes = list(_fields_changed(edit.was, edit.now))
+    more = f"; and {len(changes) - CORRECTIONS_NAMED} more" if len(changes) > CORRECTIONS_NAMED else ""
+    return f'Amended "{_title(was)}": {"; ".join(changes[:CORRECTIONS_NAMED]) or "no change"}{more}'
+
+
+def _fields_changed(was: Command, now: Command) -> Iterator[str]:
+    """What tells two commands of one kind apart, where their summaries do not."""
+    if isinstance(was, Batch) and isinstance(now, Batch):
+        for number, (old, new) in enumerate(zip(was.moves, now.moves, strict=False), start=1):
+            changes = _fields_changed(old, new) if type(old) is type(new) else ["another kind of move"]
+            yield from (f"line {number}, {change}" for change in changes)
+        return
+    for field, old, new in zip(fields(was), astuple(was), astuple(now), strict=True):
+        if old != new and field.name != "price":
+            plain = all(isinstance(each, str | int | float | tuple | None) for each in (old, new))
+            change = f"from {value_in_words(old)} to {value_in_words(new)}" if plain else "changed"
+            yield f"{field.encode_name.replace('_', ' ')} {change}"
 
 
 def _edited(edit: Amendment, was: Step, now: Step) -> VerdictChange:

@@ -139,7 +139,10 @@ class Revoke(Command, frozen=True, tag="revoke"):
 
 
 class OpenChannels(Command, frozen=True, tag="open_channels"):
-    """Where `elements` or `master_builder` is None, the target's entry on the roster says."""
+    """Where `elements` or `master_builder` is None, the target's entry on the roster says.
+
+    `concepts` are given in place of the roster's or a draw.
+    """
 
     caster: Name
     target: Name
@@ -147,6 +150,7 @@ class OpenChannels(Command, frozen=True, tag="open_channels"):
     elements: NameList | None = None
     master_builder: bool | None = None
     ignore_roster: bool = False
+    concepts: NameList | None = None
 
 
 class MakeAvailable(Command, frozen=True, tag="make_available"):

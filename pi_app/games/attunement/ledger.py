@@ -72,7 +72,7 @@ class Account(Struct, frozen=True):
             failures=self.failures + (line.move is not None and line.move.result is Result.FAILURE),
             drachma=self.drachma + line.drachma,
             credit=self.credit + line.credit,
-            quintessence={element: amount for element, amount in quintessence.items() if amount},
+            quintessence={element: amount for element, amount in sorted(quintessence.items()) if amount},
             blood=self.blood + line.blood,
         )
 

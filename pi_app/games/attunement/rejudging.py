@@ -43,9 +43,9 @@ def fold(state: State, events: Iterable[MapEvent]) -> State:
 
 
 def draws_of(step: Step, state: State) -> dict[str, str]:
-    """The concepts that a casting drew, by element. Those that came from the roster were not drawn."""
+    """The concepts that a casting drew, by element. Those that came from the roster or the ref were not drawn."""
     command, concepts = step.command, state.board.concepts
-    if not isinstance(command, OpenChannels):
+    if not isinstance(command, OpenChannels) or command.concepts:
         return {}
     listed = state.board.roster.get(state.character_names.get(command.target) or "")
     if listed and listed.concepts and not command.ignore_roster:

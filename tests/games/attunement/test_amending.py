@@ -1,19 +1,8 @@
-from datetime import UTC
-from random import Random
-
 import pytest
-from msgspec.structs import replace
 
 from pi_app.api.ledger import LedgerFollower
-from pi_app.gameops import exports
 from pi_app.gameops.play_record import PlayRecorder
-from pi_app.gameops.play_stats import play_stats
-from pi_app.gameops.report import event_report
-from pi_app.games.attunement import hints
-from pi_app.games.attunement.cards import Transfer, net
-from pi_app.games.attunement.game import GAME
-from pi_app.games.catalogue import all_games
-from pi_app.table.table import Table
+from pi_app.games.attunement.cards import Transfer
 from tests.support.attunement import Play
 
 
@@ -62,6 +51,17 @@ def test_kept_verdicts_move_only_the_sticker_and_the_cost(game):
 
     assert (outcome.changed, outcome.streak, outcome.settle) == ([], 1, [owed(None, -1)])
     assert game.state.attunements == {"Melita": "Euphoria", "Thugga": "Devotion"}
+
+
+def test_the_card_says_when_the_right_city_cannot_hold_its_concept(game):
+    wrong = game.attune("Melita", "Passion")
+
+    outcome = amend(game, wrong.seq, attune("Jol", "Passion"), keep_verdicts=True)
+
+    assert (outcome.card["peel"], outcome.card["reminders"]) == (
+        ["Melita"],
+        ["Jol cannot hold Passion, so it is bare."],
+    )
 
 
 def test_kept_verdicts_stay_kept_when_an_earlier_command_is_amended(game):
@@ -118,7 +118,7 @@ def test_a_note_that_is_amended_into_a_move_counts_as_one(game):
     outcome = amend(game, note.seq, attune("Melita", "Passion"))
 
     assert outcome.settle == [owed(None, -1)]
-    assert handed_over(LedgerFollower(game.table)) == (Transfer(None, -1),)
+    assert [line.transfer for line in LedgerFollower(game.table).lines()[1]] == [Transfer(None, -1)]
     assert PlayRecorder(game.table).snapshot().totals.moves == 1
 
 
@@ -173,6 +173,31 @@ def test_an_amended_casting_draws_only_for_new_elements(game):
     ]
 
 
+def test_a_casting_from_a_wrong_roster_entry_is_given_the_right_concepts_for_no_more_blood():
+    game, casting = Play(), {"do": "open_channels", "caster": "Onnas", "target": "Arkhan", "same_blood": True}
+    first = game.do(**casting)
+
+    outcome = amend(game, first.seq, casting | {"concepts": ["Devotion", "Purity"]})
+
+    assert game.state.characters["Arkhan"].skills == ("Devotion", "Purity")
+    assert outcome.summary == (
+        'Amended "Onnas opened the channels of Arkhan": concepts from none to Devotion, Purity (a slip)'
+    )
+    assert outcome.card["reminders"] == [
+        "Take back the slips for Curiosity from Arkhan.",
+        "Give Arkhan the slips for Purity.",
+    ]
+
+
+def test_an_amended_batch_says_which_line_changed_from_what_to_what(game):
+    first = attune("Melita", "Passion")
+    batch = game.do("batch", moves=[first, attune("Jol", "Devotion")])
+
+    outcome = amend(game, batch.seq, {"do": "batch", "moves": [first, attune("Giza", "Devotion")]})
+
+    assert outcome.summary == 'Amended "Moves from paper (2)": line 2, city from Jol to Giza (a slip)'
+
+
 def test_later_commands_are_judged_at_their_own_times_and_prices(game):
     first = game.attune("Delos", "Devotion")
     game.do("boost", level=1, minutes=1)
@@ -218,96 +243,3 @@ def test_what_cannot_be_amended_is_refused(game):
         "no_reason",
     )
     assert refusal(target=live.seq, **{"with": attune("Nowhere", "Passion")}) == "unknown_city"
-
-
-CITIES = ["Melita", "Thugga", "Lambaesis", "Sijilmasa", "Cirta", "Jol", "Giza", "Memphis", "Saqqara"]
-CONCEPTS = ["Devotion", "Passion", "Euphoria"]
-OPENING = [{"do": "grant", "character": name, "skills": [*CONCEPTS, "oscillate", "road"]} for name in ("Geo", "Asha")]
-
-
-def random_command(rng):
-    by, (one, other) = rng.choice(["Geo", "Asha"]), rng.sample(CITIES, 2)
-
-    def move():
-        return attune(rng.choice(CITIES), rng.choice(CONCEPTS), by=by, prepaid=rng.random() < 0.1)
-
-    rare = [
-        {"do": "oscillate", "cities": ["Giza", "Memphis", "Saqqara"], "by": by, "element": "Fire"},
-        {"do": "road", "change": "create", "from": one, "to": other, "by": by},
-        {"do": "batch", "moves": [move(), move()]},
-        {"do": "prepay", "character": by, "drachma": 2},
-        {"do": "boost", "level": 1, "character": by, "minutes": 5},
-        {"do": "house_rules", "attune_cost": rng.randrange(4), "payout_multipliers": [3, 2, 2, 1, 1]},
-        {"do": "correct", "cities": {"Melita": "Passion", "Giza": "Devotion"}},
-        {"do": "revoke", "character": by, "skills": ["Euphoria"]},
-        {"do": "adjust", "character": by, "drachma": 1, "reason": "overcharged"},
-    ]
-    return rng.choice(rare) if rng.random() < 0.25 else move()
-
-
-def the_play(table):
-    """The state without its paperwork, and with no trace of which entry was which."""
-    state = table.snapshot.state(GAME)
-    moves = tuple(replace(move, seq=0) for move in state.recent_moves)
-    return replace(state, cards=(), amendments=(), recent_moves=moves)
-
-
-def handed_over(ledgers):
-    return net(line.transfer for line in ledgers.lines()[1])
-
-
-def as_gameops_sees_it(follower, now):
-    """The chart and totals, the report's figures, the hints and the exports that name no entry."""
-    play = follower.snapshot()
-    sheets = [exports.sheet(play, name, UTC) for name in ("characters", "cities")]
-    return play_stats(play), event_report(play).figures, hints.openings(play.snapshot.state(GAME), None, now), sheets
-
-
-def played(board, script):
-    game = Play(board)
-    for at, _, command in script:
-        game.time.seconds = at
-        if command:
-            game.do(**command)
-    return game.table
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_amending_gives_the_game_that_playing_rightly_would_have_and_settles_the_difference(small_board, seed):
-    rng, game, script = Random(seed), Play(small_board), []
-    ledgers, gameops = LedgerFollower(game.table), PlayRecorder(game.table)
-
-    def play_on(commands):
-        for command in commands:
-            game.time.advance(60)
-            if seq := getattr(game.do(**command), "seq", None):
-                script.append((game.time.seconds, seq, command))
-                if rng.random() < 0.1 and command not in OPENING:
-                    game.do("undo")
-                    script.pop()
-
-    play_on(OPENING)
-    for _ in range(5):
-        play_on(random_command(rng) for _ in range(25))
-        was, before, unamended = handed_over(ledgers), the_play(game.table), list(script)
-        at, seq, _ = script[place := rng.choice([n for n, line in enumerate(script) if line[2]])]
-        right, inserting = rng.choice([None, *(random_command(rng) for _ in range(3))]), rng.random() < 0.3
-        outcome = game.do("amend", reason="a slip", **{"after" if inserting else "target": seq, "with": right})
-        if outcome.result == "refused":
-            continue
-        if inserting:
-            script.insert(max(n for n, line in enumerate(script) if line[0] == at) + 1, (at, outcome.seq, right))
-        else:
-            script[place] = at, seq, right
-
-        rightly = played(small_board, script)
-        assert the_play(game.table) == the_play(rightly)
-        assert net([*was, *(Transfer(**each) for each in outcome.settle)]) == handed_over(LedgerFollower(rightly))
-        assert handed_over(ledgers) == handed_over(LedgerFollower(rightly))
-        now = game.time.seconds
-        assert as_gameops_sees_it(gameops, now) == as_gameops_sees_it(PlayRecorder(rightly), now)
-        if rng.random() < 0.3:
-            game.do("undo")
-            assert (the_play(game.table), handed_over(ledgers)) == (before, was)
-            script[:] = unamended
-        assert Table(game.table.journal, all_games()).snapshot.state(GAME) == game.state

@@ -133,6 +133,17 @@ def test_every_number_is_a_house_rule_and_the_entry_says_from_what_to_what(game)
     assert game.state.house_rules.ladder.tent_effect == 3
 
 
+def test_a_draw_a_seat_and_a_board_say_what_they_replace(game):
+    game.grant("Geo")
+    game.grant("Asha")
+    game.do("seat", seat=1, character="Geo")
+
+    assert game.do("seat", seat=1, character="Asha").summary == "Asha took seat 1 from Geo"
+    assert game.do("seat", seat=1, character=None).summary == "Seat 1 was emptied of Asha"
+    assert game.do("make_available", concept="Solitude").summary == "Solitude from out of the draw to in the draw"
+    assert game.do("adopt", board=msgspec.to_builtins(read_board().board)).summary.endswith(", in place of Small")
+
+
 def test_a_correction_that_a_city_cannot_hold_says_so_and_is_not_read_out(game):
     outcome = game.do("correct", cities={"Kor": "Passion"})
 

@@ -90,4 +90,18 @@ def test_an_undo_reverses_credit_and_word_to_gameops(game):
     game.grant("Geo", "Passion")
     game.do("prepay", character="Geo", drachma=3)
     game.attune("Melita", "Passion", by="Geo", prepaid=True)
-    assert game.do("undo").card["reminders"] == ["The credit of Geo goes from 2 to 3 drachma."]
+    assert game.do("undo").card["reminders"] == [
+        "The credit of Geo goes from 2 to 3 drachma.",
+        "Tell Geo that the effects read to them have ended.",
+    ]
+
+
+def test_an_undo_says_what_to_print_again_and_what_a_paper_list_had_moved(game):
+    game.do("house_rules", road_cost=50)
+    assert game.do("undo").card["reminders"] == ["Reprint the Road slip and the ref’s crib."]
+
+    game.attuned(Melita="Passion", Thugga="Devotion")
+    game.do("batch", moves=[{"do": "attune", "city": "Lambaesis", "concept": "Passion"}])
+    assert game.do("undo").card["reminders"] == [
+        "These moves cost 1 drachma and paid 4 Air. The ledgers leave that out until they are entered again."
+    ]

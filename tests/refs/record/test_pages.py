@@ -120,11 +120,12 @@ def test_a_second_casting_offers_to_amend_the_first(served, phone):
 
     phone.tab("People", "Newcomer", "Open the Channels", "Amend the first casting")
     phone.dock.get_by_label("Master Builder").check()
-    phone.tap("Preview", "Amend it")
+    phone.tap("Concepts", "Purity", "Done", "Preview", "Amend it")
 
-    expect(phone.card).to_contain_text("Give Newcomer the slips for oscillate, road")
+    expect(phone.card).to_contain_text(f"Take back the slips for {drawn}")
+    expect(phone.card).to_contain_text("Give Newcomer the slips for Purity, oscillate, road")
     expect(phone.card).not_to_contain_text("blood")
-    assert served.state.characters["Newcomer"].skills == (drawn, "oscillate", "road")
+    assert served.state.characters["Newcomer"].skills == ("Purity", "oscillate", "road")
 
 
 def test_paper_moves_are_previewed_edited_moved_and_given_back_by_an_undo(served, phone):

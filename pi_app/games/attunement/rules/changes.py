@@ -70,7 +70,7 @@ def allow(ruling: Ruling, command: Allow) -> None:
     concepts = tuple(dict.fromkeys(map(ruling.board.concept_names.find, command.concepts)))
     was = ruling.board.magisteria[magisterium].allows
     ruling.emit(ConceptsAllowed(magisterium, concepts))
-    ruling.summary = f"Changed the concepts of {magisterium} from {_shown(was)} to {_shown(concepts)}"
+    ruling.summary = f"Changed the concepts of {magisterium} from {value_in_words(was)} to {value_in_words(concepts)}"
     ruling.repair_before_the_tent()
 
 
@@ -119,7 +119,7 @@ def rule_changes(rules: HouseRules, command: SetHouseRules) -> list[str]:
     """As in "attune cost from 1 to 3"."""
     was = asdict(rules) | asdict(rules.ladder)
     return [
-        f"{rule.replace('_', ' ')} from {_shown(was[rule])} to {_shown(value)}"
+        f"{rule.replace('_', ' ')} from {value_in_words(was[rule])} to {value_in_words(value)}"
         for rule, value in rules_named(command).items()
         if value != was[rule]
     ]
@@ -171,14 +171,18 @@ def _repair_correction(ruling: Ruling, cities: dict[str, str | None]) -> None:
     slips = {city: concept for city, concept in cities.items() if concept and city not in ruling.state.attunements}
     ruling.stickered |= slips.keys()
     ruling.details["cannot_hold"] = slips
-    ruling.reminders += [f"{city} cannot hold {concept}, so it is bare." for city, concept in slips.items()]
+    ruling.reminders += [cannot_hold_reminder(*each) for each in slips.items()]
     if slips:
         ruling.summary += f"; {', '.join(slips)} fell bare"
     else:
         ruling.feel("tent", faults)
 
 
-def _shown(value: object) -> str:
+def cannot_hold_reminder(city: str, concept: str) -> str:
+    return f"{city} cannot hold {concept}, so it is bare."
+
+
+def value_in_words(value: object) -> str:
     match value:
         case bool():
             return "on" if value else "off"
@@ -198,6 +202,8 @@ def adopt(ruling: Ruling, command: Adopt) -> None:
     ruling.withdraw_stakes(stakes_lost(old, command))
     ruling.emit(BoardAdopted(board, command.same_map, command.printed))
     ruling.summary = f"{'Revised' if command.same_map else 'Adopted'} the board {board.name}"
+    if old.board.cities and old.board.name != board.name:
+        ruling.summary += f", in place of {old.board.name}"
     if command.rules:
         ruling.emit(HouseRulesSet(changed_rules(old.house_rules, command.rules)))
         ruling.summary += f". House rules: {'; '.join(rule_changes(old.house_rules, command.rules)) or 'no change'}"

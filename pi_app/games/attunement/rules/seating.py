@@ -129,7 +129,11 @@ def _seat(ruling: Ruling, seat: int, name: str | None, *, by_pass: bool = False)
         _vacate(ruling, name)
     ruling.withdraw_stakes([seat])
     ruling.emit(CharacterSeated(seat, name, by_pass))
-    ruling.summary = f"{name} took seat {seat}" if name else f"Seat {seat} was emptied"
+    was = ruling.before.sitters().get(seat)
+    if name:
+        ruling.summary = f"{name} took seat {seat}" + (f" from {was}" if was not in (None, name) else "")
+    else:
+        ruling.summary = f"Seat {seat} was emptied" + (f" of {was}" if was else "")
 
 
 def _vacate(ruling: Ruling, name: str) -> None:

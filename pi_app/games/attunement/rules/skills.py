@@ -12,6 +12,8 @@ from pi_app.games.attunement.state import MASTER_BUILDER_SKILLS
 from pi_app.games.interface import Refusal
 from pi_app.games.names import Names, name_key, tidy_name, unaccented_key
 
+DRAWN = {True: "in the draw", False: "out of the draw"}
+
 
 def known_or_new(ruling: Ruling, typed: str) -> str:
     names, typed = ruling.state.character_names, " ".join(typed.split())
@@ -50,7 +52,9 @@ def open_channels(ruling: Ruling, command: OpenChannels) -> None:
     if skills is None:
         entry = RosterEntry() if command.ignore_roster else ruling.board.roster.get(target, RosterEntry())
         builder = entry.master_builder if command.master_builder is None else command.master_builder
-        skills = _concepts_for(ruling, target, entry, command.elements) + (MASTER_BUILDER_SKILLS if builder else ())
+        named = tuple(dict.fromkeys(map(ruling.board.concept_names.find, command.concepts or ())))
+        concepts = named or _concepts_for(ruling, target, entry, command.elements)
+        skills = concepts + (MASTER_BUILDER_SKILLS if builder else ())
         ruling.change_character(target, channelled=skills)
     else:
         ruling.reminders.append("Their channels were already open, so the result is the same as before.")
@@ -61,8 +65,9 @@ def open_channels(ruling: Ruling, command: OpenChannels) -> None:
 
 def make_available(ruling: Ruling, command: MakeAvailable) -> None:
     concept = ruling.board.concept_names.find(command.concept)
+    was, now = (DRAWN[each] for each in (ruling.board.concepts[concept].available, command.available))
     ruling.emit(AvailabilitySet(concept, command.available))
-    ruling.summary = f"{concept} {'can' if command.available else 'cannot'} be drawn"
+    ruling.summary = f"{concept} from {was} to {now}"
 
 
 def prepay(ruling: Ruling, command: Prepay) -> None:

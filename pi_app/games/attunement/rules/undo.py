@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from pi_app.games.attunement.cards import Card, Verdict
+from pi_app.games.attunement.cards import Card, Verdict, by_element, in_words
 from pi_app.games.attunement.events import Adjusted, Amended, CardRaised, CharacterRenamed, MapEvent, MoveMade, StakeSet
 from pi_app.games.attunement.ledger import caster_of
+from pi_app.games.attunement.reprints import outdated_by_rules, reprint_reminder
 from pi_app.games.attunement.rules.stock import describe
 from pi_app.games.attunement.rules.wonders import ring_reminders
 from pi_app.games.attunement.ruling import stickers_to_peel, stickers_to_place
@@ -43,6 +44,7 @@ def differences(was: State, now: State) -> Iterator[str]:
     """What a ref must do or say, stickers and coins apart, when the game goes from `was` to `now` by no move."""
     yield from _ink(was, now)
     yield from ring_reminders(was, now)
+    yield from reprint_reminder(outdated_by_rules(was.house_rules, now.house_rules))
     for name in dict.fromkeys([*was.characters, *now.characters]):
         old, new = was.character(name), now.character(name)
         if lost := [skill for skill in old.channelled or () if skill not in new.skills]:
@@ -74,10 +76,14 @@ def _reversals(before: State, after: State, undone: Undone) -> Iterator[str]:
         match event:
             case Amended(amendment):
                 yield from _blood_for(before, (amendment.was, 1), (amendment.now, -1))
-            case MoveMade(move) if move.kind == "oscillate" and not move.quiet:
-                yield f"Tell {move.by or 'the mover'} that the oscillation's effects have ended."
             case Adjusted(transfer):
                 yield f"The ledger no longer says that {describe(transfer, 'got', 'gave back')}."
+    if on_paper := [event.move for event in undone.events if isinstance(event, MoveMade) and event.move.quiet]:
+        cost, paid = sum(move.cost for move in on_paper), by_element(each for m in on_paper for each in m.payouts)
+        yield (
+            f"These moves cost {cost:,} drachma and paid {in_words(paid)}. "
+            "The ledgers leave that out until they are entered again."
+        )
 
 
 def _blood_for(state: State, *castings: tuple[Command | None, int]) -> list[str]:
@@ -94,6 +100,8 @@ def _reversing(card: Card, first: Card, *, still_open: bool) -> Card:
         reminders += ("Its card was still open, so check whether the quintessence was handed out.",)
     if still_open and first.settle:
         reminders += ("Its card was still open, so check whether it was settled.",)
+    if any(effect.to == "mover" for effect in first.read):
+        reminders += (f"Tell {first.by or 'the mover'} that the effects read to them have ended.",)
     if first.consequences:
         reminders += ("Tell the tent that the consequences of that failure are lifted.",)
     elif any(effect.to == "tent" for effect in first.read):

@@ -50,7 +50,7 @@ function Card({ card, others, onDone }) {
     <h2>${VERDICTS[card.result] && html`<span class="verdict">${VERDICTS[card.result]} </span>`}${card.title}</h2>
     ${card.seq <= doc.opened_at_seq &&
     html`<p class="caution">From before a restart. Ask before you pay: it may have been dealt with.</p>`}
-    ${card.notices?.length > 0 && html`<${AlertStatus} alert=${doc.alerts[card.seq]} now=${now} />`}
+    ${card.notices?.some(({ kind }) => kind !== "amendment") && html`<${AlertStatus} alert=${doc.alerts[card.seq]} now=${now} />`}
     <${AnnounceCard} card=${card} />
     <${CardLines} card=${card} />
     <${CardFixes} card=${card} />

@@ -179,12 +179,13 @@ export const FORMS = {
     fields: (_, { board }) => [
       field("name", "caster", "Caster"),
       field("name", "target", "Target"),
+      field("many", "concepts", "Concepts", { options: Object.keys(board.concepts), none: "As on the roster, or drawn", optional: true }),
       field("many", "elements", "Elements", { options: ELEMENTS, none: "As on the roster", optional: true }),
       {
         ...flag("master_builder", "The target is a Master Builder"),
         get: ({ master_builder, ignore_roster, target }) => master_builder ?? (!ignore_roster && board.roster[target]?.master_builder),
       },
-      flag("ignore_roster", "The roster's entry is wrong"),
+      flag("ignore_roster", "Ignore the roster, and draw by element"),
       flag("same_blood", "They are of the same blood"),
     ],
   },
@@ -302,4 +303,4 @@ export function likelyReason(was, now, game) {
 }
 
 /** @type {Record<string, string>} */
-const WRONG = { Who: "character", Character: "character", City: "city", Concept: "concept", Chain: "chain", Skills: "skills" };
+const WRONG = { Who: "character", Character: "character", City: "city", Concept: "concept", Concepts: "concepts", Chain: "chain", Skills: "skills" };

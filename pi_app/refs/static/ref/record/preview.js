@@ -31,12 +31,11 @@ async function look(amendment, since) {
   return { since, again, kept: again.changed.length ? await preview(true).catch(unlessRefused) : null };
 }
 
-/** @param {{change: Change, numbered?: boolean}} props */
-const Verdicts = ({ change: { seq, summary, was, now }, numbered }) => html`<div class="change">
-  <strong>${numbered && `#${seq} `}${summary}</strong>
-  ${was === now
-    ? html`<p class="quiet">${was === "done" ? "" : `As before: ${was}`}</p>`
-    : html`${was && was !== "done" && html`<p class="quiet">Was: ${was}</p>`}${now !== "done" && html`<p>Now: ${now || "it never happened"}</p>`}`}
+/** @param {Change} change */
+const Verdicts = ({ seq, summary, was, now }) => html`<div class="change">
+  <strong>${was && `#${seq} `}${summary}</strong>
+  ${was && html`<p class="quiet">Was: ${was}</p>`}
+  <p>Now: ${now}</p>
 </div>`;
 
 /** @param {{title: string, changes: Change[]}} props */
@@ -44,7 +43,7 @@ function Changes({ title, changes }) {
   const [all, setAll] = useState(false);
   const more = all ? 0 : changes.length - CHANGES_AT_FIRST;
   return html`<${Group} title=${title}>
-    ${(more > 0 ? changes.slice(0, CHANGES_AT_FIRST) : changes).map((change) => html`<${Verdicts} numbered change=${change} />`)}
+    ${(more > 0 ? changes.slice(0, CHANGES_AT_FIRST) : changes).map(Verdicts)}
     ${more > 0 && html`<button class="plain" onClick=${() => setAll(true)}>And ${more} more…</button>`}
   <//>`;
 }
@@ -94,24 +93,28 @@ export function Preview({ title, verb, amendment, reason: likely, replaces, reme
   }
 
   const count = again.changed.length;
+  const [{ summary }] = again.edited;
+  const own = outcome.edited.filter((/** @type {Change} */ { was, now }) => now && now !== "done" && now !== was);
   const card = outcome.card && { ...outcome.card, notices: [] };
   const chores = card && ["settle", "owed", "place", "peel", "reminders"].some((key) => card[key]);
   const cardIsOpen = view.cards.some((/** @type {{seq: number}} */ each) => each.seq === amendment.target);
   return html`<${Sheet} title=${title}>
     ${attempt.stale && html`<p class="caution" role="alert">Play has moved on, so nothing was changed. This is how it looks now.</p>`}
-    ${replaces && replaces !== outcome.edited[0].summary && html`<p class="quiet">In place of “${replaces}”:</p>`}
-    ${outcome.edited.map((/** @type {Change} */ change) => html`<${Verdicts} change=${change} />`)}
-    ${count === 0 && html`<p class="quiet">No later verdict changes.</p>`}
-    ${count > 0 && html`<p><strong>${plural(count, "later verdict")} would change.</strong></p>`}
+    <p>
+      <strong>${summary}</strong>${replaces && replaces !== summary && html`<br /><span class="quiet">in place of “${replaces}”</span>`}
+    </p>
+    <p class=${count ? "" : "quiet"}>${count ? `${plural(count, "later verdict")} would change.` : "No later verdict changes."}</p>
     ${kept && html`<${KeepOrJudge} keep=${keep} onKeep=${setKeep} />`}
-    ${count > 0 && html`<${Changes} title=${keep ? "If they were judged again" : "Judged again"} changes=${again.changes} />`}
-    ${keep && outcome.changes.length > 0 && html`<${Changes} title="These change even so" changes=${outcome.changes} />`}
     <${Group} title="Its card">
       ${chores ? html`<${CardLines} card=${card} />` : html`<p class="quiet">Nothing changes hands, and no sticker moves.</p>`}
       ${amendment.with?.do === "open_channels" &&
+      !amendment.with.concepts?.length &&
       html`<p class="quiet">A concept for a new element is drawn when you confirm, so it may not be this one.</p>`}
       ${cardIsOpen && html`<p class="caution">The first card is still open. This one is what is left once that is done.</p>`}
     <//>
+    ${own.length > 0 && html`<${Changes} title="Its own verdict" changes=${own} />`}
+    ${keep && outcome.changes.length > 0 && html`<${Changes} title="These change even so" changes=${outcome.changes} />`}
+    ${count > 0 && html`<${Changes} title=${keep ? "If they were judged again" : "Judged again"} changes=${again.changes} />`}
     <div class="row foot field">
       <label class="grow">Reason
         <input maxlength="200" value=${reason} onInput=${(/** @type {Event} */ event) => setReason(/** @type {HTMLInputElement} */ (event.target).value)} />

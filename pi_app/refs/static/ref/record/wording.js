@@ -61,7 +61,7 @@ export function moveInWords(move) {
       ? `${move.city} to ${move.concept}`
       : move.do === "oscillate"
         ? move.cities.join(" → ")
-        : `${move.change} the road from ${move.from} to ${move.to}`;
+        : `Road ${move.change === "create" ? "built" : "destroyed"} from ${move.from} to ${move.to}`;
   return move.by ? `${move.by}: ${what}` : what;
 }
 
