@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
@@ -12,12 +12,12 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from msgspec import Struct
 
 from pi_app.games.cue import Cue
-from pi_app.games.screen import Command, MenuPath, Screen
+from pi_app.games.screen import Command, Link, MenuPath, Screen
 
 __all__ = [
     "PASS_DIGITS", "SEATS", "Actor", "AnyGame", "Busy", "Command", "Decision", "DialPass", "Event", "Game",
-    "Malformed", "Occasion", "Outcome", "Past", "Position", "Refusal", "Result", "Role", "Stale", "StateT", "Step",
-    "Undo", "Undone", "ViewT",
+    "LastPlayers", "Malformed", "Occasion", "OtherGames", "Outcome", "Past", "Position", "Refusal", "Result", "Role",
+    "Stale", "StateT", "Step", "Undo", "Undone", "ViewT",
 ]  # fmt: skip
 
 SEATS = range(1, 9)
@@ -150,6 +150,26 @@ class Past(Protocol):
         """The state just before a position, and the commands in force from there on."""
 
 
+class LastPlayers(Struct, frozen=True):
+    """The names that the players of a game gave, by seat. `since` is the seq at which they last sat down to it."""
+
+    since: int = 0
+    names: dict[int, str] = {}
+
+
+class OtherGames(Struct, frozen=True):
+    """What one game may know of the rest.
+
+    They hold `seats`, and someone is playing at those that are `busy`, each given with its game's title.
+    `on_display` is the title of the one that has the display and the lights, if one has.
+    """
+
+    seats: frozenset[int] = frozenset()
+    busy: dict[int, str] = {}
+    on_display: str | None = None
+    last_players: LastPlayers = LastPlayers()
+
+
 @dataclass(frozen=True)
 class Occasion:
     """All that a decision may know beyond the state: who asks, the table time, and the entry's seq.
@@ -163,7 +183,7 @@ class Occasion:
     rng: Random
     past: Past | None = None
     since: int | None = None
-    other_games_seats: frozenset[int] = frozenset()
+    other_games: OtherGames = field(default_factory=OtherGames)
 
 
 @dataclass(frozen=True)
@@ -245,6 +265,10 @@ class Game(ABC, Generic[StateT, ViewT]):
         """A label with which another game's idle seat may open this game's menu."""
         return None
 
+    def links(self, state: StateT) -> tuple[Link, ...]:
+        """Pages of this game that a phone may open from any idle screen."""
+        return ()
+
     def sitter(self, state: StateT, seat: int) -> str | None:
         """The character that this game has at a seat, if it has characters."""
         return None
@@ -260,6 +284,21 @@ class Game(ABC, Generic[StateT, ViewT]):
     def undo(self, before: StateT, after: StateT, undone: Undone, occasion: Occasion) -> Decision:
         """Answer for an undo, or refuse it. Any events are applied to `after` and stay in force."""
         return Decision((), Outcome(summary=f"Undone: {undone.summary}"))
+
+    def undo_target(self, state: StateT) -> int | None:
+        """The seq that an undo would take back, if that is not simply the game's latest command."""
+        return None
+
+    def last_players(self, state: StateT) -> LastPlayers:
+        return LastPlayers()
+
+    def among(self, view: ViewT, others: OtherGames) -> ViewT:
+        """A player's view, with whatever it needs to know of the other games."""
+        return view
+
+    def closing(self, state: StateT) -> Command | None:
+        """If the game has ended and still has seats or the lights, the command that gives them back."""
+        return None
 
     def refused(self, state: StateT) -> Outcome:
         """The outcome that a refusal's `code` and `error` are added to."""

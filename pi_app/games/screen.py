@@ -45,9 +45,12 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     about: tuple[str, ...] = ()
 
 
-class Link(Struct, frozen=True):
+class Link(Struct, frozen=True, omit_defaults=True):
+    """A page that a phone may open. A `primary` one is the next thing to do."""
+
     label: str
     path: str
+    primary: bool = False
 
 
 class Wording(Struct, frozen=True, omit_defaults=True):
@@ -73,6 +76,10 @@ class Screen(Struct, frozen=True):
     over: bool = False
     idle: bool = False
     phone: Wording | None = None
+
+    @property
+    def wording(self) -> Wording:
+        return self.phone or Wording("".join(self.lines[:1]), self.lines[1:])
 
 
 def back(path: MenuPath) -> Option:

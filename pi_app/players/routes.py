@@ -1,14 +1,13 @@
-"""The players' pages: their own, a phone as a seat, the public display, and what they keep of each story game."""
+"""The players' pages: their own, a phone as a seat, and the public display."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from flask import Response, abort, redirect, render_template, request
+from flask import Response, abort, redirect, request
 from msgspec import Struct
 from werkzeug.wrappers import Response as AnyResponse
 
@@ -16,21 +15,16 @@ from pi_app.api.map import MapCache
 from pi_app.games.interface import SEATS, Role
 from pi_app.games.names import Names
 from pi_app.games.ports import SeatPort, ShownScreen
-from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.story_game import StoryGame
-from pi_app.pdf.maker import PdfMaker
 from pi_app.players.own_page import OwnPages
 from pi_app.players.passes import PassStore
 from pi_app.players.seating import QueueView, Seating
 from pi_app.table.seats import Room, Seats
-from pi_app.table.table import Table
 from pi_app.web.access import STAFF, Access, caller
 from pi_app.web.addresses import address_to_share, qr_picture
 from pi_app.web.keys import change_seat_keys, sign_in_path
-from pi_app.web.routing import body, download, get, json_reply, ok, page, post
+from pi_app.web.routing import body, get, json_reply, ok, page, post
 from pi_app.web.streams import Streams
 
-KEEPSAKES_CACHED = 4
 # These requests need no body, but a page sends an empty object.
 NO_BODY = 1024
 
@@ -211,54 +205,3 @@ class DisplayRoutes:
     def _document(self) -> DisplayDocument:
         game, view = self.room.view()
         return DisplayDocument(game.name, game.title, view, self.maps.version(), self.announcer(), self.seating.queue())
-
-
-@dataclass(frozen=True)
-class KeepsakePdf:
-    keepsake: Keepsake
-
-    def render(self) -> bytes:
-        from pi_app.players.keepsake_pdf import keepsake_pdf
-
-        return keepsake_pdf(self.keepsake)
-
-
-class KeepsakeRoutes:
-    """A story game's keepsakes. Under `prefix`, /3 and /3.pdf are game 3's, and `prefix` alone is the latest.
-
-    They are public, like the shared screen that has shown every word in them.
-    """
-
-    def __init__(self, table: Table, game: StoryGame[Any, Any], pdfs: PdfMaker) -> None:
-        self.prefix = f"/public/{game.name}/{game.keepsake_name}"
-        self._table = table
-        self._game = game
-        self._make_pdf = lru_cache(KEEPSAKES_CACHED)(pdfs.make)
-
-    @get("", Role.PUBLIC)
-    @get("/<int:number>", Role.PUBLIC)
-    def keepsake_page(self, number: int | None = None) -> str:
-        state = self._table.snapshot.state(self._game)
-        if number is None:
-            number = state.out or len(state.tales)
-        keepsake = self._keepsake(number)
-        return render_template(
-            "keepsake.html",
-            title=keepsake.title,
-            styles=["public/story/keepsake.css"],
-            keepsake=keepsake,
-            address=self.prefix,
-            number=number,
-            games=len(state.tales),
-        )
-
-    @get("/<int:number>.pdf", Role.PUBLIC)
-    def pdf(self, number: int) -> Response:
-        name = f"{self._game.name}-{self._game.keepsake_name}-{number}.pdf"
-        return download(name, self._make_pdf(KeepsakePdf(self._keepsake(number))), "application/pdf", inline=True)
-
-    def _keepsake(self, number: int) -> Keepsake:
-        tale = self._table.snapshot.state(self._game).numbered(number)
-        if tale is None:
-            abort(404, f"No such game of {self._game.title} has been played at this table.")
-        return self._game.keepsake(tale)

@@ -6,6 +6,8 @@ import math
 import secrets
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from pi_app.games.ports import ShownOption, ShownScreen
 from pi_app.seats.layout import DialStop, lay_out, to_cells
 from pi_app.seats.link import BoxScreen
@@ -62,6 +64,8 @@ class BoxDisplay:
         return BoxScreen(self._revision, self.shown.lamp, to_cells(self._cursor.stop.rows))
 
     def show(self, shown: ShownScreen) -> None:
+        # A box has no keys, so it leaves out whatever must be typed.
+        shown = replace(shown, options=tuple(option for option in shown.options if not option.needs_text))
         if shown == self.shown:
             return
         menu = Cursor(lay_out(shown.lines, [option.label for option in shown.options]))

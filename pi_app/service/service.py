@@ -44,8 +44,10 @@ from pi_app.panel.pins import PanelSettings
 from pi_app.pdf.maker import PdfMaker
 from pi_app.players.own_page import OwnPages
 from pi_app.players.passes import PassStore, PlayerKeys
-from pi_app.players.routes import DisplayRoutes, KeepsakeRoutes, PassRoutes, PlayerRoutes, SeatRoutes
+from pi_app.players.routes import DisplayRoutes, PassRoutes, PlayerRoutes, SeatRoutes
 from pi_app.players.seating import Seating
+from pi_app.players.stories import routes as story_routes
+from pi_app.players.stories.closing import close_finished_games
 from pi_app.printing import routes as printing_routes
 from pi_app.refs.boards import routes as board_routes
 from pi_app.refs.boards.offers import BoardOffers
@@ -278,8 +280,11 @@ def _wire(
     public_pdfs = PdfMaker()
     for story in table.games.values():
         if isinstance(story, StoryGame):
-            keepsakes = KeepsakeRoutes(table, story, public_pdfs)
+            keepsakes = story_routes.KeepsakeRoutes(table, story, public_pdfs, access, settings.host)
             register(app, keepsakes, keepsakes.prefix)
+    register(app, story_routes.PastGameRoutes(table, access))
+    tools.append(story_routes.TOOL)
+    workers.start("finished games", partial(close_finished_games, table))
 
     # Printing.
     register(app, printing_routes.PrintingRoutes(table, staff_pdfs, access, settings.host, passes.issue))

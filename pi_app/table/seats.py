@@ -133,7 +133,12 @@ class Seat:
             screen = replace(screen, options=tuple(options))
         elif screen.idle:
             screen = replace(screen, options=(*screen.options, *self._invitations(snapshot, game)))
-        return Page(game, screen)
+        return Page(game, self._with_links(snapshot, screen) if screen.idle else screen)
+
+    def _with_links(self, snapshot: Snapshot, screen: Screen) -> Screen:
+        links = dict.fromkeys(link for game in self._table.games.values() for link in game.links(snapshot.state(game)))
+        wording = screen.wording
+        return replace(screen, phone=replace(wording, links=(*wording.links, *links))) if links else screen
 
     def _invitations(self, snapshot: Snapshot, playing: AnyGame) -> list[Option]:
         others = (game for game in self._table.games.values() if game is not playing)
@@ -145,7 +150,7 @@ class Seat:
         return home.sitter(snapshot.state(home), self._number)
 
     def _view(self, snapshot: Snapshot, game: AnyGame) -> object:
-        return game.player_view(snapshot.state(game), self._number, self._table.clock.now())
+        return self._table.player_view(snapshot, game, self._number)
 
 
 @dataclass(frozen=True)
@@ -184,7 +189,7 @@ class Room:
         """The game that holds a seat or, with no seat, the room, and its player's view."""
         snapshot = self._table.snapshot
         game = self._table.active_game(snapshot, seat)
-        return game, game.player_view(snapshot.state(game), seat, self.now())
+        return game, self._table.player_view(snapshot, game, seat)
 
     def cue(self) -> Cue:
         game, view = self.view()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from random import Random, SystemRandom
 from typing import Any, NamedTuple, TypeVar, cast
@@ -21,7 +21,9 @@ from pi_app.games.interface import (
     Decision,
     Event,
     Game,
+    LastPlayers,
     Occasion,
+    OtherGames,
     Outcome,
     Position,
     Refusal,
@@ -153,6 +155,9 @@ class Table:
             with self._storing():
                 self.journal.append(entry)
             self.snapshot = Snapshot(entry.seq, {**before.timelines, game.name: timeline}, history)
+            had_the_lights = game.claim(before.state(game), None) is not None
+            if had_the_lights and game.claim(timeline.state, None) is None and undoes is None:
+                self._close_finished_games(actor)
         self.changes.notify()
         return Receipt(decision.outcome, entry.seq)
 
@@ -190,10 +195,11 @@ class Table:
 
     def next_undo(self, snapshot: Snapshot, game: str) -> Undone | None:
         """The entry that an undo would take back."""
-        top = snapshot.timelines[game].undoable
-        if top is None:
+        timeline = snapshot.timelines[game]
+        if timeline.undoable is None:
             return None
-        step = self.step_of(Position(top.seq), self.journal.entry(top.seq))
+        seq = self.games[game].undo_target(timeline.state) or timeline.undoable.seq
+        step = self.step_of(Position(seq), self.journal.entry(seq))
         return Undone(step.seq, step.outcome.summary, step.events, step.command, step.actor)
 
     def keep(self, data: bytes) -> None:
@@ -210,12 +216,24 @@ class Table:
     on_stage = active_game  # Its name in release 0.1.0.
 
     def other_games_seats(self, snapshot: Snapshot, game: AnyGame) -> frozenset[int]:
-        return frozenset(seat for seat in SEATS if self.active_game(snapshot, seat) is not game)
+        return self.other_games(snapshot, game).seats
 
     @property
     def home(self) -> AnyGame:
         """The game that a command means if it names none."""
         return next(iter(self.games.values()))
+
+    def other_games(self, snapshot: Snapshot, game: AnyGame) -> OtherGames:
+        holders = {seat: holder for seat in SEATS if (holder := self.active_game(snapshot, seat)) is not game}
+        busy = {seat: holder.title for seat, holder in holders.items() if holder.sitter(snapshot.state(holder), seat)}
+        shown = self.active_game(snapshot, None)
+        players = (other.last_players(snapshot.state(other)) for other in self.games.values() if other is not game)
+        latest = max(players, key=lambda each: each.since, default=LastPlayers())
+        return OtherGames(frozenset(holders), busy, None if shown is game else shown.title, latest)
+
+    def player_view(self, snapshot: Snapshot, game: AnyGame, seat: int | None) -> object:
+        view = game.player_view(snapshot.state(game), seat, self.clock.now())
+        return game.among(view, self.other_games(snapshot, game))
 
     # For scripts, which take answers as the API gives them.
 
@@ -235,12 +253,20 @@ class Table:
     def refused(self, code: str, error: str, game: AnyGame | None = None) -> Answer:
         return self._refusing(Refusal(code, error), game or self.home).answer()
 
+    def _close_finished_games(self, actor: Actor) -> None:
+        """Keep a game that ended earlier from coming back when a later one is put away."""
+        for game in self.games.values():
+            if command := game.closing(self.snapshot.state(game)):
+                # The command that led here is stored, so it must not be reported as lost. `trouble` tells the ref.
+                with suppress(NotStored):
+                    self.commit(Request(game.name, command), actor)
+
     def _refusing(self, refusal: Refusal, game: AnyGame) -> Receipt:
         return Receipt(game.refused(self.snapshot.state(game)), refusal=refusal)
 
     def _occasion(self, before: Snapshot, request: Request, actor: Actor, rng: Random) -> Occasion:
         past = GamePast(self._replayers[request.game], before.timelines[request.game], before.history, before.seq)
-        elsewhere = self.other_games_seats(before, self.games[request.game])
+        elsewhere = self.other_games(before, self.games[request.game])
         return Occasion(actor, self.clock.now(), before.seq + 1, rng, past, request.since, elsewhere)
 
     def _decide(self, before: Snapshot, request: Request, occasion: Occasion) -> _Decided:

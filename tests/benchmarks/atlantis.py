@@ -6,7 +6,7 @@ from random import Random
 from statistics import median
 
 from pi_app.games.atlantis.game import GAME
-from pi_app.players.keepsake_pdf import keepsake_pdf
+from pi_app.players.stories.keepsake_pdf import keepsake_pdf
 from pi_app.simulator.bots.atlantis import choose
 from tests.games.atlantis.voyages import check_invariants, play_voyage
 

@@ -4,26 +4,9 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.support.browser import LAPTOP, PHONE
+from tests.support.story_phone import Phone
 
 MARKUP = "<img src=x onerror=alert(1)> Zoë"
-
-
-class Phone:
-    def __init__(self, page):
-        self.page = page
-
-    def press(self, *options, text=None):
-        """Press these in turn, waiting for each new screen. `text` is typed for the last."""
-        for left, option in enumerate(options, 1 - len(options)):
-            if text and not left:
-                self.page.locator(".menu input").fill(text)
-            revision = self.page.locator(".menu").get_attribute("data-revision")
-            self.page.locator(f'[data-option="{option}"]').click()
-            expect(self.page.locator(".menu")).not_to_have_attribute("data-revision", revision)
-
-    def play(self, *options, text=None):
-        expect(self.page.locator(".menu.up")).to_be_visible()
-        self.press(*options, text=text)
 
 
 def test_tortuga_on_three_phones_with_a_restart_in_mid_conflict(served, visit):
@@ -41,7 +24,7 @@ def test_tortuga_on_three_phones_with_a_restart_in_mid_conflict(served, visit):
     amanda.play("place", "Page 2", "right", text="Pirates")
     amanda.play("pass")
     you.play("place", "Page 3")
-    expect(you.page.get_by_role("button", name="Above, bordering Tortuga")).to_be_visible()
+    expect(you.page.get_by_role("button", name="Above It will border “Tortuga” and “Pirates”")).to_be_visible()
     you.play("above", text="Princess")
     expect(display.locator(".note.loose .written")).to_have_text(["Princess"])
 
@@ -134,5 +117,5 @@ def test_enter_sends_typed_words_only_when_there_is_one_move_to_send_them_with(s
     words.fill("Grand Market")
     words.press("Enter")
 
-    expect(phone.page.locator(".globe")).to_contain_text("Grand Market")
+    expect(phone.page.locator(".purposes")).to_contain_text("Grand Market")
     expect(phone.page.get_by_role("group", name="Whose sheet")).to_contain_text("Jo")

@@ -4,7 +4,7 @@ from random import Random
 from pypdf import PdfReader
 
 from pi_app.games.story.keepsake import Chapter, Keepsake, Passage, Tally
-from pi_app.players.keepsake_pdf import keepsake_pdf
+from pi_app.players.stories.keepsake_pdf import keepsake_pdf
 
 
 def pages_with(text):

@@ -108,7 +108,7 @@ def test_boxes_that_come_back_on_each_other_s_ports_keep_their_seats(served, usb
 def test_a_device_with_another_bridge_is_never_opened(served, usb):
     receiver = usb.other_device(GPS_RECEIVER)
 
-    shows(usb.box(1), "Ask a ref to seat")
+    shows(usb.box(1), "Play a story")
 
     assert not is_open(receiver)
     assert report(served)["passed_over"] == []
@@ -139,7 +139,7 @@ def test_a_named_port_is_waited_for(serve, usb, tmp_path):
     served = serve(seats=(str(tmp_path / "ttyUSB0"),))
     eventually(lambda: "Plug the box in." in health(served).detail)
 
-    shows(usb.box(2), "Ask a ref to seat")
+    shows(usb.box(2), "Play a story")
 
 
 def test_firmware_of_another_version_is_named(served, usb):
@@ -174,8 +174,8 @@ def test_two_boxes_with_one_seat_are_reported_and_neither_plays_until_one_is_mov
 
 def test_a_spare_takes_over_a_seat_and_a_playing_box_cannot_take_the_offer(served, usb):
     bystander, broken, spare = usb.box(1), usb.box(2), usb.box(0)
-    shows(bystander, "Ask a ref to seat")
-    shows(broken, "Ask a ref to seat")
+    shows(bystander, "Play a story")
+    shows(broken, "Play a story")
     served.post("/api/boxes/offer", {"seat": 2})
     shows(spare, "make this seat 2.")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from pi_app.games.story.context import clockwise, listed
+from pi_app.games.story.player_ids import PlayerId
 
 CHANGE_COST = 2
 
@@ -18,16 +19,16 @@ class Stance(Struct, frozen=True, omit_defaults=True):
     """
 
     stakes: str | None = None
-    supports: int | None = None
-    opposes: int | None = None
+    supports: PlayerId | None = None
+    opposes: PlayerId | None = None
     leave: bool = False
-    arrive: tuple[int, ...] = ()
+    arrive: tuple[PlayerId, ...] = ()
 
 
 class TraitUse(Struct, frozen=True):
     """A trait applied to a page, off a Cornerstone: their labels, and what each was worth."""
 
-    seat: int
+    seat: PlayerId
     trait: str
     page: str
     cornerstone: str
@@ -46,11 +47,11 @@ class Group(Struct, frozen=True):
     `scores` has each member's score, head first. `rivals` has the total of each opposing group, by its head.
     """
 
-    head: int
+    head: PlayerId
     stance: Stance
-    scores: dict[int, int]
+    scores: dict[PlayerId, int]
     total: int
-    rivals: dict[int, int]
+    rivals: dict[PlayerId, int]
     target: int
     wins: bool
 
@@ -60,8 +61,8 @@ class ConflictResult(Struct, frozen=True):
 
     difficulty: int
     groups: tuple[Group, ...]
-    moderator: int | None
-    taker: int | None
+    moderator: PlayerId | None
+    taker: PlayerId | None
 
     @property
     def leavers(self) -> tuple[Group, ...]:
@@ -74,11 +75,11 @@ class Conflict(Struct, frozen=True):
     A player who yields keeps their stance, since others may have joined or opposed a group through them.
     """
 
-    stances: dict[int, Stance] = {}
-    sitting_out: tuple[int, ...] = ()
-    yielded: tuple[int, ...] = ()
+    stances: dict[PlayerId, Stance] = {}
+    sitting_out: tuple[PlayerId, ...] = ()
+    yielded: tuple[PlayerId, ...] = ()
     uses: tuple[TraitUse, ...] = ()
-    taps: dict[int, int] = {}
+    taps: dict[PlayerId, int] = {}
     souvenirs: int = 0
 
     @property

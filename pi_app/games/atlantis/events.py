@@ -9,6 +9,7 @@ from pi_app.games.atlantis.island import Island, Page, PlacedPage
 from pi_app.games.atlantis.sheet import Cornerstone, Quarter, Sheet, Tick, Trait
 from pi_app.games.atlantis.voyage import Stage, Vote, Voyage
 from pi_app.games.cue import Animation, AnimationKind
+from pi_app.games.story.player_ids import PlayerId
 from pi_app.games.story.state import PlayEvent
 
 
@@ -34,7 +35,7 @@ class VoyageStarted(UnchronicledEvent, frozen=True, tag="sail_set"):
 
 
 class PlayerJoined(ChronicledEvent, frozen=True, tag="boarded"):
-    seat: int
+    seat: PlayerId
 
     def change(self, voyage: Voyage) -> Voyage:
         sheet = voyage.sheets.get(self.seat, Sheet(voyage.blocks_per_side))
@@ -42,14 +43,14 @@ class PlayerJoined(ChronicledEvent, frozen=True, tag="boarded"):
 
 
 class PlayerLeft(ChronicledEvent, frozen=True, tag="went_ashore"):
-    seat: int
+    seat: PlayerId
 
     def change(self, voyage: Voyage) -> Voyage:
         return replace(voyage, crew=tuple(seat for seat in voyage.crew if seat != self.seat))
 
 
 class Arranged(UnchronicledEvent, frozen=True, tag="arranged"):
-    seat: int
+    seat: PlayerId
     order: tuple[str, ...]
 
     def apply(self, play: Voyage) -> Voyage:
@@ -58,7 +59,7 @@ class Arranged(UnchronicledEvent, frozen=True, tag="arranged"):
 
 
 class QuarterLabelled(ChronicledEvent, frozen=True, tag="quarter_labelled"):
-    seat: int
+    seat: PlayerId
     quarter: int
     label: str
 
@@ -83,7 +84,7 @@ class Queued(UnchronicledEvent, frozen=True, tag="queued"):
 
 
 class PagePlayed(ChronicledEvent, frozen=True, tag="page_played"):
-    seat: int
+    seat: PlayerId
     page: PlacedPage
     from_log: bool
     difficulty: int
@@ -96,14 +97,14 @@ class PagePlayed(ChronicledEvent, frozen=True, tag="page_played"):
 
 
 class ConflictCalled(ChronicledEvent, frozen=True, tag="conflict_called"):
-    seat: int
+    seat: PlayerId
 
     def change(self, voyage: Voyage) -> Voyage:
         return replace(voyage, verdict=None)
 
 
 class StanceTaken(ChronicledEvent, frozen=True, tag="stance_taken"):
-    seat: int
+    seat: PlayerId
     stance: Stance
     changed: bool
 
@@ -112,14 +113,14 @@ class StanceTaken(ChronicledEvent, frozen=True, tag="stance_taken"):
 
 
 class SatOut(UnchronicledEvent, frozen=True, tag="sat_out"):
-    seat: int
+    seat: PlayerId
 
     def apply(self, play: Voyage) -> Voyage:
         return play.with_conflict(sitting_out=(*play.conflict.sitting_out, self.seat))
 
 
 class Spent(UnchronicledEvent, frozen=True, tag="spent"):
-    seat: int
+    seat: PlayerId
     ticks: tuple[Tick, ...]
 
     def apply(self, play: Voyage) -> Voyage:
@@ -129,7 +130,7 @@ class Spent(UnchronicledEvent, frozen=True, tag="spent"):
 class TraitWritten(ChronicledEvent, frozen=True, tag="trait_written"):
     """`was` is the label of the trait that it rewrites, if any."""
 
-    seat: int
+    seat: PlayerId
     trait: Trait
     was: str | None
 
@@ -145,7 +146,7 @@ class TraitApplied(ChronicledEvent, frozen=True, tag="trait_applied"):
 
 
 class Tapped(ChronicledEvent, frozen=True, tag="tapped"):
-    seat: int
+    seat: PlayerId
     label: str
     score: int
 
@@ -154,7 +155,7 @@ class Tapped(ChronicledEvent, frozen=True, tag="tapped"):
 
 
 class Yielded(ChronicledEvent, frozen=True, tag="yielded"):
-    seats: tuple[int, ...]
+    seats: tuple[PlayerId, ...]
 
     def change(self, voyage: Voyage) -> Voyage:
         conflict = voyage.conflict
@@ -177,9 +178,9 @@ class ConflictResolved(ChronicledEvent, frozen=True, tag="resolved"):
 class SouvenirTaken(ChronicledEvent, frozen=True, tag="souvenir_taken"):
     """It goes on `player`'s Log or, with a `corner`, over the Cornerstone labelled `covers`."""
 
-    seat: int
+    seat: PlayerId
     page: Page
-    player: int
+    player: PlayerId
     corner: int | None = None
     covers: str | None = None
 
@@ -202,7 +203,7 @@ class Unlocked(ChronicledEvent, frozen=True, tag="unlocked"):
     """The `count`th unlock, brought about by the Cornerstones of `seat`."""
 
     count: int
-    seat: int
+    seat: PlayerId
     at: float
 
     def change(self, voyage: Voyage) -> Voyage:
@@ -231,14 +232,14 @@ class Voted(UnchronicledEvent, frozen=True, tag="voted"):
 
 
 class ArrivalsNamed(UnchronicledEvent, frozen=True, tag="arrivals_named"):
-    seats: tuple[int, ...]
+    seats: tuple[PlayerId, ...]
 
     def apply(self, play: Voyage) -> Voyage:
         return replace(play, arrived=tuple(sorted({*play.arrived, *self.seats})))
 
 
 class VoyageEnded(ChronicledEvent, frozen=True, tag="voyage_ended"):
-    arrived: tuple[int, ...]
+    arrived: tuple[PlayerId, ...]
     at: float
 
     def change(self, voyage: Voyage) -> Voyage:
@@ -246,7 +247,7 @@ class VoyageEnded(ChronicledEvent, frozen=True, tag="voyage_ended"):
 
 
 class EpilogueTold(ChronicledEvent, frozen=True, tag="epilogue_told"):
-    seat: int
+    seat: PlayerId
     label: str
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pi_app.games.atlantis import commands, menus
+from pi_app.games.atlantis import commands, lessons, menus
 from pi_app.games.atlantis.chronicle import chronicle
 from pi_app.games.atlantis.events import EVENTS
 from pi_app.games.atlantis.rules import crew, scoring, souvenirs, stakes, turns
-from pi_app.games.atlantis.view import VoyageView, voyage_view
+from pi_app.games.atlantis.view import MenuContext, VoyageView, voyage_view
 from pi_app.games.atlantis.voyage import LAST_STAGES, Stage, Voyage
 from pi_app.games.cue import Cue, Gauge
-from pi_app.games.screen import MenuPath, Screen
+from pi_app.games.screen import Lesson, MenuPath, Screen
 from pi_app.games.story.commands import Move
 from pi_app.games.story.context import RuleContext
 from pi_app.games.story.keepsake import Keepsake
@@ -48,6 +48,8 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
     title = "Sailing for Atlantis"
     short_title = "Atlantis"
     keepsake_name = "chronicle"
+    character = "traveller"
+    premise = lessons.PREMISE
     sizes = range(2, 9)
     start = commands.SetSail
     rules = RULES
@@ -82,6 +84,9 @@ class Atlantis(StoryGame[Voyage, VoyageView]):
 
     def menu(self, view: TaleView[VoyageView], player: int, path: MenuPath) -> Screen | None:
         return menus.screen(view, player, path)
+
+    def lesson(self, view: TaleView[VoyageView]) -> Lesson:
+        return lessons.lesson(MenuContext(view, view.player if view.player in view.up else view.up[0]))
 
     def lights(self, view: TaleView[VoyageView]) -> Cue:
         play = view.play

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pi_app.games.atlantis.conflict import Group, reason
+from pi_app.games.atlantis.conflict import Group, describe_stance, reason
 from pi_app.games.atlantis.rules.flow import TASKS
 from pi_app.games.atlantis.sheet import QUARTER_MEANINGS, Sheet
 from pi_app.games.atlantis.voyage import LAST_STAGES, UNDECIDED_STAGES, Stage, Voyage
-from pi_app.games.story.views import TaleView
+from pi_app.games.story.views import TaleView, counted
 
 
 class GroupStanding(Struct, frozen=True):
@@ -83,3 +83,19 @@ class MenuContext:
 
     def with_value(self, label: str, value: int) -> str:
         return f"{self.tale.brief(label)} +{value}" if value else self.tale.brief(label)
+
+    def in_full(self, label: str, value: int) -> str:
+        """As `with_value`, for a phone."""
+        return f"{self.tale.quoted(label)} +{value}" if value else self.tale.quoted(label)
+
+    def stance_in_full(self, seat: int) -> str:
+        stance = self.voyage.conflict.stances[seat]
+        if stance.supports:
+            return f"supporting {self.tale.name(stance.supports)}"
+        return describe_stance(stance, self.tale.name, self.tale.quoted)
+
+    def standing(self, group: Group) -> str:
+        """A sentence on the player's score, what it must reach, and their points."""
+        who = "You have" if len(group.scores) == 1 else "Your side has"
+        state = "enough to win so far" if group.wins else f"and it takes {group.target} to win"
+        return f"{who} scored {group.total}, {state}. You have {counted(self.sheet.points, 'point')} to spend."

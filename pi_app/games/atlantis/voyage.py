@@ -12,6 +12,7 @@ from pi_app.games.atlantis.island import Island, PlacedPage
 from pi_app.games.atlantis.sheet import CORNERS, POINTS_PER_QUARTER, QUARTERS, Sheet, Trait
 from pi_app.games.cue import Animation
 from pi_app.games.interface import Event
+from pi_app.games.story.player_ids import PlayerId
 
 # After this many turns with no point spent and no Cornerstone newly transformed, the table asks whether to go on.
 BECALMED_AFTER = 12
@@ -46,14 +47,14 @@ class VoteKind(StrEnum):
 
 class Vote(Struct, frozen=True):
     way: VoteKind
-    agreed: tuple[int, ...]
+    agreed: tuple[PlayerId, ...]
 
 
 class Voyage(Struct, frozen=True):
     """`queue` holds those who have yet to act in `stage`, in order. `verdict` lasts until the next conflict."""
 
     crew: tuple[int, ...] = ()
-    sheets: dict[int, Sheet] = {}
+    sheets: dict[PlayerId, Sheet] = {}
     blocks_per_side: int = 0
     turn: int = 0
     captain: int = 0
@@ -65,7 +66,7 @@ class Voyage(Struct, frozen=True):
     verdict_turn: int = 0
     vote: Vote | None = None
     unlocks: int = 0
-    arrived: tuple[int, ...] = ()
+    arrived: tuple[PlayerId, ...] = ()
     calm_since: int = 0
     flourish: Animation | None = None
     history: tuple[Event, ...] = ()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from pi_app.games.attunement import amending, conflicts, cues, menus
 from pi_app.games.attunement.cards import Verdict
 from pi_app.games.attunement.commands import Amend, Redo
@@ -12,7 +14,7 @@ from pi_app.games.attunement.ref_view import RefView, ref_view
 from pi_app.games.attunement.rules.undo import take_back
 from pi_app.games.attunement.state import State
 from pi_app.games.cue import Cue
-from pi_app.games.interface import Command, Decision, Event, Game, Occasion, Result, Undone
+from pi_app.games.interface import Command, Decision, Event, Game, Occasion, OtherGames, Result, Undone
 from pi_app.games.screen import MenuPath, Screen
 
 __all__ = ["BOOKKEEPING", "GAME", "PLAY", "RULES", "Attunement", "Rule"]
@@ -52,6 +54,9 @@ class Attunement(Game[State, PlayerView]):
 
     def player_view(self, state: State, seat: int | None, now: float) -> PlayerView:
         return player_view(state, seat)
+
+    def among(self, view: PlayerView, others: OtherGames) -> PlayerView:
+        return replace(view, other_game=others.on_display)
 
     def screen(self, view: PlayerView, path: MenuPath) -> Screen | None:
         return menus.screen(view, path)

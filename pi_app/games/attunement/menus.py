@@ -8,7 +8,7 @@ from pi_app.games.attunement.commands import Declare, LeaveSeat, Withdraw
 from pi_app.games.attunement.player_view import PlayerView, SeenMove, Sitter
 from pi_app.games.interface import PASS_DIGITS, DialPass, Result
 from pi_app.games.names import name_key
-from pi_app.games.screen import MenuPath, Option, Screen, back
+from pi_app.games.screen import MenuPath, Option, Screen, Wording, back
 
 DIAL_PASS = Option("pass", "Dial my pass", goto=("pass",), meta=True)
 LEAVE_SEAT = Option("leave", "Leave the seat", goto=("leave",), meta=True)
@@ -43,6 +43,11 @@ def _empty_seat(view: PlayerView, path: MenuPath) -> Screen | None:
     title = f"Seat {view.seat}: paused" if view.paused else f"Seat {view.seat}"
     if not view.in_use:
         return Screen((title, "Not in use."), idle=True)
+    if view.other_game and not view.next_up:
+        return Screen((title, f"{view.other_game} is on the table."), (DIAL_PASS,), idle=True)
+    if view.unplayed:
+        phone = Wording(title, ("Pick a story game, which needs no ref. The map takes a ref, or a pass.",))
+        return Screen((title, "Play a story, or the map with a ref."), (DIAL_PASS,), idle=True, phone=phone)
     invitation = f"Next: {view.next_up}" if view.next_up else "Ask a ref to seat you, or use a pass."
     return Screen((title, invitation), (DIAL_PASS,), idle=True)
 

@@ -50,7 +50,11 @@ class Sitter(Struct, frozen=True):
 
 
 class PlayerView(Struct, frozen=True):
-    """`next_up` is first in the queue. A seat that is not `in_use` takes no pass, but a ref may fill it."""
+    """`next_up` is first in the queue. A seat that is not `in_use` takes no pass, but a ref may fill it.
+
+    The map is `unplayed` while it shows no sign of a ref, and players may start another game. `other_game` is the
+    title of one that is on the display.
+    """
 
     seat: int | None
     cities: tuple[str, ...]
@@ -65,6 +69,8 @@ class PlayerView(Struct, frozen=True):
     paused: bool
     in_use: bool
     next_up: str | None
+    unplayed: bool = False
+    other_game: str | None = None
 
 
 def player_view(state: State, seat: int | None) -> PlayerView:
@@ -86,6 +92,7 @@ def player_view(state: State, seat: int | None) -> PlayerView:
         paused=state.paused,
         in_use=seat is not None and seat <= state.house_rules.seats_in_use,
         next_up=next(iter(state.waiting()), None),
+        unplayed=not (state.recent_moves or state.seated or state.queue or state.house_rules.story_games == "never"),
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pi_app.games.cue import Cue
-from pi_app.games.horizon import commands, menus
+from pi_app.games.horizon import commands, lessons, menus
 from pi_app.games.horizon.events import EVENTS
 from pi_app.games.horizon.journal import journal
 from pi_app.games.horizon.rules import absence, narrating, rolling, set_up, worlds
@@ -13,7 +13,7 @@ from pi_app.games.horizon.rules.order import Context, wait_for
 from pi_app.games.horizon.state import Expedition, Step
 from pi_app.games.horizon.view import ExpeditionView, View, expedition_view, light_cue
 from pi_app.games.interface import Undone
-from pi_app.games.screen import MenuPath, Screen
+from pi_app.games.screen import Lesson, MenuPath, Screen
 from pi_app.games.story.commands import Move, Start
 from pi_app.games.story.keepsake import Keepsake
 from pi_app.games.story.rules import Rule
@@ -49,6 +49,8 @@ class Horizon(StoryGame[Expedition, ExpeditionView]):
     title = "Conquer the Horizon"
     short_title = "Horizon"
     keepsake_name = "journal"
+    character = "explorer"
+    premise = lessons.PREMISE
     sizes = range(2, 8)
     rules = dict.fromkeys(RULES, _apply_move)
     play_events = EVENTS
@@ -91,6 +93,9 @@ class Horizon(StoryGame[Expedition, ExpeditionView]):
 
     def menu(self, view: View, player: int, path: MenuPath) -> Screen | None:
         return menus.menu(view, player, path)
+
+    def lesson(self, view: View) -> Lesson:
+        return lessons.lesson(view)
 
     def lights(self, view: View) -> Cue:
         return light_cue(view.play)

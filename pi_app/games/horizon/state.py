@@ -10,6 +10,7 @@ from pi_app.games.horizon import dice
 from pi_app.games.horizon.dice import Pool, RolledDie
 from pi_app.games.horizon.roles import CharacterRole, Tag
 from pi_app.games.story.context import clockwise
+from pi_app.games.story.player_ids import PlayerId
 
 
 class Step(StrEnum):
@@ -48,7 +49,7 @@ class StatementStatus(StrEnum):
 class Statement(Struct, frozen=True):
     label: str
     world: World
-    author: int
+    author: PlayerId
     standing: StatementStatus = StatementStatus.OPEN
 
 
@@ -56,8 +57,8 @@ class Competency(Struct, frozen=True):
     """`holder` is None while it is being passed round."""
 
     label: str
-    suggester: int
-    holder: int | None = None
+    suggester: PlayerId
+    holder: PlayerId | None = None
 
 
 class Character(Struct, frozen=True):
@@ -86,12 +87,12 @@ class Claim(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 class Narration(Struct, frozen=True, omit_defaults=True):
     """One player's part in a turn. Only a Qualification is `accepted` or not."""
 
-    seat: int
+    seat: PlayerId
     label: str
     tag: Tag | None = None
     claim: Claim | None = None
     for_colony: bool = False
-    returning: tuple[int, ...] = ()
+    returning: tuple[PlayerId, ...] = ()
     roll: tuple[RolledDie, ...] = ()
     accepted: bool | None = None
 
@@ -109,8 +110,8 @@ class Narration(Struct, frozen=True, omit_defaults=True):
 
 
 class RollOff(Struct, frozen=True):
-    tied: tuple[int, ...]
-    rolls: dict[int, tuple[RolledDie, ...]] = {}
+    tied: tuple[PlayerId, ...]
+    rolls: dict[PlayerId, tuple[RolledDie, ...]] = {}
 
 
 class Turn(Struct, frozen=True):
@@ -120,7 +121,7 @@ class Turn(Struct, frozen=True):
     venture: TurnKind
     subject: str
     parts: tuple[Narration, ...]
-    passed: tuple[int, ...] = ()
+    passed: tuple[PlayerId, ...] = ()
     succeeded: bool | None = None
     resolved_at: float = 0
     roll_offs: tuple[RollOff, ...] = ()
@@ -163,7 +164,7 @@ class Discovery(Struct, frozen=True):
     """An accepted Discovery. `details` are the accepted Qualifications and Exploitations of it."""
 
     label: str
-    finder: int
+    finder: PlayerId
     way_home: bool
     cites: tuple[str, ...]
     tags: tuple[Tag, ...] = ()
@@ -192,13 +193,13 @@ class Expedition(Struct, frozen=True):
     next_narrator: int | None = None
     statements: tuple[Statement, ...] = ()
     competencies: tuple[Competency, ...] = ()
-    characters: dict[int, Character] = {}
+    characters: dict[PlayerId, Character] = {}
     stocked: Pool = ()
     supplies: Pool = ()
     turns: tuple[Turn, ...] = ()
     chart: dict[str, Discovery] = {}
     deeds: tuple[Deed, ...] = ()
-    last_home: dict[int, int] = {}
+    last_home: dict[PlayerId, int] = {}
     lying: dict[int, tuple[RolledDie, ...]] = {}
 
     @property

@@ -13,7 +13,8 @@ from pi_app.games.horizon.roles import ROLE_DESCRIPTIONS, CharacterRole, RoleDes
 from pi_app.games.horizon.rules import resolving, set_up, worlds
 from pi_app.games.horizon.rules.order import TASKS
 from pi_app.games.horizon.scoring import ClaimChecker, Score
-from pi_app.games.horizon.state import Character, Competency, Discovery, Expedition, Statement, Step, Turn
+from pi_app.games.horizon.state import Character, Competency, Discovery, Expedition, Statement, Step, Turn, World
+from pi_app.games.story.context import listed
 from pi_app.games.story.views import TaleView
 
 PLENTY_COLOUR = "#e6b450"
@@ -38,7 +39,10 @@ class PrivateView(Struct, frozen=True):
 
 
 class ExpeditionView(Struct, frozen=True):
-    """`crew` is in order of score. `turn` is the one under way, or else the last."""
+    """`crew` is in order of score. `turn` is the one under way, or else the last.
+
+    `openings` and `must_take` are those of the player who is up. `worlds_need` says what is still to be ratified.
+    """
 
     step: Step
     task: str
@@ -56,6 +60,10 @@ class ExpeditionView(Struct, frozen=True):
     prospects: ClaimChecker
     winners: tuple[int, ...]
     own: PrivateView | None
+    openings: worlds.StatementOptions | None
+    must_take: bool
+    worlds_need: str
+    shortfall: dict[World, int]
 
     def member(self, seat: int) -> Member | None:
         return next((member for member in self.crew if member.seat == seat), None)
@@ -84,7 +92,19 @@ def expedition_view(expedition: Expedition, player: int | None) -> ExpeditionVie
         prospects=ClaimChecker(expedition.discoveries, expedition.deeds),
         winners=scoring.winners(scores) if step is Step.OVER else (),
         own=None if player is None else _own(expedition, player),
+        openings=worlds.options_for(expedition, expedition.up) if step is Step.WORLDS else None,
+        must_take=step is Step.OFFER and set_up.next_offered(expedition) is None,
+        worlds_need=_worlds_need(expedition) if step is Step.WORLDS else "",
+        shortfall=worlds.shortfall(expedition),
     )
+
+
+def _worlds_need(expedition: Expedition) -> str:
+    """Such as "1 for the Old World and 2 for either"."""
+    short = worlds.shortfall(expedition)
+    either = worlds.still_to_ratify(expedition) - sum(short.values())
+    needs = [f"{count} for the {world.label}" for world, count in short.items() if count]
+    return listed([*needs, f"{either} for either World"] if either else needs)
 
 
 def _member(expedition: Expedition, seat: int, score: Score) -> Member:

@@ -28,6 +28,9 @@ box, typed words, and the lamp. The game provides the abstract methods of `Story
 
 - A player is known by their seat's number. A `Move` names the player that it is for, who is not
   always the one at the box: build menus for `view.player`, or for any of `view.voices`.
+- Give the type `player_ids.PlayerId` to each field of the play that says who did or owns something. The past
+  then stays a leaver's when a newcomer takes their seat.
+- A box shows a screen's `lines` and a phone its `Wording`, in whole sentences. `lesson` teaches each step.
 - A play stores labels, never words. Anyone may write or correct a label's words later, so look them up
   when showing them, with `view.say` or, for a box, `view.brief`. Give an option a `prompt` to let a
   phone type the words with the move.
@@ -35,7 +38,7 @@ box, typed words, and the lamp. The game provides the abstract methods of `Story
 - Every option that is not `meta` must advance the game: a script that picks any of them reaches the end.
 - The shared commands and events are in `commands` and `state`. Their tags are reserved, and so are
   the menu path "table" and the option ids that begin with it.
-- `keepsake` describes what the players keep. `players.routes.KeepsakeRoutes` serves it as a
+- `keepsake` describes what the players keep. `players.stories.routes` serves it as a
   page and a PDF, and `static/public/story/story.js` has the parts that the games' pages share.
 """
 

@@ -26,7 +26,10 @@ class Start(Command, frozen=True, tag="start"):
 
 
 class Join(Command, frozen=True, tag="join"):
+    """At a seat that someone left, it is they who return, unless this is a `newcomer`."""
+
     seat: int
+    newcomer: bool = False
 
 
 class Leave(Command, frozen=True, tag="leave"):
@@ -53,6 +56,12 @@ class PassBox(Command, frozen=True, tag="pass_box"):
     """Let one seat act for whoever is up or, with no seat, stop."""
 
     seat: int | None = None
+
+
+class Teach(Command, frozen=True, tag="teach"):
+    """Show or hide the lesson that goes with each step."""
+
+    on: bool
 
 
 class AskUndo(Command, frozen=True, tag="ask_undo"):

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, ClassVar, Generic, Protocol
 
-from pi_app.games.interface import Decision, Event, Malformed, Occasion, Outcome, Refusal
+from pi_app.games.interface import Decision, Event, LastPlayers, Malformed, Occasion, Outcome, Refusal, Role
 from pi_app.games.screen import MenuPath, Option, Screen
 from pi_app.games.story.state import Labelled, PlayT, StoryState, Tale, next_label
 from pi_app.games.story.views import TaleView
@@ -19,7 +19,11 @@ class StoryGameProtocol(Protocol):
 
     title: ClassVar[str]
     sizes: ClassVar[range]
+    premise: ClassVar[tuple[str, ...]]
+    character: ClassVar[str]
+    keepsake_name: ClassVar[str]
 
+    def keepsake_path(self, number: int | None = None) -> str: ...
     def fold(self, state: StoryState[Any], events: Iterable[Event]) -> StoryState[Any]: ...
     def begin(self, telling: RuleContext[Any], seats: tuple[int, ...], start: Any) -> None: ...
     def join(self, telling: RuleContext[Any], seat: int) -> None: ...
@@ -28,6 +32,8 @@ class StoryGameProtocol(Protocol):
     def up(self, play: Any) -> tuple[int, ...]: ...
     def over(self, play: Any) -> bool: ...
     def free_seats(self, tale: Tale[Any]) -> tuple[int, ...]: ...
+    def newcomers_seats(self, tale: Tale[Any]) -> tuple[int, ...]: ...
+    def last_players(self, state: StoryState[Any]) -> LastPlayers: ...
     def check_words(self, label: str, words: str) -> None: ...
     def beginnings(self, seats: tuple[int, ...]) -> list[Option]: ...
     def menu(self, view: TaleView[Any], player: int, path: MenuPath) -> Screen | None: ...
@@ -89,6 +95,13 @@ class RuleContext(Generic[PlayT]):
     def require_playing(self, seat: int) -> None:
         if seat not in self.tale.present:
             raise Refusal("not_playing", f"Nobody is playing at seat {seat}.")
+
+    def require_not_busy(self, seats: Iterable[int]) -> None:
+        """A seat at which someone is playing another game can be taken only by that player, or by a ref."""
+        busy, actor = self.occasion.other_games.busy, self.occasion.actor
+        seat = next((each for each in seats if each in busy and each != actor.seat), None)
+        if seat and actor.role is not Role.REF:
+            raise Refusal("seat_in_use", f"Someone is playing {busy[seat]} at seat {seat}. They must leave it first.")
 
     def require_unfinished(self) -> None:
         if self.game.over(self.play):

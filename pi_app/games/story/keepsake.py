@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from pi_app.games.screen import Link
+
+PAST_GAMES = Link("Past story games", "/public/stories")
+
 
 class Passage(Struct, frozen=True):
     """A paragraph that opens with `lead` in bold. An `aside` is a detail of the one before, indented and smaller."""

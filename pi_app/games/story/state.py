@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.games.interface import Event
+from pi_app.games.story.player_ids import former_id, renumbered
 
 PlayT = TypeVar("PlayT")
 
@@ -30,13 +31,18 @@ class Words(Struct, frozen=True):
 
 
 class Tale(Struct, Generic[PlayT], frozen=True):
-    """One game, from its start to its end. `box` is the seat that is being passed round."""
+    """One game, from its start to its end. `box` is the seat that is being passed round.
+
+    `players` are by their ids, which `player_ids` explains. `started` is the seq of the start.
+    """
 
     number: int
     play: PlayT
     players: dict[int, Player]
     words: dict[str, Words]
     box: int | None = None
+    started: int = 0
+    teaching: bool = True
 
     @property
     def present(self) -> tuple[int, ...]:
@@ -44,6 +50,11 @@ class Tale(Struct, Generic[PlayT], frozen=True):
 
     def name(self, seat: int) -> str:
         return self.players[seat].name if seat in self.players else default_name(seat)
+
+    @property
+    def given_names(self) -> dict[int, str]:
+        """The names of those present, except for any who have given none."""
+        return {seat: self.name(seat) for seat in self.present if self.name(seat) != default_name(seat)}
 
     def say(self, label: str) -> str:
         return self.words.get(label, Words()).text or label
@@ -59,7 +70,10 @@ class LastMove(Struct, frozen=True):
 
 
 class StoryState(Struct, Generic[PlayT], frozen=True):
-    """Every tale of one game. `out` is the current tale's number, and `out_since` the seq of its start or resume."""
+    """Every tale of one game. `out` is the current tale's number, and `out_since` the seq of its start or resume.
+
+    `gathered_names` were typed by the seats that wait to start. `last_moves` has each tale's, for when it is resumed.
+    """
 
     tales: tuple[Tale[PlayT], ...] = ()
     out: int | None = None
@@ -67,6 +81,8 @@ class StoryState(Struct, Generic[PlayT], frozen=True):
     gathering: tuple[int, ...] = ()
     gathered_at: int = 0
     last_move: LastMove | None = None
+    gathered_names: dict[int, str] = {}
+    last_moves: dict[int, LastMove] = {}
 
     @property
     def tale(self) -> Tale[PlayT] | None:
@@ -75,7 +91,11 @@ class StoryState(Struct, Generic[PlayT], frozen=True):
     @property
     def undoable(self) -> LastMove | None:
         """The move that an undo would take back, provided that it belongs to the current tale."""
-        return self.last_move if self.last_move and self.last_move.tale == self.out else None
+        move, tale = self.last_move, self.tale
+        if move is None or tale is None or move.tale != tale.number:
+            return None
+        # Tales are numbered in order, so only the latest can be taken back whole.
+        return None if move.seq == tale.started and tale.number < len(self.tales) else move
 
     def numbered(self, number: int) -> Tale[PlayT] | None:
         return self.tales[number - 1] if 0 < number <= len(self.tales) else None
@@ -126,8 +146,8 @@ class Started(Event, frozen=True, tag="started"):
     seq: int
 
     def apply(self, shelf: StoryState[PlayT], blank: PlayT) -> StoryState[PlayT]:
-        tale = Tale(len(shelf.tales) + 1, blank, {}, {})
-        return replace(shelf.with_tale(tale), out=tale.number, out_since=self.seq, gathering=())
+        tale = Tale(len(shelf.tales) + 1, blank, {}, {}, started=self.seq)
+        return _brought_out(shelf.with_tale(tale), tale.number, self.seq)
 
 
 class Gathered(StateEvent, frozen=True, tag="gathered"):
@@ -135,7 +155,16 @@ class Gathered(StateEvent, frozen=True, tag="gathered"):
     seq: int
 
     def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
-        return replace(shelf, gathering=self.seats, gathered_at=self.seq)
+        names = {seat: name for seat, name in shelf.gathered_names.items() if seat in self.seats}
+        return replace(shelf, gathering=self.seats, gathered_at=self.seq, gathered_names=names)
+
+
+class NamedBeforeStart(StateEvent, frozen=True, tag="named_before_start"):
+    seat: int
+    name: str
+
+    def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
+        return replace(shelf, gathered_names=shelf.gathered_names | {self.seat: self.name})
 
 
 class Moved(StateEvent, frozen=True, tag="moved"):
@@ -144,7 +173,8 @@ class Moved(StateEvent, frozen=True, tag="moved"):
     summary: str
 
     def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
-        return replace(shelf, last_move=LastMove(self.tale, self.seq, self.summary))
+        move = LastMove(self.tale, self.seq, self.summary)
+        return replace(shelf, last_move=move, last_moves=shelf.last_moves | {self.tale: move})
 
 
 class UndoAsked(StateEvent, frozen=True, tag="undo_asked"):
@@ -171,7 +201,7 @@ class Resumed(StateEvent, frozen=True, tag="resumed"):
     def apply(self, shelf: StoryState[Any]) -> StoryState[Any]:
         if shelf.numbered(self.tale) is None:
             return shelf
-        return replace(shelf, out=self.tale, out_since=self.seq, gathering=())
+        return replace(_brought_out(shelf, self.tale, self.seq), last_move=shelf.last_moves.get(self.tale))
 
 
 class SatDown(TaleEvent, frozen=True, tag="sat_down"):
@@ -190,11 +220,33 @@ class StoodUp(TaleEvent, frozen=True, tag="stood_up"):
         return _with_player(tale, self.seat, present=False)
 
 
-class Renamed(TaleEvent, frozen=True, tag="renamed"):
+class SeatHandedOver(TaleEvent, frozen=True, tag="seat_handed_over"):
+    """A leaver's seat is cleared for a newcomer. All that the leaver did stays theirs, under a new id and `name`."""
+
     seat: int
     name: str
 
     def change(self, tale: Tale[Any]) -> Tale[Any]:
+        former = former_id(self.seat, tale.players)
+        players = dict(tale.players)
+        players[former] = replace(players.pop(self.seat), name=self.name)
+        words = {
+            label: replace(words, seat=former) if words.seat == self.seat else words
+            for label, words in tale.words.items()
+        }
+        return replace(tale, play=renumbered(tale.play, self.seat, former), players=players, words=words)
+
+
+class Renamed(TaleEvent, frozen=True, tag="renamed"):
+    """`since` says whose name it is, so that it does not pass to a leaver if a newcomer's joining is undone."""
+
+    seat: int
+    name: str
+    since: int | None = None
+
+    def change(self, tale: Tale[Any]) -> Tale[Any]:
+        if self.seat in tale.players and self.since not in (None, tale.players[self.seat].since):
+            return tale
         return _with_player(tale, self.seat, name=self.name)
 
 
@@ -224,6 +276,17 @@ class BoxPassed(TaleEvent, frozen=True, tag="box_passed"):
         return replace(tale, box=self.seat)
 
 
+class TeachingSet(TaleEvent, frozen=True, tag="teaching_set"):
+    on: bool
+
+    def change(self, tale: Tale[Any]) -> Tale[Any]:
+        return replace(tale, teaching=self.on)
+
+
+def _brought_out(shelf: StoryState[PlayT], number: int, seq: int) -> StoryState[PlayT]:
+    return replace(shelf, out=number, out_since=seq, gathering=(), gathered_names={})
+
+
 def _with_player(tale: Tale[Any], seat: int, **changes: object) -> Tale[Any]:
     if seat not in tale.players:
         return tale
@@ -231,7 +294,7 @@ def _with_player(tale: Tale[Any], seat: int, **changes: object) -> Tale[Any]:
 
 
 STATE_EVENTS: tuple[type[Event], ...] = (
-    *(Started, Gathered, Moved, UndoAsked, TalePutAway, Resumed),
+    *(Started, Gathered, NamedBeforeStart, Moved, UndoAsked, TalePutAway, Resumed),
     *TaleEvent.__subclasses__(),
 )
 

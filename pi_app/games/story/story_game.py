@@ -9,13 +9,26 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from pi_app.games.cue import Cue
-from pi_app.games.interface import SEATS, Command, Decision, Event, Game, Occasion, Refusal, Role, Undone
-from pi_app.games.screen import MenuPath, Option, Screen
+from pi_app.games.interface import (
+    SEATS,
+    Command,
+    Decision,
+    Event,
+    Game,
+    LastPlayers,
+    Occasion,
+    OtherGames,
+    Refusal,
+    Role,
+    Undone,
+)
+from pi_app.games.screen import Lesson, Link, MenuPath, Option, Screen
 from pi_app.games.story import menus
-from pi_app.games.story.commands import Gather, Move, Start
+from pi_app.games.story.commands import Gather, Move, PutAway, Start
 from pi_app.games.story.context import RuleContext
-from pi_app.games.story.keepsake import Keepsake
-from pi_app.games.story.rules import BOOKKEEPING, UNDOABLE, Rule
+from pi_app.games.story.keepsake import PAST_GAMES, Keepsake
+from pi_app.games.story.player_ids import former_id
+from pi_app.games.story.rules import BOOKKEEPING, UNDOABLE, Rule, latest, starting_names
 from pi_app.games.story.rules import start as start_tale
 from pi_app.games.story.state import (
     STATE_EVENTS,
@@ -27,6 +40,7 @@ from pi_app.games.story.state import (
     StoryState,
     Tale,
     UndoAsked,
+    default_name,
 )
 from pi_app.games.story.views import PlayViewT, StoryView, TaleView, Unfinished
 
@@ -35,11 +49,14 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
     """A story game. A method that changes the game records its events on `telling`, the `RuleContext`.
 
     `short_title` fits a box after "Play ". `sizes` are the numbers of players that it takes.
-    `keepsake_name` is what the game calls its keepsake, in the address of that page.
+    `keepsake_name` is what the game calls its keepsake, in the address of that page, and `character` is what it
+    calls the one that a player plays. `premise` tells a newcomer what the game is, in three sentences.
     """
 
     short_title: ClassVar[str]
     keepsake_name: ClassVar[str] = "keepsake"
+    character: ClassVar[str] = "player"
+    premise: ClassVar[tuple[str, ...]] = ()
     sizes: ClassVar[range]
     start: ClassVar[type[Start]] = Start
     rules: ClassVar[Mapping[type[Move], Rule]]
@@ -97,6 +114,10 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
         """The ways in which gathered seats may start, the usual one first."""
         return [Option("begin", "Begin", self.start(seats))]
 
+    def lesson(self, view: TaleView[PlayViewT]) -> Lesson | None:
+        """How to take the present step, addressed to whoever is up. The display shows it too."""
+        return None
+
     def may_join(self, play: PlayT, seat: int) -> bool:
         return True
 
@@ -143,12 +164,17 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
         if actor.role is not Role.REF and not (move.asked_by and seconded):
             raise Refusal("undo_not_agreed", "One seat asks for an undo, and a second agrees.")
         telling = RuleContext(self, after, occasion)
+        if after.tale:
+            telling.require_not_busy(seat for seat in after.tale.present if self.claim(before, seat) is None)
         if after.last_move and after.last_move.asked_by:
             telling.record(UndoAsked(after.last_move.seq, None))
         if after.out == before.out:
             self.taken_back(telling, tale.play, undone)
         telling.summary = f"Undone: {undone.summary}"
         return telling.decision(undoable=False)
+
+    def undo_target(self, state: StoryState[PlayT]) -> int | None:
+        return state.undoable.seq if state.undoable else None
 
     def ref_view(self, state: StoryState[PlayT], now: float) -> StoryView[PlayViewT]:
         return self.player_view(state, None, now)
@@ -159,7 +185,28 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
             for tale in reversed(state.tales)
             if tale.number != state.out and not self.over(tale.play)
         )
-        return StoryView(seat, self._tale_view(state, seat), state.gathering, put_away)
+        return StoryView(
+            seat=seat,
+            tale=self._tale_view(state, seat),
+            gathering=state.gathering,
+            put_away=put_away,
+            premise=self.premise,
+            sizes=tuple(self.sizes),
+            typed_names=state.gathered_names,
+            names=state.gathered_names,
+            last_players=self.last_players(state),
+        )
+
+    def among(self, view: StoryView[PlayViewT], others: OtherGames) -> StoryView[PlayViewT]:
+        names = starting_names(view.gathering, view.typed_names, latest(view.last_players, others.last_players))
+        return replace(view, names=names, busy=others.busy)
+
+    def last_players(self, state: StoryState[PlayT]) -> LastPlayers:
+        tale = state.numbered(state.last_move.tale) if state.last_move else None
+        return LastPlayers(state.out_since, tale.given_names) if tale else LastPlayers()
+
+    def closing(self, state: StoryState[PlayT]) -> Command | None:
+        return PutAway() if state.tale and self.over(state.tale.play) else None
 
     def screen(self, view: StoryView[PlayViewT], path: MenuPath) -> Screen | None:
         return menus.screen(self, view, path)
@@ -169,15 +216,28 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
 
     def claim(self, state: StoryState[PlayT], seat: int | None) -> int | None:
         tale = state.tale
-        if seat in state.gathering:
+        if seat in state.gathering or (seat is None and state.gathering):
             return state.gathered_at
         if tale and seat is not None and seat in tale.present:
             return max(state.out_since, tale.players[seat].since)
         return state.out_since if tale and seat in (None, tale.box) else None
 
+    def sitter(self, state: StoryState[PlayT], seat: int) -> str | None:
+        if seat in state.gathering:
+            return state.gathered_names.get(seat) or default_name(seat)
+        tale = state.tale
+        return tale.name(seat) if tale and seat in (*tale.present, tale.box) and not self.over(tale.play) else None
+
     def invitation(self, view: StoryView[PlayViewT]) -> str:
         under_way = view.gathering or (view.tale and not view.tale.over)
         return f"{'Join' if under_way else 'Play'} {self.short_title}"
+
+    def links(self, state: StoryState[PlayT]) -> tuple[Link, ...]:
+        return (PAST_GAMES,) if state.tales else ()
+
+    def keepsake_path(self, number: int | None = None) -> str:
+        """The address of a tale's keepsake or, with no number, of the latest."""
+        return f"/public/{self.name}/{self.keepsake_name}" + (f"/{number}" if number else "")
 
     def starts_again(self, command: Command) -> bool:
         return isinstance(command, Gather)
@@ -188,6 +248,14 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
             return ()
         return tuple(seat for seat in SEATS if seat not in present and self.may_join(tale.play, seat))
 
+    def newcomers_seats(self, tale: Tale[PlayT]) -> tuple[int, ...]:
+        """The free seats that someone new may take. At a leaver's, they need room beside the leaver's character."""
+        return tuple(
+            seat
+            for seat in self.free_seats(tale)
+            if seat not in tale.players or self.may_join(tale.play, former_id(seat, tale.players))
+        )
+
     def _tale_view(self, state: StoryState[PlayT], seat: int | None) -> TaleView[PlayViewT] | None:
         if (tale := state.tale) is None:
             return None
@@ -197,7 +265,7 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
         voices: tuple[int, ...] = () if player is None else (player,)
         if seat is not None and seat == tale.box:
             player, voices = up[0] if up else player or present[0], present
-        return TaleView(
+        view = TaleView(
             number=tale.number,
             play=self.play_view(tale.play, player),
             player=player,
@@ -205,13 +273,17 @@ class StoryGame(Game[StoryState[PlayT], StoryView[PlayViewT]]):
             present=present,
             up=up,
             over=over,
-            names={each.seat: each.name for each in tale.players.values()},
+            names={known_as: each.name for known_as, each in tale.players.items()},
             words={label: words.text for label, words in tale.words.items()},
             owners={label: words.seat for label, words in tale.words.items() if words.seat},
             box=tale.box,
             free_seats=self.free_seats(tale),
             last_move=state.undoable,
+            newcomers_seats=self.newcomers_seats(tale),
+            teaching=tale.teaching,
         )
+        lesson = None if over else self.lesson(view)
+        return replace(view, lesson=lesson and menus.as_taught(lesson, view))
 
 
 def _require_may_act_for(telling: RuleContext[Any], seat: int) -> None:

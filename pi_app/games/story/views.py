@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from pi_app.games.interface import LastPlayers
+from pi_app.games.screen import Lesson
 from pi_app.games.story.state import LastMove, default_name
 
 PlayViewT = TypeVar("PlayViewT")
@@ -18,6 +20,7 @@ class TaleView(Struct, Generic[PlayViewT], frozen=True):
 
     `player` is the player that this seat acts for now. `voices` are all that it may act for: everyone, if
     its box is being passed round. `words` has every label, oldest first, with "" where nothing was typed.
+    `lesson` teaches the present step to whoever is up. With `teaching` off, it only answers "What is this?".
     """
 
     number: int
@@ -33,12 +36,19 @@ class TaleView(Struct, Generic[PlayViewT], frozen=True):
     box: int | None
     free_seats: tuple[int, ...]
     last_move: LastMove | None
+    newcomers_seats: tuple[int, ...] = ()
+    teaching: bool = True
+    lesson: Lesson | None = None
 
     def name(self, seat: int) -> str:
         return self.names.get(seat) or default_name(seat)
 
     def say(self, label: str) -> str:
         return self.words.get(label) or label
+
+    def quoted(self, label: str) -> str:
+        """For use inside a sentence."""
+        return f"“{words}”" if (words := self.words.get(label)) else label
 
     def brief(self, label: str, width: int = BOX_WIDTH) -> str:
         return shortened(self.say(label), width)
@@ -50,13 +60,27 @@ class Unfinished(Struct, frozen=True):
 
 
 class StoryView(Struct, Generic[PlayViewT], frozen=True):
-    """`gathering` are the seats waiting to start, and `put_away` the tales to resume, latest first."""
+    """`gathering` are the seats waiting to start, and `put_away` the tales to resume, latest first.
+
+    `typed_names` are those that the waiting seats gave, and `names` adds any carried over from the last game.
+    `busy` has the title of the other game that is being played at each such seat.
+    """
 
     seat: int | None
     tale: TaleView[PlayViewT] | None
     gathering: tuple[int, ...]
     put_away: tuple[Unfinished, ...]
+    premise: tuple[str, ...] = ()
+    sizes: tuple[int, ...] = ()
+    typed_names: dict[int, str] = {}
+    names: dict[int, str] = {}
+    last_players: LastPlayers = LastPlayers()
+    busy: dict[int, str] = {}
 
 
 def shortened(text: str, width: int = BOX_WIDTH) -> str:
     return text if len(text) <= width else text[: width - 2].rstrip() + ".."
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"

@@ -3,7 +3,7 @@ import io
 from pypdf import PdfReader
 
 from pi_app.games.horizon.game import GAME
-from pi_app.players.keepsake_pdf import keepsake_pdf
+from pi_app.players.stories.keepsake_pdf import keepsake_pdf
 from tests.support.expedition import HorizonTable, at_landfall
 
 

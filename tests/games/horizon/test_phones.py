@@ -1,5 +1,7 @@
 """A short game in Chromium: three phones and the shared screen."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP
@@ -10,7 +12,8 @@ MOUNTAINS = "<i>Gold</i> hills"
 def tap(phone, *labels, text=None):
     """Tap each button in turn, once the screen before it has gone. Any text goes with the last."""
     for at, label in enumerate(labels, 1):
-        button, menu = phone.get_by_role("button", name=label, exact=True), phone.locator(".menu")
+        menu = phone.locator(".menu")
+        button = menu.get_by_role("button", name=re.compile(f"^{re.escape(label)}".replace("/", r"\/"))).first
         expect(button).to_be_enabled()
         if text and at == len(labels):
             menu.locator("input").fill(text)
@@ -20,13 +23,14 @@ def tap(phone, *labels, text=None):
 
 
 def build_worlds(laura, seth, ben):
+    fact, rumour = "Add a fact about the Old World", "Add a rumour about the New World"
     for writer, ratifier, world, text in (
-        (laura, seth, "Old", "The queen is missing"),
-        (ben, laura, "Old", "Salt is dear"),
-        (seth, ben, "New", "Rivers run uphill"),
-        (laura, seth, "New", "Nobody writes home"),
+        (laura, seth, fact, "The queen is missing"),
+        (ben, laura, fact, "Salt is dear"),
+        (seth, ben, rumour, "Rivers run uphill"),
+        (laura, seth, rumour, "Nobody writes home"),
     ):
-        tap(writer, f"Write: {world} World", text=text)
+        tap(writer, world, text=text)
         tap(ratifier, "Ratify...", text)
 
 
@@ -38,8 +42,8 @@ def finish_set_up(laura, seth, ben):
         tap(suggester, "Suggest it", text="Cartography" if taker is laura else None)
         tap(taker, "Take it")
     for phone in (seth, ben, laura):
-        tap(phone, "Done")
-    tap(seth, "Other Supplies...", "Count our own dice", "0", "0", "0", "0", "0", "4")
+        tap(phone, "I have said it")
+    tap(seth, "A shorter or longer game", "Count our own dice", "0", "0", "0", "0", "0", "4")
 
 
 def test_three_phones_play_a_short_game_through_a_restart_in_mid_turn(served, visit):
@@ -70,22 +74,22 @@ def test_three_phones_play_a_short_game_through_a_restart_in_mid_turn(served, vi
 
     tap(laura, "Qualify")
     tap(laura, "Enter real dice", "5")
-    tap(seth, "Reject: 4", "Accept: 9")
+    tap(seth, "Reject", "Accept")
     expect(screen.locator(".chart .place text")).to_have_text(["<i>Gold</i>", "hills"])
     expect(laura.get_by_label("Your Discoveries")).to_contain_text(MOUNTAINS)
     expect(screen.get_by_label("Supplies")).to_contain_text("could be the last")
 
-    tap(laura, "Exploit", f"* {MOUNTAINS}", "Take the profit", "Roll for me")
+    tap(laura, "Exploit", MOUNTAINS, "Take the profit", "Roll for me")
     tap(seth, "Pass")
     tap(ben, "Pass")
-    tap(laura, "No more dice", "Seek the way home", "Only me", "+1 die: cite a Discovery", MOUNTAINS, "Roll for me")
+    tap(laura, "No more dice", "Seek the way home", "Only me", "Add a die for a Discovery", MOUNTAINS, "Roll for me")
     tap(seth, "Pass")
     tap(ben, "Pass")
 
     expect(screen.locator(".headline")).to_contain_text("Laura wins")
     expect(screen.locator(".chart .trail")).to_have_count(1)
     expect(laura.get_by_label("Your score")).to_contain_text("6 points")
-    laura.get_by_role("link", name="The expedition's journal").click()
+    laura.get_by_role("link", name="Read the journal, and keep it").click()
     expect(laura.locator("main")).to_contain_text("Laura, the Merchant, scores 6, and wins.")
     pdf = laura.get_by_role("link", name="PDF").get_attribute("href")
     assert served.get(pdf, None).body.startswith(b"%PDF")

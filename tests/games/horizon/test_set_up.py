@@ -29,7 +29,7 @@ def test_each_world_needs_two_ratified_statements():
 def test_there_must_be_more_ratified_statements_than_players():
     game = HorizonTable(5)
     write_and_ratify(game, "old", "old", "new", "new", "new")
-    assert "1 more to ratify" in game.shown().lines
+    assert "Ratify any 1" in game.shown().lines
 
     write_and_ratify(game, "old")
     assert game.play.step is Step.ROLE

@@ -4,10 +4,14 @@ from random import Random
 
 from pi_app.games.attunement.game import GAME as MAP
 from pi_app.games.interface import SEATS
+from pi_app.service.opening import open_table
+from pi_app.simulator.bots import atlantis, horizon
 from pi_app.table.journal import Journal
 from pi_app.table.seats import Seats
 from pi_app.table.table import Table
-from tests.support.tables import command
+from tests.support.tables import FakeTime, command
+
+BOTS = {"atlantis": atlantis.choose, "horizon": horizon.choose}
 
 
 class StoryTable:
@@ -25,7 +29,7 @@ class StoryTable:
         return self.table.snapshot.state(self.game)
 
     def do(self, do, **fields):
-        return command(self.table, do, game=self.game.name, **fields)
+        return command(self.table, do, **{"game": self.game.name} | fields)
 
     def shown(self, seat):
         return self.seats.port(seat, "box").shown()
@@ -55,6 +59,37 @@ class StoryTable:
                     assert presses < most, "the game does not end"
             assert presses > before, "nobody can move"
         return presses
+
+
+class EveningTable(StoryTable):
+    """All three games, and a clock that a test can move. `game` is the one that commands go to."""
+
+    def __init__(self, game):
+        self.time = FakeTime()
+        super().__init__(game)
+
+    def restart(self):
+        self.table = open_table(self.journal, None, self.time.clock(), Random(0))
+        self.seats = Seats(self.table)
+
+    def play_on(self, moves, rng):
+        """Let the bots make so many moves."""
+        until = self.table.snapshot.seq + moves
+        while self.table.snapshot.seq < until:
+            seat = self.game.up(self.state.tale.play)[0]
+            self.press(seat, BOTS[self.game.name](self.shown(seat), rng))
+
+    def finish(self):
+        """End the game soon: a voyage by agreement, and an expedition by stocking few dice."""
+        seats, rng = self.state.tale.present, Random(0)
+        while not self.shown(seats[0]).over:
+            seat = self.game.up(self.state.tale.play)[0]
+            if "stuck" in self.ids(seat):
+                self.press(seat, "stuck", "end")
+            elif "stock:usual" in self.ids(seat):
+                self.do("stock", seat=seat, dice=[6, 8])
+            else:
+                self.play_on(1, rng)
 
 
 def scripted(pick):

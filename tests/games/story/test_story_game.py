@@ -246,7 +246,7 @@ def test_two_groups_put_their_games_away_and_resume_them(story):
 
     assert story.lamps() == [2]
     assert Room(story.table).cue().gauge.share == 1 / 6
-    assert story.do("undo")["code"] == "nothing_to_undo"
+    assert story.do("undo")["summary"] == "Undone: Ana tells"
 
 
 def test_undoing_a_start_leaves_the_earlier_game_as_it_was(story):

@@ -11,7 +11,7 @@ from pi_app.games.atlantis.view import MenuContext, VoyageView
 from pi_app.games.atlantis.voyage import Stage
 from pi_app.games.screen import MenuPath, Screen
 from pi_app.games.story.questions import Choice, Question, follow
-from pi_app.games.story.views import TaleView
+from pi_app.games.story.views import TaleView, counted
 
 QUESTIONS: dict[Stage, Callable[[MenuContext], Question]] = {
     Stage.PREPARING: turns.prepare,
@@ -30,10 +30,14 @@ QUESTIONS: dict[Stage, Callable[[MenuContext], Question]] = {
 
 def screen(tale: TaleView[VoyageView], seat: int, path: MenuPath) -> Screen | None:
     context = MenuContext(tale, seat)
-    menu = QUESTIONS[tale.play.stage](context) if seat in tale.up else reports.waiting(context)
-    return follow(
-        Question(menu.lines, [*menu.choices, *reports.side_choices(context), *_pay_from_choices(context)]), path
+    menu = (
+        replace(QUESTIONS[tale.play.stage](context), lesson=tale.lesson)
+        if seat in tale.up
+        else reports.waiting(context)
     )
+    choices = [*menu.choices, *reports.side_choices(context), *_pay_from_choices(context)]
+    step = tale.play.stage, context.voyage.turn, len(context.sheet.corners), len(context.sheet.globe)
+    return follow(replace(menu, choices=choices), path, topic=" ".join(map(str, step)))
 
 
 def _pay_from_choices(context: MenuContext) -> list[Choice]:
@@ -48,10 +52,17 @@ def _pay_from_choices(context: MenuContext) -> list[Choice]:
 
     def paying(number: int) -> Question:
         menu = QUESTIONS[stage](replace(context, quarter=number))
-        return Question([f"Paying from Q{number}", *menu.lines], menu.choices)
+        phone = [*menu.phone, f"You are paying from quarter {number} first."]
+        return Question([f"Paying from Q{number}", *menu.lines], menu.choices, phone, context.tale.lesson)
 
     choices = [
-        Choice(f"q{number}", f"Q{number}: {quarter.points} left", partial(paying, number))
+        Choice(
+            f"q{number}",
+            f"Q{number}: {quarter.points} left",
+            partial(paying, number),
+            phone=f"Quarter {number}: {context.tale.say(quarter.label)}",
+            note=f"{counted(quarter.points, 'point')} left",
+        )
         for number, quarter in quarters.items()
     ]
     return [Choice("pay", "Pay from...", lambda: Question(["Spend first from which quarter?"], choices), meta=True)]

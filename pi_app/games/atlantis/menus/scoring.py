@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from pi_app.games.atlantis import commands
 from pi_app.games.atlantis.island import PlacedPage
-from pi_app.games.atlantis.sheet import CORNERS, MAX_TRAIT_VALUE, Trait, neighbours
+from pi_app.games.atlantis.sheet import CORNERS, MAX_TRAIT_VALUE, Cornerstone, Trait, neighbours
 from pi_app.games.atlantis.view import MenuContext
 from pi_app.games.story.commands import Move
 from pi_app.games.story.questions import Choice, Question
+from pi_app.games.story.views import counted
+
+BUY = "Buy a trait: choose its value and page..."
 
 
 class TraitPlan(NamedTuple):
-    """A trait ready for a page. `worth` counts its Cornerstone, and `move` takes the page's label."""
+    """A trait ready for a page. `worth` counts its Cornerstone, and `move` takes the page's label.
+
+    `label` names it on a box and `phone` on a phone, where `verb` says what is done with it.
+    """
 
     id: str
     label: str
+    phone: str
+    verb: str
     worth: int
     cost: int
     move: Callable[[str], Move]
@@ -28,10 +37,12 @@ def traits(context: MenuContext) -> Question:
     applies = _best_first(_applies(context))
     rewrites = _best_first(_rewrites(context))
     values = range(min(MAX_TRAIT_VALUE, context.sheet.points), 0, -1) if context.sheet.blank_blocks else range(0)
+    apply = partial(_plans, context, "Apply which?", "Which trait do you use?", applies)
+    rewrite = partial(_plans, context, "Rewrite which?", "Which trait do you give new words?", rewrites)
     branches = [
-        Choice("apply", "Apply a trait...", partial(_plans, context, "Apply which?", applies)) if applies else None,
-        Choice("buy", "Buy a trait...", partial(_values, context, values)) if values else None,
-        Choice("rewrite", "Rewrite one...", partial(_plans, context, "Rewrite which?", rewrites)) if rewrites else None,
+        Choice("apply", "Apply a trait...", apply, phone="Use one of my traits...") if applies else None,
+        Choice("buy", "Buy a trait...", partial(_values, context, values), phone=BUY) if values else None,
+        Choice("rewrite", "Rewrite one...", rewrite, phone="Rewrite a trait, for 1 more...") if rewrites else None,
     ]
     choices = [branch for branch in branches if branch]
     pass_ = Choice("pass", "Pass", commands.Pass(seat=context.seat))
@@ -44,7 +55,7 @@ def traits(context: MenuContext) -> Question:
         choices = [_default_choice(context, plan, f"Buy +{plan.cost}"), *choices, pass_]
     else:
         choices = [pass_, *choices]
-    return Question(_heading(context, "Traits"), choices)
+    return _scoring(context, "Traits", "How do you try to get your way?", choices)
 
 
 def taps(context: MenuContext) -> Question:
@@ -54,20 +65,23 @@ def taps(context: MenuContext) -> Question:
             f"tap:{number}",
             f"Tap {context.tale.brief(quarter.label)}: {_score_and_cost(quarter.blank_rows, 1)}",
             commands.Tap(number, seat=context.seat),
+            phone=f"Tap {context.tale.quoted(quarter.label)}",
+            note=_in_words(quarter.blank_rows, 1),
         )
         for number, quarter in quarters
         if quarter.blank_rows
     ]
     would_win = 0 < _shortfall(context) <= quarters[0][1].blank_rows
     choices.insert(len(choices) if would_win else 0, Choice("pass", "Do not tap", commands.Pass(seat=context.seat)))
-    return Question(_heading(context, "Taps"), choices)
+    return _scoring(context, "Taps", "One last push: do you tap your Globe?", choices)
 
 
-def _heading(context: MenuContext, stage: str) -> list[str]:
+def _scoring(context: MenuContext, stage: str, heading: str, choices: list[Choice]) -> Question:
     """The heading takes two of a box's four rows, leaving two for the default choice with its score and cost."""
     group = context.voyage.group_of(context.seat)
     assert group
-    return [f"{stage}: {group.total}, need {group.target}", context.points_line(group)]
+    lines = [f"{stage}: {group.total}, need {group.target}", context.points_line(group)]
+    return Question(lines, choices, [heading, context.standing(group)])
 
 
 def _shortfall(context: MenuContext) -> int:
@@ -79,83 +93,119 @@ def _score_and_cost(score: int, cost: int) -> str:
     return f"scores {score}, {f'costs {cost}' if cost else 'free'}"
 
 
+def _in_words(score: int, cost: int) -> str:
+    return f"Scores {score}. " + (f"Costs {counted(cost, 'point')}." if cost else "Free.")
+
+
 def _best_first(plans: Iterator[TraitPlan]) -> list[TraitPlan]:
     return sorted(plans, key=lambda plan: -plan.worth)
 
 
-def _off_each_end(context: MenuContext, trait: Trait) -> Iterator[tuple[int, str, int]]:
-    """Each corner that a trait may be used off, with that Cornerstone's name and value."""
-    for end in context.sheet.ends(trait):
-        cornerstone = context.sheet.corners[end]
-        yield end, context.tale.brief(cornerstone.label), cornerstone.value
+def _off_each_end(context: MenuContext, trait: Trait) -> Iterator[tuple[int, Cornerstone]]:
+    """Each corner that a trait may be used off, with its Cornerstone."""
+    return ((end, context.sheet.corners[end]) for end in context.sheet.ends(trait))
+
+
+def _names(context: MenuContext, trait: Trait, stone: Cornerstone) -> tuple[str, str]:
+    """A trait with its Cornerstone, for a box and for a phone."""
+    return (
+        f"{context.tale.brief(trait.label)} ({context.tale.brief(stone.label)})",
+        f"{context.in_full(trait.label, trait.value)} ({context.in_full(stone.label, stone.value)})",
+    )
 
 
 def _applies(context: MenuContext) -> Iterator[TraitPlan]:
     for trait in context.voyage.unused_traits(context.seat):
-        for end, name, bonus in _off_each_end(context, trait):
+        for end, stone in _off_each_end(context, trait):
             move = partial(commands.ApplyTrait, trait.label, off=end, seat=context.seat)
-            yield TraitPlan(
-                f"{trait.label}:{end}", f"{context.tale.brief(trait.label)} ({name})", trait.value + bonus, 0, move
-            )
+            label, phone = _names(context, trait, stone)
+            yield TraitPlan(f"{trait.label}:{end}", label, phone, f"Use {phone}", trait.value + stone.value, 0, move)
 
 
 def _rewrites(context: MenuContext) -> Iterator[TraitPlan]:
     for trait in context.voyage.unused_traits(context.seat):
         if trait.value > context.sheet.points:
             continue
-        for end, name, bonus in _off_each_end(context, trait):
+        for end, stone in _off_each_end(context, trait):
             move = partial(commands.RewriteTrait, trait.label, off=end, seat=context.seat, quarter=context.quarter)
-            label = f"{context.tale.brief(trait.label)} ({name}) to +{trait.value + 1}"
-            yield TraitPlan(f"{trait.label}:{end}", label, trait.value + 1 + bonus, trait.value, move)
+            label, phone = _names(context, trait, stone)
+            value = trait.value + 1
+            verb = f"Rewrite {phone} as a +{value} trait, and use it"
+            yield TraitPlan(
+                f"{trait.label}:{end}", f"{label} to +{value}", phone, verb, value + stone.value, trait.value, move
+            )
 
 
 def _buys(context: MenuContext, value: int) -> Iterator[TraitPlan]:
-    names = {corner: context.tale.brief(each.label) for corner, each in context.sheet.corners.items()}
+    stones, brief = context.sheet.corners, context.tale.brief
     for corner in CORNERS:
         for toward in neighbours(corner):
             if (block := context.sheet.next_block(corner, toward)) is None:
                 continue
             # The last block of a side is reached from both ends, so each end offers it once.
-            joins = len(context.sheet.ends(Trait("", value, corner, block))) > 1
+            way = "joining" if len(context.sheet.ends(Trait("", value, corner, block))) > 1 else "toward"
             move = partial(
                 commands.BuyTrait, value, corner, toward, off=corner, seat=context.seat, quarter=context.quarter
             )
-            label = f"{names[corner]} ({'joining' if joins else 'toward'} {names[toward]})"
-            yield TraitPlan(f"{corner}:{toward}", label, value + context.sheet.corners[corner].value, value, move)
+            stone, other = stones[corner], stones[toward].label
+            name = context.in_full(stone.label, stone.value)
+            yield TraitPlan(
+                f"{corner}:{toward}",
+                f"{brief(stone.label)} ({way} {brief(other)})",
+                f"{name}, on the side {way} {context.tale.quoted(other)}",
+                f"Buy a +{value} trait under {name}, and use it",
+                value + stone.value,
+                value,
+                move,
+            )
 
 
 def _values(context: MenuContext, values: range) -> Question:
-    page = context.voyage.free_pages[0]
+    page, points = context.voyage.free_pages[0], counted(context.sheet.points, "point")
     choices = []
     for value in values:
         plans = _best_first(_buys(context, value))
-        label = f"+{value}: {_score_and_cost(plans[0].worth + page.value, value)}"
-        choices.append(Choice(f"+{value}", label, partial(_plans, context, f"Build +{value} off", plans)))
-    return Question(["Buy at what value?", f"{context.sheet.points} points"], choices)
+        score = plans[0].worth + page.value
+        under = partial(_plans, context, f"Build +{value} off", "Which Cornerstone does it belong under?", plans)
+        label = f"+{value}: {_score_and_cost(score, value)}"
+        choices.append(Choice(f"+{value}", label, under, phone=f"A +{value} trait", note=_in_words(score, value)))
+    phone = ["How strong is the new trait?", f"You have {points}, and they never come back."]
+    return Question(["Buy at what value?", points], choices, phone)
 
 
-def _plans(context: MenuContext, question: str, plans: Sequence[TraitPlan]) -> Question:
+def _plans(context: MenuContext, question: str, heading: str, plans: Sequence[TraitPlan]) -> Question:
     """Choose a trait, then a page. Until the page is chosen, the scores shown assume the best page."""
     pages = context.voyage.free_pages
 
     def choose_page(plan: TraitPlan) -> Question:
-        return Question([f"{plan.label} on"], [_option(context, page.label, "", plan, page) for page in pages])
+        choices = [_option(context, page.label, "", plan, page) for page in pages]
+        return Question([f"{plan.label} on"], choices, [f"{plan.verb} on which page?"], context.tale.lesson)
 
     choices = [
         Choice(
             plan.id,
             f"{plan.label}: {_score_and_cost(plan.worth + pages[0].value, plan.cost)}",
             partial(choose_page, plan),
+            phone=plan.phone,
+            note=_in_words(plan.worth + pages[0].value, plan.cost),
         )
         for plan in plans
     ]
-    return Question([question], choices)
+    return Question([question], choices, [heading])
 
 
 def _default_choice(context: MenuContext, plan: TraitPlan, verb: str) -> Choice:
-    return _option(context, "best", f"{verb} on ", plan, context.voyage.free_pages[0])
+    choice = _option(context, "best", f"{verb} on ", plan, context.voyage.free_pages[0])
+    return replace(choice, phone=f"{plan.verb} on {choice.phone}")
 
 
 def _option(context: MenuContext, option: str, verb: str, plan: TraitPlan, page: PlacedPage) -> Choice:
-    label = f"{verb}{context.tale.brief(page.label)}: {_score_and_cost(plan.worth + page.value, plan.cost)}"
-    return Choice(option, label, plan.move(page.label), prompt="The trait" if plan.cost else None)
+    score = plan.worth + page.value
+    return Choice(
+        option,
+        f"{verb}{context.tale.brief(page.label)}: {_score_and_cost(score, plan.cost)}",
+        plan.move(page.label),
+        prompt="The new trait" if plan.cost else None,
+        phone=context.in_full(page.label, page.value),
+        note=_in_words(score, plan.cost),
+    )

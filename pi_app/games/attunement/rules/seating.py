@@ -36,7 +36,7 @@ def seat_character(ruling: Ruling, command: SeatCharacter) -> None:
 def sit(ruling: Ruling, command: Sit) -> None:
     ruling.require_open_map()
     state, seat, name = ruling.state, command.seat, _active(ruling, command.character)
-    free, queue = state.free_seats(ruling.occasion.other_games_seats), state.waiting()
+    free, queue = state.free_seats(ruling.occasion.other_games.seats), state.waiting()
     if sitter := state.sitters().get(seat):
         raise Stale("seat_taken", f"{sitter} is at seat {seat}.")
     if seat not in free:

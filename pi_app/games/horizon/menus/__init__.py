@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pi_app.games.horizon.menus import reports, rolls, set_up, turns
@@ -32,7 +33,7 @@ def menu(view: View, player: int, path: MenuPath) -> Screen | None:
     if view.over:
         question = reports.result(context)
     elif player in view.up:
-        question = QUESTIONS[view.play.step](context)
+        question = replace(QUESTIONS[view.play.step](context), lesson=view.lesson)
     else:
         question = reports.waiting(context)
     choices = list(question.choices)
@@ -40,4 +41,5 @@ def menu(view: View, player: int, path: MenuPath) -> Screen | None:
         choices.append(Choice("sheet", "My sheet", partial(reports.sheet, context, member), meta=True))
     if view.play.statements:
         choices.append(Choice("so-far", "The story so far", partial(reports.so_far, context), meta=True))
-    return follow(Question(question.lines, choices), path)
+    topic = f"{view.play.step} {view.play.turn.number if view.play.turn else 0}"
+    return follow(replace(question, choices=choices), path, topic)

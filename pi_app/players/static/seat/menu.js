@@ -9,6 +9,13 @@ import { usePress } from "./press.js";
 // Choices with labels this short, such as letters and die faces, are laid out as a keypad.
 const SHORT_LABEL = 3;
 const LONGEST_TEXT = 500;
+const LONGEST_NAME = 20;
+
+/**
+ * Whether a choice takes the player's name. See NAME_PROMPT in games/story/lobby.py.
+ * @param {Option | undefined} option
+ */
+const takesName = (option) => Boolean(option?.prompt?.startsWith("Your own name"));
 
 /** @param {Option} option */
 const labelOf = (option) => option.phone ?? option.label;
@@ -26,16 +33,30 @@ const Lesson = ({ lesson: { aloud, cost, example, about } }) =>
       ${about.map((paragraph) => html`<p>${paragraph}</p>`)}
     </details>`}`;
 
+/** @type {(value: string, type: (text: string) => void, attributes: object) => unknown} */
+const field = (value, type, attributes) =>
+  html`<input
+    value=${value}
+    autocomplete="off"
+    onInput=${(/** @type {{target: HTMLInputElement}} */ event) => type(event.target.value)}
+    ...${attributes}
+  />`;
+const nameField = { maxlength: LONGEST_NAME, autocapitalize: "words" };
+
 /** @param {{url: string, shown: Shown, stale: boolean}} props */
 export function Menu({ url, shown, stale }) {
   const wording = shown.phone;
-  const options = shown.options.filter((option) => !option.box_only);
+  const naming = shown.options.find((option) => option.urgent && takesName(option));
+  const options = shown.options.filter((option) => !option.box_only && option !== naming);
   const asking = options.filter((option) => option.prompt);
   const prompt = asking[0]?.prompt ?? "";
   const drafts = useDrafts(wording?.topic ?? "", prompt);
   const { press, settled, sending, error, dismiss } = usePress(url, shown);
   const [doubted, setDoubted] = useState(/** @type {{option: Option, revision: number} | null} */ (null));
   const doubt = doubted?.revision === shown.revision ? doubted.option : null;
+  // A name belongs to no one step, so it is kept apart from the drafts.
+  const [name, setName] = useState("");
+  const [afterName, setAfterName] = useState("");
   const menu = useRef(/** @type {HTMLElement | null} */ (null));
 
   // A choice low on a long screen must not leave the next question, or another seat's, out of sight above.
@@ -48,17 +69,37 @@ export function Menu({ url, shown, stale }) {
   /** @param {Option} option */
   function send(option) {
     setDoubted(null);
+    if (takesName(option)) return sendName(option);
     const text = option.prompt ? drafts.text.trim() : "";
     const ends = !option.keeps_words && !option.meta;
     press(option, text, drafts.spend({ all: ends, current: Boolean(option.prompt) }));
   }
 
+  /**
+   * @param {Option} option
+   * @param {string} next The id of a choice to make once the name is stored.
+   */
+  function sendName(option, next = "") {
+    press(option, name.trim(), (counted) => {
+      if (!counted) return;
+      setName("");
+      setAfterName(next);
+    });
+  }
+
   /** @param {Option} option */
   function choose(option) {
     const loses = !option.keeps_words && !option.meta && drafts.unused(option.prompt);
-    if (loses) setDoubted({ option, revision: shown.revision });
+    if (naming && name.trim()) sendName(naming, option.id);
+    else if (loses) setDoubted({ option, revision: shown.revision });
     else send(option);
   }
+
+  useLayoutEffect(() => {
+    const option = options.find(({ id }) => id === afterName);
+    setAfterName("");
+    if (option) choose(option);
+  }, [afterName]);
 
   const disabled = !settled || sending || stale;
   /** @type {(option: Option, look: string) => unknown} */
@@ -72,6 +113,14 @@ export function Menu({ url, shown, stale }) {
     >
       ${labelOf(option)}${option.note && html`<small>${option.note}</small>`}
     </button>`;
+  /** @param {boolean} primary */
+  const links = (primary) =>
+    (wording?.links ?? [])
+      .filter((link) => Boolean(link.primary) === primary)
+      .map(
+        ({ label, path }) =>
+          html`<a class="button ${primary ? "primary" : "plain"}" href="${path}?back=${location.pathname}">${label}</a>`,
+      );
   const urgent = options.filter((option) => option.urgent);
   // A choice that takes the typed words belongs under them, even if it does not advance play.
   const main = options.filter((option) => !option.urgent && (!option.meta || option.prompt));
@@ -101,23 +150,30 @@ export function Menu({ url, shown, stale }) {
       <div class="row">${urgent.map((option, at) => button(option, at || urgent.length < 2 ? "" : "primary"))}</div>
     </div>`}
     <div class="lines" aria-live="polite">${lines.map((line) => html`<p>${line}</p>`)}</div>
+    ${naming &&
+    html`<form
+      class="naming"
+      onSubmit=${(/** @type {Event} */ event) => {
+        event.preventDefault();
+        sendName(naming);
+      }}
+    >
+      <label>${naming.note}${field(name, setName, { ...nameField, placeholder: "Your name" })}</label>
+      <button data-option=${naming.id} disabled=${sending || stale}>${labelOf(naming)}</button>
+    </form>`}
     ${wording?.lesson && html`<${Lesson} lesson=${wording.lesson} />`}
     ${prompt &&
     html`<label>
       ${prompt}${asking.every((option) => option.needs_text) ? "" : " (optional)"}
-      <input
-        value=${drafts.text}
-        maxlength=${LONGEST_TEXT}
-        autocomplete="off"
-        onInput=${(/** @type {{target: HTMLInputElement}} */ event) => drafts.type(event.target.value)}
-        onKeyDown=${enter}
-      />
+      ${takesName(asking[0])
+        ? field(name, setName, { ...nameField, onKeyDown: enter })
+        : field(drafts.text, drafts.type, { maxlength: LONGEST_TEXT, onKeyDown: enter })}
     </label>`}
     <div class=${keypad ? "keypad" : "stack"}>
       ${main.map((option, at) => button(option, shown.lamp && at === 0 && !keypad ? "primary" : ""))}
     </div>
-    ${wording?.links?.map((link) => html`<a class="button" href=${link.path}>${link.label}</a>`)}
-    <div class="row wrap">${others.map((option) => button(option, "plain"))}</div>
+    ${links(true)}
+    <div class="row wrap">${others.map((option) => button(option, main.length ? "plain" : ""))}${links(false)}</div>
     ${doubt &&
     html`<div class="ask notice stack" role="alertdialog" aria-label="Your words are not sent">
       <p>You typed “${drafts.unused(doubt.prompt)}”, but “${labelOf(doubt)}” does not use those words.</p>

@@ -8,7 +8,7 @@ import { useEffect, useLayoutEffect, useState } from "../public/ui.js";
  *   needs_text?: boolean, urgent?: boolean, box_only?: boolean, keeps_words?: boolean}} Option
  * @typedef {{aloud?: string, cost?: string, example?: string, about?: string[]}} Lesson
  * @typedef {{heading: string, details?: string[], lesson?: Lesson, alert?: string, topic?: string,
- *   links?: {label: string, path: string}[]}} Wording
+ *   links?: {label: string, path: string, primary?: boolean}[]}} Wording
  * @typedef {{revision: number, lines: string[], options: Option[], lamp: boolean, phone?: Wording,
  *   answered?: number}} Shown
  */

@@ -1,5 +1,7 @@
 // The shared screen: the island, the conflict, the crew, and whom the table is waiting for.
-import { UndoQuestion, Who, nameOf, ofTale, say } from "../story/story.js";
+import { Instruction, KeepsakeCode, storyDisplay } from "../story/display.js";
+import { Fitted } from "../story/fitted.js";
+import { UndoQuestion, Who, nameOf, say } from "../story/story.js";
 import { addStylesheet, html, plural } from "../ui.js";
 import { Conflict, Island, IslandKey, chronicleAddress, names } from "./parts.js";
 
@@ -12,7 +14,8 @@ function headline(tale) {
   const { voyage, doing } = tale.play;
   if (tale.over) return voyage.arrived.length ? `${names(tale, voyage.arrived)} reached Atlantis` : "The voyage is over";
   const proposal = voyage.vote ? `: ${PROPOSALS[voyage.vote.way]}?` : "";
-  return `${names(tale, tale.up)} to ${doing}${proposal}`;
+  const who = tale.up.length > ROOMY && tale.up.length === voyage.crew.length ? "Everyone" : names(tale, tale.up);
+  return `${who} to ${doing}${proposal}`;
 }
 
 function Course({ play }) {
@@ -48,8 +51,8 @@ function Epilogues({ tale }) {
   const { arrived } = tale.play.voyage;
   const told = Object.keys(tale.words).filter((label) => label.startsWith("Epilogue"));
   return html`<section class="stack">
-    ${tale.over && html`<a class="button primary" href=${chronicleAddress(tale)}>Read the chronicle</a>`}
-    <h3>Epilogues, latest first</h3>
+    ${tale.over && html`<${KeepsakeCode} address=${chronicleAddress(tale)} name="chronicle" />`}
+    ${told.length > 0 && html`<h3>Epilogues, latest first</h3>`}
     ${told.reverse().map((label) => {
       const seat = tale.owners[label];
       return html`<article class="panel" key=${label}>
@@ -61,12 +64,9 @@ function Epilogues({ tale }) {
 }
 
 function Lull({ tale }) {
-  const { stage, voyage } = tale.play;
-  const words =
-    stage === "preparing"
-      ? "Each traveller places four Cornerstones, and tells the table where they claim to be going."
-      : `${nameOf(tale, voyage.captain)} is Captain, and may add a page to the island, then lead the scene to a conflict.`;
-  return html`<p class="spoken quiet">${words}</p>`;
+  const about = tale.teaching ? (tale.lesson?.about ?? []) : [];
+  return html`<p class="spoken">${nameOf(tale, tale.play.voyage.captain)} is Captain.</p>
+    ${about.map((paragraph) => html`<p class="quiet">${paragraph}</p>`)}`;
 }
 
 function VoyageDisplay({ tale, title }) {
@@ -78,15 +78,16 @@ function VoyageDisplay({ tale, title }) {
       <p class="headline" aria-live="polite">${headline(tale)}</p>
       <${Course} play=${tale.play} />
     </header>
+    <${Instruction} tale=${tale} />
     <div class="chart"><${Island} tale=${tale} />${!ended && html`<${IslandKey} />`}</div>
-    <aside class="stack">
+    <${Fitted} name="story" label="The story">
       <${UndoQuestion} tale=${tale} />
       ${tale.play.becalmed && html`<p class="panel">Becalmed. Play on, or all agree to drift or to end.</p>`}
       <${Story} tale=${tale} />
       ${!tale.over && tale.last_move && html`<p class="quiet last-move">Last move: ${tale.last_move.summary}</p>`}
-    </aside>
+    <//>
     <ul class="crew">${voyage.crew.map((seat) => html`<${Sailor} key=${seat} tale=${tale} seat=${seat} />`)}</ul>
   </main>`;
 }
 
-export default ofTale(VoyageDisplay);
+export default storyDisplay(VoyageDisplay);

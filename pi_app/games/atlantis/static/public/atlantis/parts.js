@@ -10,11 +10,18 @@ const FEWEST_ROWS = 2;
 export const names = (tale, seats) => new Intl.ListFormat("en-GB").format(seats.map((seat) => nameOf(tale, seat)));
 export const chronicleAddress = (tale) => `/public/atlantis/chronicle/${tale.number}`;
 
-// The words of a page or a Cornerstone, with its value circled. More than `letters` a line are written smaller.
-export function Written({ tale, label, value, letters = 9 }) {
+// The width of a word as it is written, in ems. Phones have different fonts, so counting letters will not do.
+const pen = document.createElement("canvas").getContext("2d");
+function widthOf(word) {
+  pen.font = `italic 600 100px ${getComputedStyle(document.documentElement).getPropertyValue("--serif")}`;
+  return pen.measureText(word).width / 100;
+}
+
+// The words of a page or a Cornerstone, with its value circled. They shrink until the longest fits in `room` ems.
+export function Written({ tale, label, value, room = 4.9 }) {
   const words = say(tale, label);
-  const longestWord = Math.max(...words.split(" ").map((word) => word.length));
-  const size = Math.max(0.55, Math.min(1, letters / longestWord, Math.sqrt(22 / words.length)));
+  const widest = Math.max(...words.split(" ").map(widthOf));
+  const size = Math.max(0.5, Math.min(1, room / widest, Math.sqrt(22 / words.length)));
   return html`<span class="written" style=${{ fontSize: `${size}em` }} title=${words}>${words}</span>
     ${value > 0 && html`<span class="circled">${value}</span>`}`;
 }

@@ -1,5 +1,6 @@
 // A player's character sheet, as it would lie on the table, and below it the island and the conflict.
 import { Conflict, Island, Written, chronicleAddress } from "../../public/atlantis/parts.js";
+import { KeepsakeCode } from "../../public/story/display.js";
 import { Who, ofTale, say } from "../../public/story/story.js";
 import { addStylesheet, html, plural, useState } from "../../public/ui.js";
 
@@ -20,7 +21,7 @@ function Cornerstone({ tale, sheet, corner }) {
   const stone = sheet.corners[corner];
   const kind = !stone ? "blank" : stone.value ? "souvenir" : "";
   return html`<div class="cornerstone corner-${corner} ${kind}" style=${gridArea(corner, -1, sheet.blocks_per_side)}>
-    ${stone && html`<${Written} tale=${tale} label=${stone.label} value=${stone.value} />`}
+    ${stone && html`<${Written} tale=${tale} label=${stone.label} value=${stone.value} room=${4.5} />`}
     ${stone && !stone.transformed && html`<span class="cross" title="Not changed since the last unlock">×</span>`}
   </div>`;
 }
@@ -35,17 +36,16 @@ function Block({ tale, sheet, side, index }) {
   const background = `linear-gradient(${90 * side}deg, ${ends.map((end) => `var(--tint-${end})`)})`;
   const used = tale.play.voyage.conflict.uses.some((use) => use.trait === trait.label);
   return html`<div class="block trait ${used ? "used" : ""}" style=${{ ...style, background }}>
-    <${Written} tale=${tale} label=${trait.label} letters=${6.5} />
+    <${Written} tale=${tale} label=${trait.label} room=${3.7} />
     <b>+${trait.value}${used && html` <small>used</small>`}</b>
   </div>`;
 }
 
 function Quarter({ tale, number, quarter }) {
   const rows = quarter?.rows ?? upTo(POINTS_PER_ROW).fill(0);
-  const meaning = tale.play.quarter_meanings[number];
   const state = quarter ? `${rows.filter((spent) => !spent).length} blank rows` : "locked";
   return html`<div class="quarter ${quarter ? "" : "locked"}" role="group" aria-label="Quarter ${number}, ${state}">
-    <p title=${meaning}>${quarter ? say(tale, quarter.label) : meaning}</p>
+    <p>${quarter ? `Quarter ${number}` : "locked"}</p>
     <div class="points">
       ${rows.map((spent) => upTo(POINTS_PER_ROW).map((point) => html`<i class=${point < spent ? "spent" : ""} />`))}
     </div>
@@ -56,7 +56,7 @@ function Log({ tale, log }) {
   const top = log.at(-1);
   return html`<div class="log" aria-label="Log">
     <div class="top-page ${top ? "souvenir" : ""}">
-      ${top ? html`<${Written} tale=${tale} ...${top} />` : html`<small>blank</small>`}
+      ${top ? html`<${Written} tale=${tale} ...${top} room=${4.7} />` : html`<small>blank</small>`}
     </div>
     <p><b>Log</b>${log.length > 1 && html`<br />${log.length - 1} more below`}</p>
   </div>`;
@@ -81,6 +81,11 @@ function Sheet({ tale, seat }) {
         </div>
       </div>
     </div>
+    <ol class="purposes" aria-label="The quarters of the Globe">
+      ${Object.entries(sheet.globe).map(
+        ([number, { label }]) => html`<li>${tale.play.quarter_meanings[number]}: <i>${say(tale, label)}</i></li>`,
+      )}
+    </ol>
   </div>`;
 }
 
@@ -89,11 +94,9 @@ function PlayerPage({ tale }) {
   const { crew, island } = tale.play.voyage;
   const seat = crew.includes(peek) ? peek : tale.player;
   if (!seat) return null;
-  const chronicle = html`<a class="button ${tale.over ? "primary" : "plain"}" href=${chronicleAddress(tale)}>
-    ${tale.over ? "Read the chronicle" : "The chronicle so far"}
-  </a>`;
+  const address = chronicleAddress(tale);
   return html`<div class="traveller stack">
-    ${tale.over && chronicle}
+    ${tale.over && html`<${KeepsakeCode} address=${address} name="chronicle" />`}
     <${Sheet} tale=${tale} seat=${seat} />
     <div class="row wrap" role="group" aria-label="Whose sheet">
       ${crew.map(
@@ -104,7 +107,7 @@ function PlayerPage({ tale }) {
     </div>
     <${Conflict} tale=${tale} />
     ${island.pages.length > 0 && html`<${Island} tale=${tale} />`}
-    ${!tale.over && chronicle}
+    ${!tale.over && html`<a class="button plain" href="${address}?back=${location.pathname}">The chronicle so far</a>`}
   </div>`;
 }
 

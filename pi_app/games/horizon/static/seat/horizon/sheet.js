@@ -1,6 +1,7 @@
 // A player's character sheet, with enough of the table that phones alone can play.
 import { Heap } from "../../public/horizon/dice.js";
 import { journalOf, memberAt, points, ScoreItems, Supplies, Turn, World } from "../../public/horizon/panels.js";
+import { KeepsakeCode } from "../../public/story/display.js";
 import { ofTale, say } from "../../public/story/story.js";
 import { html } from "../../public/ui.js";
 
@@ -41,7 +42,9 @@ const Score = ({ tale, member }) =>
   html`<section class="panel stack" aria-label="Your score">
     <h2>${points(member.score)}${tale.over ? "" : " so far"}${member.been_home && html` <small>You have been home.</small>`}</h2>
     <${ScoreItems} score=${member.score} />
-    <a class="button ${tale.over ? "primary" : "plain"}" href=${journalOf(tale)}>The expedition's journal</a>
+    ${tale.over
+      ? html`<${KeepsakeCode} address=${journalOf(tale)} name="journal" />`
+      : html`<a class="button plain" href="${journalOf(tale)}?back=${location.pathname}">The journal so far</a>`}
   </section>`;
 
 function Sheet({ tale }) {

@@ -6,12 +6,15 @@ addStylesheet("/static/public/story/story.css");
 // Light enough to carry dark text, and to be read on the dark page.
 const COLOURS = ["#f2a65a", "#7cc6f2", "#9bd67d", "#f296b8", "#c4a7f5", "#f0dc6e", "#6fdccb", "#d9c3ad"];
 
-export const seatColour = (seat) => COLOURS[seat - 1];
+// Someone who gave up a seat to a newcomer has an id that ends in its number.
+const seatOf = (player) => player % 10;
+
+export const seatColour = (seat) => COLOURS[seatOf(seat) - 1];
 export const nameOf = (tale, seat) => tale.names[seat] ?? `Player ${seat}`;
 export const say = (tale, label) => tale.words[label] || label;
 
 // A player's mark. It carries their seat's number, so that colour is never the only sign.
-export const Bead = ({ seat }) => html`<span class="bead" style=${{ background: seatColour(seat) }}>${seat}</span>`;
+export const Bead = ({ seat }) => html`<span class="bead" style=${{ background: seatColour(seat) }}>${seatOf(seat)}</span>`;
 
 export const Who = ({ tale, seat }) => html`<span class="who"><${Bead} seat=${seat} />${nameOf(tale, seat)}</span>`;
 

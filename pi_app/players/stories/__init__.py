@@ -1,0 +1,1 @@
+"""What is left when a story game ends: its keepsake, and seats to give back."""
