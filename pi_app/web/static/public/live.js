@@ -6,7 +6,15 @@ import { html, useEffect, useState } from "./ui.js";
 const SILENCE_MS = 2500;
 
 function follow(url, onData, onStale, clock) {
-  let source, watchdog;
+  let source, watchdog, newest;
+
+  // A slow computer is handed many documents at once. It draws only the last, or it would fall ever further behind.
+  // A port's message waits for the rest as a timer would, but is not slowed in a hidden tab.
+  const { port1: arrivals, port2: drawing } = new MessageChannel();
+  drawing.onmessage = () => {
+    if (newest) onData(JSON.parse(newest));
+    newest = null;
+  };
 
   function heard() {
     clearTimeout(watchdog);
@@ -35,7 +43,8 @@ function follow(url, onData, onStale, clock) {
     source.addEventListener("practice", () => (practice = true));
     source.onmessage = (event) => {
       if (practice !== PRACTICE) return close(), changeGame();
-      onData(JSON.parse(event.data));
+      newest = event.data;
+      arrivals.postMessage(null);
       onStale(false);
     };
     source.onerror = () => {
@@ -52,6 +61,7 @@ function follow(url, onData, onStale, clock) {
   open();
   return () => {
     close();
+    drawing.close();
     document.removeEventListener("visibilitychange", onVisibility);
     removeEventListener("online", onVisibility);
   };
