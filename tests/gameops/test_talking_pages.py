@@ -69,7 +69,10 @@ def test_a_refs_call_sounds_and_its_note_is_a_banner_until_any_ref_answers(serve
 
     for ref in (sam, kim):
         expect(ref.page.locator(".unanswered")).to_contain_text("Amy is coming")
-    button(kim.page, "Got it").tap()
+    for text in ("A long story. " * 35, "Stop play"):
+        served.post("/api/messages", {"text": text}, "gameops")
+    expect(kim.page.locator(".unanswered").get_by_text("Stop play")).to_be_in_viewport()
+    button(kim.page.locator(".unanswered"), "Got it").tap()
     expect(sam.page.locator(".from-gameops")).to_be_hidden()
 
 

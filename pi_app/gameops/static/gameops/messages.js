@@ -3,7 +3,7 @@ import { post } from "../public/api.js";
 import { useFetched } from "../public/live.js";
 import { play } from "../public/sound.js";
 import { html, pageData, plural, useEffect, useRef, useState } from "../public/ui.js";
-import { Composer, MESSAGE_TUNE, MessageLine, Thread, useSeen } from "./thread.js";
+import { Composer, MESSAGE_TUNE, Thread, useSeen, WaitingMessages } from "./thread.js";
 
 /** @typedef {{name: string, offset: number, thread?: number, messages: import("./thread.js").Message[]}} Tile */
 
@@ -34,9 +34,7 @@ function Unanswered({ tile, now }) {
       <h2 class="grow" role="alert">${pageData.console ? `${tile.name} writes` : "The refs write"}</h2>
       <button class="primary" onClick=${dismiss}>Got it</button>
     </div>
-    <ol tabindex="0">
-      ${messages.map((message) => html`<${MessageLine} key=${message.id} message=${message} time=${now - tile.offset} />`)}
-    </ol>
+    <${WaitingMessages} messages=${messages} time=${now - tile.offset} />
     <${Composer} url=${MESSAGES} label="Reply" longest=${pageData.longestMessage} fields=${{ table: tile.name, answers: last }} />
     ${error && html`<p class="error" role="alert">${error}</p>`}
   </section>`;

@@ -48,11 +48,11 @@ export function PushTargets() {
     <h3>Push to a phone</h3>
     <p class="quiet">A locked phone stops this page's siren. A push wakes it, if the table has internet. A test is as loud as a call.</p>
     <ul class="stack">${targets?.map(row)}</ul>
+    ${status.error && html`<p class="error" role="alert">${status.error}</p>`}
     <form class="row" onSubmit=${add}>
       <input name="url" aria-label="Push URL" placeholder="ntfys://YOUR-SECRET-TOPIC" required autocomplete="off"
         autocapitalize="none" autocorrect="off" spellcheck=${false} />
       <button disabled=${status.busy}>Add</button>
     </form>
-    ${status.error && html`<p class="error" role="alert">${status.error}</p>`}
   </section>`;
 }

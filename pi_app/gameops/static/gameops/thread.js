@@ -40,11 +40,27 @@ function progress({ at, seen, answered }) {
 }
 
 /** `time` is the table time now. @param {{message: Message, time: number, receipt?: boolean}} props */
-export const MessageLine = ({ message, time, receipt }) =>
+const MessageLine = ({ message, time, receipt }) =>
   html`<li class="message" data-role=${message.role} data-id=${message.id}>
     <small>${[message.from, KINDS[message.kind], when(message, time), receipt && progress(message)].filter(Boolean).join(" · ")}</small>
     <p>${message.text}</p>
   </li>`;
+
+/**
+ * Messages that one tap answers together. If they do not all fit, the newest is in view, and the count tells of the rest.
+ * @param {{messages: Message[], time: number}} props
+ */
+export function WaitingMessages({ messages, time }) {
+  const list = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const newest = /** @type {HTMLElement} */ (list.current?.lastElementChild);
+    list.current?.scrollTo(0, newest.offsetTop);
+  }, [messages[messages.length - 1].id]);
+  return html`${messages.length > 1 && html`<small>${messages.length} messages</small>`}
+    <ol ref=${list} role="alert" tabindex="0">
+      ${messages.map((message) => html`<${MessageLine} key=${message.id} message=${message} time=${time} />`)}
+    </ol>`;
+}
 
 /** @param {{messages: Message[], time: number, own: Message["role"]}} props */
 export function Thread({ messages, time, own }) {

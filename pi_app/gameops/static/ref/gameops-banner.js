@@ -1,5 +1,5 @@
 // What GameOps has to say, over whichever tab is open: their messages until one ref answers, and the fate of a call.
-import { Composer, MESSAGE_TUNE, MessageLine, useSeen, useSender } from "../gameops/thread.js";
+import { Composer, MESSAGE_TUNE, useSeen, useSender, WaitingMessages } from "../gameops/thread.js";
 import { usePresence } from "../public/presence.js";
 import { play, useSound } from "../public/sound.js";
 import { addStylesheet, html, useEffect, useState } from "../public/ui.js";
@@ -38,9 +38,7 @@ function Unanswered({ messages, audible }) {
   }
 
   return html`<section class="unanswered stack" aria-label="From GameOps">
-    <ol role="alert" tabindex="0">
-      ${messages.map((message) => html`<${MessageLine} key=${message.id} message=${fromGameOps(message)} time=${now()} />`)}
-    </ol>
+    <${WaitingMessages} messages=${messages.map(fromGameOps)} time=${now()} />
     ${messages.some((message) => message.kind === "pause")
       ? html`<div class="row">
           <${Send} disabled=${!settled} onClick=${() => send({ text: "Not pausing for now.", answers: last })}>Not now<//>
