@@ -46,7 +46,7 @@ class EntryView(Struct, frozen=True):
         )
 
 
-class Mark(Struct, frozen=True, omit_defaults=True):
+class HistoryMark(Struct, frozen=True, omit_defaults=True):
     """What entry `seq` did to an earlier one. `was` and `now` are its verdicts in words, where those changed."""
 
     mark: Literal["undone", "inserted", "amended", "voided", "restored", "rejudged", "dropped"]
@@ -66,7 +66,7 @@ class Standing(Struct, frozen=True):
     outcome: Raw
 
 
-class Row(EntryView, frozen=True, omit_defaults=True):
+class HistoryRow(EntryView, frozen=True, omit_defaults=True):
     """`command` and `outcome` are as they were entered, and `now` is given where amendments have changed them.
 
     To insert a command before this one, put it after `follows`. An amendment `amends` the entries with those seqs.
@@ -75,7 +75,7 @@ class Row(EntryView, frozen=True, omit_defaults=True):
     undone: bool
     by: str
     follows: int
-    marks: list[Mark]
+    marks: list[HistoryMark]
     now: Standing | UnsetType = UNSET
     inserted: bool = False
     redone: bool = False
@@ -109,12 +109,12 @@ class HistorySearch:
         self._revised_terms: dict[Entry, Terms] = {}
         self._amendment = cache(self._read_amendment)
 
-    def page(self, query: Query) -> tuple[list[Row], int | None]:
+    def page(self, query: Query) -> tuple[list[HistoryRow], int | None]:
         """The next rows and, if there are more, the `before` that gets them."""
         scan = _Scan(self._table, self._table.snapshot, query.game, {query.character})
         in_force = set(scan.revised.values())
         self._revised_terms = {entry: terms for entry, terms in self._revised_terms.copy().items() if entry in in_force}
-        rows: list[Row] = []
+        rows: list[HistoryRow] = []
         last = 0
         for position, entry in scan:
             wanted = (not query.before or position.seq < query.before) and (query.inserted or not position.inserted_by)
@@ -126,7 +126,7 @@ class HistorySearch:
                 last = position.seq
         return rows, None
 
-    def row(self, seq: int) -> Row | None:
+    def row(self, seq: int) -> HistoryRow | None:
         """The map game's command that goes by a seq. For an amendment that inserted one, it is that command."""
         scan = _Scan(self._table, self._table.snapshot, GAME.name, set())
         wanted = next((position for position in scan.revised if position.inserted_by == seq > 0), Position(seq))
@@ -165,7 +165,7 @@ class HistorySearch:
                 known[revised] = terms_of(self._table.step_of(position, revised))
             yield known[revised]
 
-    def _row(self, scan: _Scan, position: Position, entry: Entry) -> Row:
+    def _row(self, scan: _Scan, position: Position, entry: Entry) -> HistoryRow:
         edits, revised = scan.edits.get(position, []), scan.revised.get(position)
         marks = [self._edit_mark(edit) for edit in edits]
         now: Standing | UnsetType = UNSET
@@ -176,12 +176,12 @@ class HistorySearch:
             command = edits[-1].now if edits else self._table.step_of(position, revised).command
             now = Standing(command, Raw(revised.outcome))
         if undo := scan.undos.get(entry.seq):
-            marks.append(Mark("undone", undo.seq, _entered_by(undo), undo.wall))
+            marks.append(HistoryMark("undone", undo.seq, _entered_by(undo), undo.wall))
         follows = position.seq if position.inserted_by else position.seq - 1
         # After an amendment that inserted a command means after that command, which lies somewhere else.
         while follows in scan.insertions:
             follows -= 1
-        return Row.of(
+        return HistoryRow.of(
             entry,
             undone=entry.seq in scan.snapshot.undone,
             by=_entered_by(entry),
@@ -193,7 +193,7 @@ class HistorySearch:
             amends=() if position.inserted_by else scan.amended_by(entry.seq),
         )
 
-    def _edit_mark(self, edit: Amendment) -> Mark:
+    def _edit_mark(self, edit: Amendment) -> HistoryMark:
         made = msgspec.structs.replace(self._amendment(edit.seq)[0], verdicts_kept=edit.verdicts_kept)
         if edit.position.inserted_by == edit.seq:
             return msgspec.structs.replace(made, mark="inserted")
@@ -201,14 +201,14 @@ class HistorySearch:
             return made
         return msgspec.structs.replace(made, mark="restored" if edit.now else "voided")
 
-    def _read_amendment(self, seq: int) -> tuple[Mark, dict[int, Mark]]:
+    def _read_amendment(self, seq: int) -> tuple[HistoryMark, dict[int, HistoryMark]]:
         """Its own mark, and those of the later commands whose verdicts it changed, by their seqs."""
         entry = self._table.journal.entry(seq)
         verdict = cast(Verdict, self._table.outcome_of(entry))
         made = seq, _entered_by(entry), entry.wall, msgspec.json.decode(entry.command)["reason"]
         dropped = verdict.dropped or ()
-        return Mark("amended", *made), {
-            each.seq: Mark("dropped" if each.seq in dropped else "rejudged", *made, each.was, each.now)
+        return HistoryMark("amended", *made), {
+            each.seq: HistoryMark("dropped" if each.seq in dropped else "rejudged", *made, each.was, each.now)
             for each in verdict.changes or ()
         }
 

@@ -11,7 +11,7 @@ import msgspec
 from flask import Response, abort, request
 from msgspec import Meta, Struct
 
-from pi_app.api.history import EntryView, HistorySearch, Query, Row
+from pi_app.api.history import EntryView, HistoryRow, HistorySearch, Query
 from pi_app.api.map import DrawnMap, MapCache
 from pi_app.api.search import entered_by, words_to_find
 from pi_app.games.attunement.game import GAME
@@ -39,7 +39,7 @@ class PhoneTime(Struct):
 class HistoryPage(Struct, frozen=True):
     """`next` is the `before` of the page that follows, and `zone` is the event's time zone."""
 
-    entries: list[Row]
+    entries: list[HistoryRow]
     more: bool
     next: int | None
     zone: str

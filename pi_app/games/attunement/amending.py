@@ -195,7 +195,8 @@ def _edit_in_words(edit: Amendment, was: Step, now: Step) -> str:
     if edit.now is None:
         return f'Voided "{_title(was)}"'
     if edit.was is None:
-        return f'Inserted "{_title(now)}"'
+        verb = "Inserted" if edit.position.inserted_by == edit.seq else "Restored"
+        return f'{verb} "{_title(now)}"'
     if _title(was) != _title(now) or type(edit.was) is not type(edit.now):
         return f'Amended "{_title(was)}" to "{_title(now)}"'
     changes = list(_fields_changed(edit.was, edit.now))

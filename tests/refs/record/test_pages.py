@@ -51,6 +51,9 @@ def test_a_wrong_city_is_amended_from_its_own_list_and_a_stale_preview_is_shown_
     expect(phone.dock).to_contain_text("First entered as: Geo: Sijilmasa to Devotion")
     expect(phone.dock).to_contain_text("Amended by ref: “Wrong city”")
 
+    phone.tap("(Wrong city)", "Reverse")
+    expect(phone.dock.locator(".ways [aria-pressed=true]")).to_contain_text("Judge them again")
+
 
 def test_a_move_is_voided_from_its_card_brought_back_and_given_a_forgotten_one_before_it(served, phone):
     seq = served.command("attune", city="Thugga", concept="Devotion", by="Geo")["seq"]
@@ -58,12 +61,12 @@ def test_a_move_is_voided_from_its_card_brought_back_and_given_a_forgotten_one_b
     expect(phone.card).to_contain_text("Give1 drachma to Geo")
 
     phone.tab("More", "History", f"#{seq} ", "Bring it back", "Reverse it")
-    phone.sees(lambda state: len(state.amendments) == 2)
-    expect(phone.card).to_be_visible()
+    expect(phone.card).to_contain_text('Restored "Geo: Thugga to Devotion"')
     phone.tab("More", "History", f"#{seq} ", "Insert before", "Attune a city", "Geo")
     phone.type_city("Melita")
     phone.tap("Passion", "Preview", "Judge them again", "Insert it")
-    phone.sees(lambda state: state.attunements == {"Melita": "Passion", "Thugga": "Devotion"})
+    expect(phone.card).to_contain_text('Inserted "Geo: Melita to Passion"')
+    assert served.state.attunements == {"Melita": "Passion", "Thugga": "Devotion"}
 
     served.command("undo")
     expect(phone.card).to_contain_text("Undone: Inserted")

@@ -83,6 +83,6 @@ export function Amend(address) {
 /** @param {import("./navigation.js").Address & {after: number, title: string}} address */
 export const Insert = (address) => html`<${Amendment} address=${address} title=${address.title} where=${{ after: address.after }} />`;
 
-/** Voiding an amendment puts back what it changed. @param {{seq: number, verb: string, reason: string}} props */
-export const Void = ({ seq, verb, reason }) =>
-  html`<${Preview} title="${verb} #${seq}" verb=${verb} amendment=${{ target: seq, with: null }} reason=${reason} />`;
+/** Voiding an amendment puts back what it changed. @param {{seq: number, verb: string, reason: string, keepFirst?: boolean}} props */
+export const Void = ({ seq, verb, reason, keepFirst }) =>
+  html`<${Preview} title="${verb} #${seq}" verb=${verb} amendment=${{ target: seq, with: null }} reason=${reason} keepFirst=${keepFirst} />`;

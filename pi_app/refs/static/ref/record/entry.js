@@ -72,6 +72,9 @@ function Redo({ seq }) {
   return html`<${Send} onClick=${redo}>Redo<//>`;
 }
 
+/** Verdicts that an amendment judged again go back only if they are judged again. @param {number} seq @param {string} reason */
+const reversal = (seq, reason, keepFirst = false) => ({ name: "void", seq, verb: "Reverse", reason, keepFirst });
+
 /** @param {{entry: Entry}} props */
 function Fixes({ entry }) {
   const { latestSeq } = useTable();
@@ -85,14 +88,14 @@ function Fixes({ entry }) {
   }
   if (standing(entry).voided) {
     const voiding = marks.filter(({ mark }) => mark === "voided").slice(-1)[0];
-    return html`<${SheetButton} to=${{ name: "void", seq: voiding.seq, verb: "Reverse", reason: "It did happen" }}>Bring it back<//>`;
+    return html`<${SheetButton} to=${reversal(voiding.seq, "It did happen", voiding.verdicts_kept)}>Bring it back<//>`;
   }
   const inserting = html`${!entry.inserted &&
     html`<${SheetButton} class="plain" to=${{ name: "insert", after: follows, title: `Insert before #${seq}` }}>Insert before<//>`}
     <${SheetButton} class="plain" to=${{ name: "insert", after: seq, title: `Insert after #${seq}` }}>Insert after<//>`;
   if (command.do === "amend") {
     return html`${entry.amends?.map((amended) => html`<${SheetButton} to=${{ name: "entry", seq: amended }}>See #${amended}<//>`)}
-      <${SheetButton} to=${{ name: "void", seq, verb: "Reverse", reason: "It was right before" }}>Reverse<//>`;
+      <${SheetButton} to=${reversal(seq, "It was right before", command.keep_verdicts)}>Reverse<//>`;
   }
   return html`<${SheetButton} to=${{ name: "amend", seq }}>Amend<//>
     <${SheetButton} to=${{ name: "void", seq, verb: "Void", reason: "Never happened" }}>Void<//>

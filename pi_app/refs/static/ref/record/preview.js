@@ -65,13 +65,14 @@ const KeepOrJudge = ({ keep, onKeep }) => html`<div class="choices ways">
  * @param {Command} props.amendment Its `with`, and its `target` or `after`.
  * @param {string} props.reason The likely one.
  * @param {string} [props.replaces] The summary of the command as it stands.
+ * @param {boolean} [props.keepFirst] Whether keeping the verdicts is the choice that is offered first.
  * @param {(refusal: Refusal) => unknown} [props.remedy]
  * @param {() => void} [props.onDone]
  */
-export function Preview({ title, verb, amendment, reason: likely, replaces, remedy, onDone }) {
+export function Preview({ title, verb, amendment, reason: likely, replaces, keepFirst = true, remedy, onDone }) {
   const { view, act, open, latestSeq } = useTable();
   const [reason, setReason] = useState(likely);
-  const [wantsToKeep, setKeep] = useState(true);
+  const [wantsToKeep, setKeep] = useState(keepFirst);
   const [attempt, setAttempt] = useState({ number: 0, stale: false });
   const { answer, refusal } = useAnswer([amendment, attempt], () => look(amendment, latestSeq()));
   /** @param {boolean} stale */
