@@ -7,10 +7,12 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 
 from PIL import ExifTags, Image, ImageOps
 
 from pi_app.base.errors import Problem
+from pi_app.base.heic_tiles import open_tiled
 
 MOST_PIXELS = 60_000_000
 FORMATS = ("JPEG", "PNG", "WEBP")
@@ -78,10 +80,15 @@ def _open(data: bytes, shrinking: float) -> Image.Image:
 
 
 def _open_heic(data: bytes, factor: int) -> Image.Image:
-    """The decoder turns the picture upright itself."""
+    """One that is to be reduced is read tile by tile if it can be. The decoder turns a whole one upright itself."""
     import pi_heif
 
     whole = pi_heif.open_heif(io.BytesIO(data), remove_stride=False)
+    if factor > 1 and whole.mode == "RGB":
+        with open_tiled(data) as tiled:
+            if tiled and sorted(tiled.size) == sorted(whole.size):
+                stored = _joined((tiled.band(*rows) for rows in _bands(tiled.size[1], factor)), tiled.size, factor)
+                return reduce(Image.Image.transpose, tiled.turns, stored)
     pixels, stride, (width, height) = memoryview(whole.data), whole.stride, whole.size
     bands = (
         Image.frombytes(whole.mode, (width, bottom - top), pixels[top * stride :], "raw", whole.mode, stride)
@@ -125,5 +132,5 @@ def _refusing_bad_pictures() -> Iterator[None]:
             yield
     except Image.DecompressionBombError as error:
         raise BadPicture(f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one.") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError) as error:
         raise BadPicture(f"This is not a whole {KINDS} picture. Save it again as one.") from error

@@ -39,6 +39,9 @@ STICKERS_ACROSS = 60
 Size = Annotated[int, Meta(gt=0, le=100_000)]
 FileName = Annotated[str, Meta(max_length=200)]
 
+# By its original's digest. An upload is read again when it is adopted, and moves wait meanwhile.
+_last_shrunk: dict[str, bytes] = {}
+
 
 class Caption(Struct, frozen=True):
     """The name of a sea or a land, turned clockwise by `turn` degrees."""
@@ -140,12 +143,15 @@ def _read_inside(folder: Path, name: str) -> bytes:
 def _kept_picture(data: bytes, stored: Container[str]) -> tuple[bytes, tuple[int, int]]:
     """The picture as the table will keep it, and its size as it came, in which cities are placed."""
     size = upright_size(data)
-    if digest_of(data) in stored:
+    if (digest := digest_of(data)) in stored:
         return data, size
-    if max(size) > LONGEST_KEPT or is_heic(data):
-        return shrunk_jpeg(data), size
-    open_upright(data, PROOF_SIDE)
-    return data, size
+    if max(size) <= LONGEST_KEPT and not is_heic(data):
+        open_upright(data, PROOF_SIDE)
+        return data, size
+    if (shrunk := _last_shrunk.get(digest)) is None:
+        _last_shrunk.clear()
+        shrunk = _last_shrunk[digest] = shrunk_jpeg(data)
+    return shrunk, size
 
 
 def shrunk_jpeg(picture: bytes) -> bytes:

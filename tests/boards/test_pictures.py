@@ -4,8 +4,9 @@ import io
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
+from pi_app.base.heic_tiles import open_tiled
 from pi_app.base.images import BadPicture, open_upright
 from pi_app.boards.folder import read_board
 from pi_app.boards.upload import BoardUpload
@@ -13,8 +14,9 @@ from pi_app.boards.writing import board_files
 from pi_app.vision.pictures import decode
 from tests.boards.folders import PAINTED, photo, saved
 
+PICTURES = Path(__file__).parents[1] / "fixtures/pictures"
 # Upright, it is 1600 by 1200 and white, with a red top left quarter and a blue bottom right one.
-HEIC = (Path(__file__).parents[1] / "fixtures/pictures/sideways.heic").read_bytes()
+HEIC = (PICTURES / "sideways.heic").read_bytes()
 RED, WHITE, BLUE = (192, 32, 32), (255, 255, 255), (32, 32, 192)
 
 
@@ -38,10 +40,23 @@ def test_every_kind_opens_upright_at_any_size(saved_as, longest):
     assert (image.size, corners(image)) == ((longest, longest * 3 // 4), [RED, WHITE, BLUE])
 
 
+@pytest.mark.parametrize("name", ["sideways", "mirrored"])
+def test_a_heic_that_is_read_tile_by_tile_looks_like_the_whole(name):
+    data = (PICTURES / f"{name}.heic").read_bytes()
+    whole = open_upright(data).reduce(2)
+
+    with open_tiled(data) as tiled:
+        assert tiled.turns
+    difference = ImageChops.difference(open_upright(data, max(whole.size)), whole)
+    assert max(ImageStat.Stat(difference).mean) < 0.1
+
+
 def test_the_camera_reads_heic_and_refuses_a_cut_off_one():
     assert tuple(decode(HEIC)[10, 10, ::-1]) == pytest.approx(RED, abs=8)
     with pytest.raises(BadPicture, match="not a whole JPEG, PNG, WebP or HEIC"):
         decode(HEIC[: len(HEIC) // 2])
+    with pytest.raises(BadPicture, match="not a whole"):
+        decode(HEIC[:-200], 400)
 
 
 def test_a_heic_map_is_kept_as_a_jpeg_that_any_browser_shows(tmp_path):
