@@ -77,31 +77,35 @@ class JoinedRoster(NamedTuple):
     absent: list[str]
 
 
-def join_rosters(old: Roster, sent: Board, playing: Collection[str], *, keep_absent: bool) -> JoinedRoster:
-    """The roster once `sent` is adopted. Those who are `playing` stay whatever it says, and so do refs' renamings."""
+def join_rosters(
+    old: Roster, sent: Board, playing: Collection[str], *, keep_absent: bool, lacking: Collection[str] = ()
+) -> JoinedRoster:
+    """The roster once `sent` is adopted.
+
+    Those who are `playing` stay whatever it says. So do refs' renamings, and the columns that its sheet is `lacking`.
+    """
     sheet = sent.roster
     known = {name: old.get(name, RosterEntry()) for name in (*old, *playing)}
     # Each booking, with what its character has been called until now.
     bookings: list[tuple[str | None, Booking]] = []
     identities = _identities(known, sheet)
+    former_names = {name for entry in old.values() for name in entry.formerly}
     for name, entry in sheet.items():
         if was := identities.get(name):
             renamed_by_a_ref = entry.with_id(name) in known[was].formerly
-            bookings.append((was, (was if renamed_by_a_ref else name, replace(entry, formerly=known[was].formerly))))
-        elif not any(entry.with_id(name) in each.formerly for each in old.values()):
+            kept = {field: getattr(known[was], field) for field in ("formerly", *lacking)}
+            bookings.append((was, (was if renamed_by_a_ref else name, replace(entry, **kept))))
+        elif entry.with_id(name) not in former_names:
             bookings.append((None, (name, entry)))
     found = set(identities.values())
     absent = [name for name in old if name not in found]
-    for name in absent:
-        if keep_absent or name in playing:
-            concepts = tuple(concept for concept in old[name].concepts if concept in sent.concepts)
-            bookings.append((name, (name, replace(old[name], concepts=concepts))))
+    bookings += [(name, (name, old[name])) for name in absent if keep_absent or name in playing]
 
     roster, renamed = {}, {}
     for (was, (_, entry)), name in zip(bookings, _called([booking for _, booking in bookings]), strict=True):
         # Taking another's name would merge the two.
         called = was if was and name in known else name
-        roster[called] = entry
+        roster[called] = replace(entry, concepts=tuple(each for each in entry.concepts if each in sent.concepts))
         if was and was != called:
             renamed[was] = called
     return JoinedRoster(roster, renamed, [name for name in absent if name not in playing])

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from pi_app.boards.upload import zipped
-from pi_app.games.attunement.board import Route
+from pi_app.games.attunement.board import RosterEntry, Route
 from tests.boards.folders import SMALL, offer, saved
 
 ROAD = Route.between("Rome", "Cádiz", "land")
@@ -99,3 +99,11 @@ def test_a_late_namesake_gives_both_their_ids_and_the_first_keeps_everything(pla
         "Geo (7)",
     )
     assert playing.pass_of("Geo (7)") == first_pass
+
+
+def test_a_column_that_a_later_sheet_lacks_keeps_its_values_and_a_blank_cell_clears_one(playing):
+    adopt(playing, {"list.csv": "id,name,blood,elements\n7,Geo,Punic,Fire\n"})
+
+    adopt(playing, {"late.csv": "name,blood\nGeo,\nAda,Roman\n"})
+
+    assert playing.state.board.roster["Geo"] == RosterEntry(("Liminality",), "Carthage", id="7", elements=("Fire",))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.boards.folder import BoardFolder
-from pi_app.boards.headings import SheetMatch
+from pi_app.boards.headings import ROSTER, SheetMatch
 from pi_app.boards.review import MOST_LISTED, differences, warnings
 from pi_app.boards.revision import Revision, revise
 from pi_app.boards.roster import join_rosters
@@ -31,7 +31,7 @@ from pi_app.table.table import Receipt, Table
 
 
 class Keep(Struct, frozen=True, forbid_unknown_fields=True):
-    """What stays though the upload lacks it: the changes of `play`, and those `absent` from its roster.
+    """What stays though the upload lacks it: the changes of `play`, and rows and columns `absent` from its roster.
 
     Unless the ref says, the absent stay once the event is under way.
     """
@@ -126,7 +126,9 @@ class BoardOffers:
         under_way = bool(state.characters or state.recent_moves)
         keep = Keep(offer.keep.play, under_way if offer.keep.absent is None else offer.keep.absent)
         playing = dict.fromkeys([*state.characters, *state.seated.values()])
-        joined = join_rosters(state.board.roster, folder.board, playing, keep_absent=bool(keep.absent))
+        columns = next((each.columns for each in sheets if each.sheet == ROSTER.name), {})
+        lacking = [column for column, at in columns.items() if at is None and keep.absent]
+        joined = join_rosters(state.board.roster, folder.board, playing, keep_absent=bool(keep.absent), lacking=lacking)
         sent = replace(folder.board, roster=joined.roster)
         kept, taken_back = (revise(state.printed, state.board, sent, keep_play=each) for each in (True, False))
         adopt = adoption(state, kept if keep.play else taken_back, folder.rules)

@@ -180,7 +180,7 @@ def _fail(ruling: Ruling, faults: tuple[Fault, ...]) -> None:
     if ladder.warning and streak >= ladder.warning:
         called = Consequence.CALL_GAMEOPS in ruling.consequences
         kind = NoticeKind.STREAK_CALL if called else NoticeKind.STREAK_WARNING
-        ruling.tell_gameops(kind, f"{streak} failures in a row at the map.")
+        ruling.tell_gameops(kind, f"{streak} failures in a row at the map." if streak > 1 else "A failure at the map.")
 
 
 def _alternating_concepts(ruling: Ruling, chain: tuple[str, ...]) -> tuple[str, str]:
