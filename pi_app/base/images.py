@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from pi_app.base.errors import Problem
 from pi_app.base.heic_tiles import open_tiled
+from pi_app.base.memory import trim_memory
 
 MOST_PIXELS = 60_000_000
 FORMATS = ("JPEG", "PNG", "WEBP")
@@ -51,7 +52,7 @@ def open_upright(data: bytes, longest_side: int | None = None) -> Image.Image:
     """The picture in RGB, on white where it is clear, shrunk if longer than `longest_side`. Raises `BadPicture`."""
     size = upright_size(data)
     shrinking = max(1, max(size) / longest_side) if longest_side else 1
-    with _refusing_bad_pictures():
+    with _refusing_bad_pictures(), _trimming_memory():
         image = _open_heic(data, int(shrinking)) if is_heic(data) else _open(data, shrinking)
         if longest_side:
             image.thumbnail((longest_side, longest_side), Image.Resampling.HAMMING, reducing_gap=None)
@@ -134,3 +135,11 @@ def _refusing_bad_pictures() -> Iterator[None]:
         raise BadPicture(f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one.") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError) as error:
         raise BadPicture(f"This is not a whole {KINDS} picture. Save it again as one.") from error
+
+
+@contextmanager
+def _trimming_memory() -> Iterator[None]:
+    """Otherwise what earlier work has freed, and then what decoding has, would add to the next peak."""
+    trim_memory()
+    yield
+    trim_memory()

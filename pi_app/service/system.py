@@ -10,6 +10,7 @@ import threading
 from contextlib import suppress
 
 from pi_app.base.errors import NotStored
+from pi_app.base.memory import trim_memory
 from pi_app.table.table import Table
 
 # Several to a deadline, so that one slow write to the card is not taken for a hang.
@@ -56,8 +57,5 @@ def share_memory_between_threads() -> None:
 
 
 def return_free_memory(stopping: threading.Event) -> None:
-    """Camera frames leave holes in those pools, which glibc gives back to the system only when asked."""
-    with suppress(AttributeError, OSError):
-        trim = ctypes.CDLL(None).malloc_trim
-        while not stopping.wait(TRIM_SECONDS):
-            trim(0)
+    while not stopping.wait(TRIM_SECONDS):
+        trim_memory()
