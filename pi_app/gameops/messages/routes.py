@@ -24,7 +24,7 @@ KINDS: dict[Role, dict[Kind, str]] = {
 }
 
 
-class Draft(Struct, forbid_unknown_fields=True):
+class MessageRequest(Struct, forbid_unknown_fields=True):
     """`answers` is the id of the last message that it answers. Left out, it is the latest.
 
     On the console, it goes to one `table` or to `all`.
@@ -75,7 +75,7 @@ class TableMessageRoutes:
 
     @post("/api/messages", *STAFF)
     def send(self) -> Response:
-        draft = body(Draft)
+        draft = body(MessageRequest)
         answering = draft.answering(self.messages.thread.last_id)
         return json_reply(self.messages.send(draft.message(self.clock.wall()), answering))
 
@@ -107,7 +107,7 @@ class ConsoleMessageRoutes:
 
     @post("/api/messages", Role.GAMEOPS)
     def send(self) -> Response:
-        draft, tables = body(Draft), self.tables()
+        draft, tables = body(MessageRequest), self.tables()
         message = draft.message(self.clock.now())
         chosen = list(tables) if draft.all else [self._table(draft.table)]
         reached = [table for table in chosen if tables.get(table)]
