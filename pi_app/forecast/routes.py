@@ -18,7 +18,7 @@ from pi_app.table.table import Table
 from pi_app.web.routing import Tool, body, get, json_reply, page, post
 from pi_app.web.streams import Streams
 
-TOOL = Tool("Forecast", "/ref/forecast", "What to stock, and how the rules could be abused")
+TOOL = Tool("Forecast", "/ref/forecast", "What to stock, and how the rules could be abused", "rules")
 PROGRESS_SECONDS = 0.3
 
 

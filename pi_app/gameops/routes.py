@@ -44,9 +44,11 @@ MIMETYPES: dict[PictureName, str] = {
 }
 
 TOOLS = (
-    Tool("Hints for the ghosts", "/gameops/hints", "Moves that would succeed now, and how to close the Wheel."),
-    Tool("GameOps's page", "/gameops", "What GameOps sees, and where their alerts are pushed."),
-    Tool("The event's report", "/gameops/report", "Survivors, payouts, a replay of the map, and exports."),
+    Tool(
+        "Hints for the ghosts", "/gameops/hints", "Moves that would succeed now, and how to close the Wheel", "gameops"
+    ),
+    Tool("GameOps's page", "/gameops", "What GameOps sees, and where their alerts are pushed", "gameops"),
+    Tool("The event's report", "/gameops/report", "Survivors, payouts, a replay of the map, and exports", "gameops"),
 )
 
 

@@ -22,7 +22,7 @@ from pi_app.web.keys import change_staff_keys, load_keys
 from pi_app.web.routing import Tool, body, download, get, json_reply, page, post
 from pi_app.web.signin import sign_in
 
-TOOL = Tool("Checks, backups and settings", "/ref/care", "Pre-flight, a new event, a restore, the devices")
+TOOL = Tool("Checks, backups and settings", "/ref/care", "Pre-flight, a new event, a restore, the devices", "setup")
 ZIP = "application/zip"
 
 

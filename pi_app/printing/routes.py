@@ -20,7 +20,7 @@ from pi_app.web.addresses import address_to_share
 from pi_app.web.keys import Pass
 from pi_app.web.routing import Tool, download, get, page
 
-TOOL = Tool("Print", "/ref/print", "The map, stickers, skill slips, passes, seat cards and your crib")
+TOOL = Tool("Print", "/ref/print", "The map, stickers, skill slips, passes, seat cards and your crib", "setup")
 
 
 @dataclass

@@ -20,8 +20,8 @@ from pi_app.web.access import CSRF_HEADER, SAFE_METHODS
 from pi_app.web.routing import Tool, body, get, json_reply, page, post
 from pi_app.web.streams import Streams, message
 
-CHECKLIST = Tool("Set up the event", "/ref/setup", "A checklist from an empty table to a ready one")
-PRACTICE = Tool("Practice", "/ref/practice", "A game that does not count, with a drill for a new ref")
+CHECKLIST = Tool("Set up the event", "/ref/setup", "A checklist from an empty table to a ready one", "setup")
+PRACTICE = Tool("Practice", "/ref/practice", "A game that does not count, with a drill for a new ref", "setup")
 TOOLS = (CHECKLIST, PRACTICE)
 STYLE = "ref/setup/setup.css"
 

@@ -19,7 +19,7 @@ import gzip
 import inspect
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from flask import Blueprint, Flask, Response, render_template, request
@@ -36,11 +36,12 @@ T = TypeVar("T")
 
 
 class Tool(Struct, frozen=True):
-    """A page that the ref's page links to."""
+    """A page that the ref's page links to, from one `section` of More."""
 
     title: str
     href: str
     purpose: str
+    section: Literal["play", "gameops", "rules", "devices", "setup"] = "devices"
 
 
 def get(path: str, *roles: Role) -> Callable[[View], View]:

@@ -172,8 +172,8 @@ def test_characters_are_opened_seated_and_given_credit_and_their_names_stay_text
 
     phone.tab("People", name, "Mortality")
     phone.dock.get_by_role("button", name="5", exact=True).tap()
-    phone.dock.get_by_label("Credit is 0").fill("6")
-    phone.tap("Add")
+    phone.dock.get_by_label("Add some").fill("6")
+    phone.button("Add").tap()
 
     phone.sees(lambda state: state.characters[name].credit == 6)
     assert (served.state.seated, served.state.characters[name].skills[1]) == ({5: name}, "Mortality")
@@ -257,3 +257,10 @@ def test_the_number_on_more_leads_straight_to_the_device_that_needs_help(served,
     phone.tab("More")
 
     expect(phone.dock.get_by_text("Fog machine: needs help")).to_be_in_viewport()
+
+
+def test_more_links_to_every_features_page(served, phone):
+    phone.tab("More")
+
+    for tool in served.service.tools:
+        expect(phone.dock.locator(f".menu a[href='{tool.href}']")).to_contain_text(tool.title)

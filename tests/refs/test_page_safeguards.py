@@ -270,6 +270,9 @@ def test_no_word_breaks_in_the_middle(serve, visit, width):
     for tab, *labels in (
         ("People", "Androgenese"),
         ("Wonders", "Rome"),
+        ("More",),
+        ("More", "Handover"),
+        ("More", "Sign-in codes"),
         ("More", "House rules"),
         ("More", "Magisteria"),
     ):

@@ -128,6 +128,22 @@ def test_a_proposal_that_one_ref_is_on_shows_so_on_the_other_phone(served, ana, 
     assert len(served.state.recent_moves) == 1
 
 
+def test_of_two_refs_who_confirm_one_proposal_the_second_is_told_and_goes_on(served, ana, ben):
+    served.command("seat", seat=1, character="Geo")
+    served.command("stake", seat=1, concept="Devotion", city="Melita")
+    on_its_way = []
+    ben.page.route("**/confirm", lambda route: on_its_way.append(route))
+    ben.tap("Paid")
+    ana.tap("Paid")
+    expect(ana.card).to_be_visible()
+
+    on_its_way[0].continue_()
+
+    expect(ben.toast).to_contain_text("Ana had already confirmed that")
+    expect(ben.dock).to_contain_text("Who is attuning?")
+    assert len(served.state.recent_moves) == 1
+
+
 def test_notes_show_at_the_move_on_the_paper_sheet_and_in_the_handover(served, ana, ben):
     ana.tab("People", "Geo")
     ana.dock.get_by_label("A note on Geo").fill("Owes us a ribbon")
@@ -150,6 +166,7 @@ def test_the_handover_has_all_that_is_running(served, ana):
     served.command("prepay", character="Geo", drachma=7)
     served.command("boost", level=2, city="Giza", minutes=30)
     served.command("correct", streak=3, cooldowns={"Geo": 45})
+    served.command("queue", character="Asha")
     served.command("owe", character="Geo", quintessence={"Fire": 6})
     served.service.checks.add(lambda: Health("Fog machine", "trouble", "It is dry."))
     served.service.desk.see({"Melita": "Passion"})
@@ -165,6 +182,7 @@ def test_the_handover_has_all_that_is_running(served, ana):
         "Geo is resting, 45 min left",
         "7 drachma of credit: Geo 7",
         "Geo is owed 6 Fire",
+        "1 in the queue. Asha is next",
     ):
         expect(ana.dock).to_contain_text(fact)
 

@@ -33,7 +33,7 @@ from pi_app.table.table import Table
 from pi_app.web.access import caller
 from pi_app.web.routing import Tool, body, download, get, json_reply, page, post
 
-TOOL = Tool("Board", "/ref/board", "Upload your roster, trace your own map, or change the texts")
+TOOL = Tool("Board", "/ref/board", "Upload your roster, trace your own map, or change the texts", "rules")
 LARGEST_DRAFT = LARGEST_REVIEW = 1024 * 1024
 
 Text = Annotated[str, Meta(max_length=2000)]

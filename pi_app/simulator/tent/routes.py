@@ -21,7 +21,7 @@ from pi_app.simulator.tent import guide
 from pi_app.simulator.tent.devices import BotPlayers, SimulatedDevices
 from pi_app.web.routing import Tool, body, get, json_reply, page, post, register
 
-TOOL = Tool("The pretend tent", "/demo", "Stickers, boxes and lights to play with")
+TOOL = Tool("The pretend tent", "/demo", "Stickers, boxes and lights to play with", "play")
 # The simulated devices give no signal when they change, so the page's document is made this often.
 POLL_SECONDS = 0.08
 

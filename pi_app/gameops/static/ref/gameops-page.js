@@ -31,7 +31,7 @@ export function CallGameOps() {
   return html`<section class="stack call-gameops">
     ${calling
       ? html`<p class="caution">GameOps has been called, and has not answered yet.</p>`
-      : html`<${Composer} url=${MESSAGES} label="Why, if there is time" longest=${doc.gameops.longest_message}
+      : html`<${Composer} url=${MESSAGES} label="Why (optional)" longest=${doc.gameops.longest_message}
           buttons=${{ "Call GameOps": { kind: "call" } }} />`}
     <${Watchers} />
   </section>`;

@@ -75,7 +75,7 @@ function Timing() {
   const field = (rule, label, min) =>
     html`<${NumberField} label=${label} min=${min} value=${view.house_rules[rule]}
       onSet=${(/** @type {number} */ value) => change({ do: "house_rules", [rule]: value })} />`;
-  return html`<details class="queue-rules">
+  return html`<details>
     <summary>Seats in use, and time limits</summary>
     <div class="stack">
       ${field("seats_in_use", "Seats that a pass can take, counting from seat 1", 1)}

@@ -39,7 +39,7 @@ export function Play() {
   }, [waiting.Cards]);
 
   // The card for what this phone has just entered comes to the front, once.
-  const hasNewest = view.cards.some((card) => card.seq === newestCard);
+  const hasNewest = view.cards.some((card) => card.seq === newestCard && isFor(me, card));
   useEffect(() => {
     if (!hasNewest || newestCard === cardBroughtUp) return;
     cardBroughtUp = newestCard;

@@ -40,20 +40,26 @@ function Seat({ name }) {
   <//>`;
 }
 
-function Standing({ name, character }) {
+function Credit({ name, credit }) {
+  const { change } = useTable();
+  return html`<${Group} title="Credit: ${credit} drachma">
+    <${NumberField} label="Add some, or refund with a minus" key=${credit} action="Add" value="" min=${-credit}
+      onSet=${(drachma) => change({ do: "prepay", character: name, drachma })} />
+  <//>`;
+}
+
+function Builder({ name, character }) {
   const { change, now } = useTable();
   const correct = (what, value) => change({ do: "correct", [what]: { [name]: value } });
-  return html`<${NumberField} label="Credit is ${character.credit}. Add drachma, or refund with a minus"
-      key=${character.credit} action="Add" value="" min=${-character.credit}
-      onSet=${(drachma) => change({ do: "prepay", character: name, drachma })} />
-    <${Boost} character=${name} />
+  return html`<${Group} title="Master Builder">
     ${character.skills.includes("oscillate") &&
     html`<${NumberField} label="Minutes until they can oscillate" value=${minutesUntil(character.rests_until, now())}
       onSet=${(minutes) => correct("cooldowns", minutes)} />`}
     ${character.skills.includes("road") &&
     html`<${Send} aria-pressed=${character.built_road} onClick=${() => correct("built_road", !character.built_road)}>
       ${character.built_road ? "Their road is used: give it back" : "Mark their road as used"}
-    <//>`}`;
+    <//>`}
+  <//>`;
 }
 
 export function CharacterSheet({ name, onChannels }) {
@@ -69,6 +75,7 @@ export function CharacterSheet({ name, onChannels }) {
       <${Choices} options=${[...Object.keys(board.concepts), ...Object.keys(BUILDER_SKILLS)]} chosen=${skills}
         onChoose=${toggle} label=${(skill) => html`<${Concept} name=${BUILDER_SKILLS[skill] ?? skill} />`} />
     <//>
-    ${character?.skills && html`<${Standing} name=${name} character=${character} />`}
+    ${character?.skills && html`<${Credit} name=${name} credit=${character.credit} /><${Boost} character=${name} />`}
+    ${skills.some((skill) => Object.hasOwn(BUILDER_SKILLS, skill)) && html`<${Builder} name=${name} character=${character} />`}
     <${Notes} character=${name} />`;
 }

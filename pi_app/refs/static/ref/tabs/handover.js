@@ -33,10 +33,11 @@ const choreLine = ({ city, seen, wanted }) =>
 
 /** @param {Table} table @returns {Lines} */
 function seats({ view }) {
-  return entries(view.seated).map(([seat, name]) => {
+  const sitters = entries(view.seated).map(([seat, name]) => {
     const stake = view.stakes[seat];
     return `Seat ${seat}: ${name}${stake ? `, staked ${stake.concept} on ${stake.city ?? "no city yet"}` : ""}`;
   });
+  return [...sitters, view.queue.length > 0 && `${view.queue.length} in the queue. ${view.queue[0]} is next`];
 }
 
 /** @param {Table} table @returns {Lines} */

@@ -13,15 +13,22 @@ import { Codes } from "./codes.js";
 import { Handover } from "./handover.js";
 import { HouseRules, Magisteria } from "./rules.js";
 
+// The other features' pages come in `doc.tools`, each naming its section.
+const SECTIONS = { play: "During play", gameops: "GameOps", rules: "Rules", devices: "Devices", setup: "The event" };
 const PAGES = {
-  "Seats and queue": { Page: Queue, detail: "Free a seat; add, skip or move someone" },
-  Handover: { Page: Handover, detail: "Notes, and all that the next ref must know" },
-  GameOps: { Page: GameOpsPage, detail: "Messages, and joining their console" },
-  Announce: { Page: AnnouncePage, detail: "Words and sounds on the display" },
-  "House rules": { Page: HouseRules, detail: "Costs, rewards, the ladder, auto mode, the streak" },
-  Magisteria: { Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
-  "Sign-in codes": { Page: Codes, detail: "For seats, GameOps, the display and other refs" },
+  "Seats and queue": { section: "play", Page: Queue, detail: "Free a seat; add, skip or move someone" },
+  Handover: { section: "play", Page: Handover, detail: "Notes, and all that the next ref must know" },
+  Announce: { section: "play", Page: AnnouncePage, detail: "Words and sounds on the display" },
+  GameOps: { section: "gameops", Page: GameOpsPage, detail: "Messages, and joining their console" },
+  "House rules": { section: "rules", Page: HouseRules, detail: "Costs, rewards, the ladder, auto mode, the streak" },
+  Magisteria: { section: "rules", Page: Magisteria, detail: "Which concepts each allows. Keep this from players" },
+  "Sign-in codes": { section: "devices", Page: Codes, detail: "For seats, GameOps, the display and other refs" },
 };
+const SHEETS = [
+  { section: "play", title: "History", detail: "Search all that has happened, and amend it", to: { name: "history" } },
+  { section: "play", title: "Cash box and stock", detail: "What should be there, and who is owed", to: { name: "box" } },
+];
+const PAPER = { section: "play", title: "Paper sheet", purpose: "The game on one page, even with the Pi off. Bookmark it", href: SHEET };
 const HEALTH = { ok: "working", absent: "not in use", trouble: "needs help" };
 
 const Device = ({ name, status, detail }) =>
@@ -36,16 +43,21 @@ function Menu({ onOpen }) {
   };
   // Those that need help come first, since the number on the tab is theirs.
   const devices = (troubled) => doc.health.filter(({ status }) => (status === "trouble") === troubled).map(Device);
+  const pages = Object.entries(PAGES).map(([title, page]) => ({ title, ...page }));
+  function section([name, heading]) {
+    const here = (items) => items.filter((item) => item.section === name);
+    return html`<${Group} title=${heading}>
+      <div class="menu">
+        ${here(SHEETS).map(({ title, detail, to }) => html`<${SheetItem} title=${title} detail=${detail} to=${to} />`)}
+        ${here(pages).map(({ title, detail }) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`)}
+        ${here([PAPER, ...doc.tools]).map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
+      </div>
+    <//>`;
+  }
   return html`<${CallGameOps} />
     ${devices(true)}
-    <${SheetItem} title="History" detail="Search all that has happened, and amend it" to=${{ name: "history" }} />
-    <${SheetItem} title="Cash box and stock" detail="What should be there, and who is owed" to=${{ name: "box" }} />
-    ${Object.entries(PAGES).map(
-      ([title, { detail }]) => html`<${Item} title=${title} detail=${detail} onClick=${() => onOpen(title)} />`,
-    )}
-    <${Item} title="Paper sheet" detail="The game on one page, even with the Pi off. Bookmark it" href=${SHEET} />
-    ${doc.tools.map(({ title, purpose, href }) => html`<${Item} title=${title} detail=${purpose} href=${href} />`)}
-    <${Group} title="Devices">${devices(false)}<//>
+    ${Object.entries(SECTIONS).map(section)}
+    <${Group} title="Status">${devices(false)}<//>
     <button class="plain" onClick=${askName}>${me ? `You are ${me}: change the name` : "Give your name"}</button>
     <button class="plain" onClick=${signOut}>Sign out</button>`;
 }
