@@ -49,7 +49,7 @@ def test_the_calibration_settings_and_keys_open(serve, data):
     served, controls, settings = serve(data), Controls(data), Supervisor(data, {}).settings()
     lessons = ExampleStore(data / "camera", served.state.printed.artwork)
 
-    assert (lessons.trouble, lessons.counts()) == (None, {"Devotion": 1, "Passion": 1, "Euphoria": 1})
+    assert (lessons.file.trouble, lessons.counts()) == (None, {"Devotion": 1, "Passion": 1, "Euphoria": 1})
     assert (controls.trouble, controls.dimmer.value) == (None, Dimmer(0.4, blackout=False, calm=True))
     assert [led is not None for led in controls.layout.value.leds[:4]] == [False, False, True, False]
     assert (settings.port, settings.seats, served.service.keys.pins["ref"]) == (80, ("auto",), "111111")

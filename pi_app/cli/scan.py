@@ -41,7 +41,7 @@ def scan_command(board: Path, lessons: tuple[tuple[Path, Path], ...], as_json: b
     reader, refused = _taught_reader(board, lessons), False
     for photo in photos:
         try:
-            analysis = reader.read(read_picture(Path(photo), LONGEST_SIDE))
+            analysis = reader.read_photo(read_picture(Path(photo), LONGEST_SIDE))
             error = None if analysis else f"{photo}: This board's map is not in the picture."
         except BadPicture as problem:
             analysis, error, refused = None, str(problem), True
@@ -60,8 +60,8 @@ def _taught_reader(board: Path, lessons: tuple[tuple[Path, Path], ...]) -> Reade
 
     folder = read_board(board)
     reader = Reader(folder.board, folder.files)
-    reader.teach([example for photo, labels in lessons for example in lesson(reader, photo, labels)])
-    for one, other in reader.classifier.palette.look_alikes():
+    examples = [example for photo, labels in lessons for example in lesson(reader, photo, labels)]
+    for one, other in reader.teach(examples):
         click.echo(f"Warning: {one} and {other or 'a black sticker'} look alike to this camera.", err=True)
     return reader
 

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pi_app.base.errors import NotStored
 from pi_app.games.attunement import desk
 from pi_app.games.attunement.commands import Attune, Withdraw
 from pi_app.games.attunement.desk import CameraMemory, Choice, Chore, Moment, Proposal, Reading, Sighting
 from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.indicators import Wonders, indicator_chores
 from pi_app.games.attunement.state import State
 from pi_app.games.interface import Actor, Refusal, Role, Stale, Undo
 from pi_app.table.requests import Request
@@ -32,6 +34,7 @@ class Agenda(Struct, frozen=True, omit_defaults=True):
     proposals: list[Proposal]
     chores: list[Chore]
     handlers: dict[str, str] = {}
+    wonder_chores: list[str] = []
 
 
 class Handler(NamedTuple):
@@ -53,16 +56,24 @@ class RefDesk:
         self._handlers: dict[str, Handler] = {}
         self._caught_up = table.snapshot
 
-    def see(self, reading: Reading) -> list[Sighting]:
-        """Take in a settled reading (a concept, None for bare, or "?"), and return what is newly sighted."""
+    def see(self, reading: Reading, between: Mapping[str, str] | None = None) -> list[Sighting]:
+        """Take in a settled reading (a concept, None for bare, or "?"), and return what is newly sighted.
+
+        `between` has the other city of each sticker that lies between two.
+        """
         if self._mapping_leds():
             self.forget()
             return []
         with self._lock:
             state = self._catch_up()
             known = self._memory.sightings
-            self._remember(desk.observe(self._memory, state, reading, self._moment()))
+            self._remember(desk.observe(self._memory, state, reading, self._moment(), between))
             return [sighting for sighting in self._memory.sightings if sighting not in known]
+
+    def see_indicators(self, states: Mapping[Wonders, str]) -> None:
+        """Take in the state of every dial and golden string that the camera can tell."""
+        with self._lock:
+            self._remember(replace(self._memory, indicators=dict(states)))
 
     def forget(self) -> None:
         """The camera was lost or recalibrated: whatever differs in its next reading is a chore."""
@@ -80,7 +91,8 @@ class RefDesk:
                 for key in _keys(proposal)
                 if key in self._handlers
             }
-            return Agenda(proposals, desk.chores(self._memory, state), handlers)
+            wonder_chores = indicator_chores(state.board, self._memory.indicators)
+            return Agenda(proposals, desk.chores(self._memory, state), handlers, wonder_chores)
 
     def handle(self, proposal_id: str, actor: Actor, *, take_over: bool = False) -> None:
         """Tell the other refs, and auto mode, that this ref is taking the coins for a proposal."""
@@ -197,6 +209,7 @@ class RefDesk:
     def _settle(self, proposal: Proposal) -> None:
         if proposal.sighting:
             with self._lock:
+                self._catch_up()
                 self._remember(desk.settle(self._memory, [proposal.sighting.city]))
 
     def _remember(self, memory: CameraMemory) -> None:

@@ -55,6 +55,7 @@ class RefDocument(Struct, frozen=True):
     proposals: list[Proposal]
     handlers: Mapping[str, str]
     chores: list[Chore]
+    wonder_chores: list[str]
     stories: list[StoryInPlay]
     trouble: str | None
     health: list[Health]
@@ -136,6 +137,7 @@ class RefPageRoutes:
             proposals=agenda.proposals,
             handlers=agenda.handlers,
             chores=agenda.chores,
+            wonder_chores=agenda.wonder_chores,
             stories=[StoryInPlay(game.name, game.title) for game in in_play if game is not GAME],
             trouble=table.trouble,
             health=self.checks.all(),

@@ -12,6 +12,7 @@ from pi_app.boards import drawing
 from pi_app.gameops.pictures import PictureSources
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.game import GAME
+from pi_app.games.attunement.indicators import Wonders
 from pi_app.games.cue import Animation, Cue, city_place
 from pi_app.games.interface import Refusal
 from pi_app.lights.controls import LedGeometry
@@ -30,10 +31,13 @@ class GameForCamera:
 
     def __init__(self, table: Table, desk: RefDesk) -> None:
         self._table, self._desk = table, desk
-        self._asked_at = table.snapshot.seq
+        self._asked_at = self._corrections_asked_at = table.snapshot.seq
 
     def board(self) -> Board:
         return self._table.snapshot.state(GAME).printed
+
+    def board_in_play(self) -> Board:
+        return self._table.snapshot.state(GAME).board
 
     def files(self, board: Board) -> Mapping[str, bytes]:
         return self._table.journal.files(*board.artwork.digests)
@@ -48,8 +52,19 @@ class GameForCamera:
         moves = () if state.house_rules.mode == "auto" else state.recent_moves
         return {move.cities[0]: move.concepts[0] for move in moves if move.seq > since and move.kind == "attune"}
 
-    def see(self, reading: Mapping[str, str | None]) -> Mapping[str, str]:
-        return {sighting.city: sighting.id for sighting in self._desk.see(reading)}
+    def corrected(self) -> Mapping[str, str | None]:
+        now = self._table.snapshot
+        state, since, self._corrections_asked_at = now.state(GAME), self._corrections_asked_at, now.seq
+        entries = self._table.journal.between(since, now.seq) if now.seq > since else []
+        commands = (msgspec.json.decode(entry.command) for entry in entries if entry.game == GAME.name)
+        typed = (city for command in commands if command["do"] == "correct" for city in command.get("cities", ()))
+        return {city: state.attunements.get(city) for city in map(state.board.city_names.get, typed) if city}
+
+    def see(self, reading: Mapping[str, str | None], between: Mapping[str, str]) -> Mapping[str, str]:
+        return {sighting.city: sighting.id for sighting in self._desk.see(reading, between)}
+
+    def see_indicators(self, states: Mapping[Wonders, str]) -> None:
+        self._desk.see_indicators(states)
 
     def forget(self) -> None:
         self._desk.forget()

@@ -71,7 +71,7 @@ from pi_app.table.event import LiveEvent
 from pi_app.table.seats import Room, Seats
 from pi_app.table.table import Table
 from pi_app.vision import routes as camera_routes
-from pi_app.vision.lazy_camera import LazyCamera, trace_photo
+from pi_app.vision.lazy_camera import LazyCamera, trace_by_example, trace_photo
 from pi_app.vision.settings import CameraSettings
 from pi_app.web.access import Access
 from pi_app.web.app import create_app
@@ -267,7 +267,9 @@ def _wire(
     register(app, AccountRoutes(ledgers, event, table.clock))
     register(app, SignInCodeRoutes(access, settings.host))
     register(app, board_routes.BoardRoutes(table, offers, maps))
-    register(app, board_routes.TracingRoutes(table, DraftStore(data / "tracing"), offers, trace_photo))
+    register(
+        app, board_routes.TracingRoutes(table, DraftStore(data / "tracing"), offers, trace_photo, trace_by_example)
+    )
     tools.append(board_routes.TOOL)
 
     # The players. Anyone may ask for a keepsake's PDF, so those wait in a queue of their own.

@@ -65,9 +65,9 @@ def check_aim(frame: Frame, analysis: FrameAnalysis | None) -> Aim:
 
 def _faults_at_cities(analysis: FrameAnalysis, size: float) -> list[AimFault]:
     faults = []
-    if (dazzled := analysis.features.dazzled & ~analysis.out_of_view).any() and not analysis.unfit:
+    if (in_glare := analysis.in_glare & ~analysis.out_of_view).any() and not analysis.unfit:
         faults.append(
-            AimFault("glare", f"Glare hides {_short_list(analysis, dazzled)}. Move the lamp to one side, or shade it.")
+            AimFault("glare", f"Glare hides {_short_list(analysis, in_glare)}. Move the lamp to one side, or shade it.")
         )
     if analysis.out_of_view.any():
         faults.append(

@@ -53,3 +53,9 @@ def windows(picture: Array, centres: Array, reach: int) -> Array:
     corners = np.rint(centres).astype(int) - reach
     squares = [picture[top : top + side, left : left + side] for left, top in corners.tolist()]
     return np.stack(squares) if squares else np.empty((0, side, side, *picture.shape[2:]), picture.dtype)
+
+
+def softmax(scores: Array) -> Array:
+    """Chances from log odds, along the last axis."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

@@ -17,6 +17,7 @@ STICKER = 16
 """A sticker's diameter on the bare map, in pixels. The reader's other sizes follow from it."""
 MARGIN = 4 * STICKER
 MOST_STICKERS_ACROSS = 160
+DETAIL_SIDE, MOST_DETAIL_ZOOM = 800, 2
 
 
 class BareMap:
@@ -39,6 +40,10 @@ class BareMap:
         whole = decode(
             map_picture(board, files), longest_side=max(round(2 * self.scale * max(art.width, art.height)), 512)
         )
+        zoom = float(np.clip(DETAIL_SIDE / (np.ptp(self.centres, axis=0).max() + 2 * MARGIN), 1, MOST_DETAIL_ZOOM))
+        grey = shrink(cv2.cvtColor(whole, cv2.COLOR_BGR2GRAY), whole.shape[1] / (art.width * self.scale * zoom))
+        self.detail = self._cut(grey, cv2.BORDER_REPLICATE, zoom)
+        """The same part of the map in grey, and larger if it is a small one, so that its fine print can be matched."""
         whole = shrink(whole, whole.shape[1] / (art.width * self.scale))
         self.picture: Picture = self._cut(whole, cv2.BORDER_REPLICATE)
         self.pictured = self._cut(np.ones(whole.shape[:2], np.uint8), cv2.BORDER_CONSTANT) > 0
@@ -53,10 +58,11 @@ class BareMap:
             cv2.circle(mask, (x, y), round(stickers * STICKER), 1, cv2.FILLED)
         return mask > 0
 
-    def _cut(self, whole: Array, border: int) -> Array:
+    def _cut(self, whole: Array, border: int, zoom: float = 1) -> Array:
         width, height = (np.ceil(self.centres.max(axis=0)).astype(int) + MARGIN) // 4 * 4
-        shift = np.column_stack([np.eye(2), -self.origin])
-        return cv2.warpAffine(whole, shift, (width, height), flags=cv2.INTER_NEAREST, borderMode=border)
+        shift = np.column_stack([np.eye(2), -self.origin * zoom])
+        size = round(width * zoom), round(height * zoom)
+        return cv2.warpAffine(whole, shift, size, flags=cv2.INTER_NEAREST, borderMode=border)
 
 
 def _paper_white(lit: Array) -> Array:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pi_app.base.health import Health
-from pi_app.boards.tracing import FirstDraft
+from pi_app.boards.tracing import Draft, FirstDraft
 from pi_app.games.attunement.board import Board
 from pi_app.vision.ports import CityLeds, GamePort
 from pi_app.vision.settings import CameraSettings
@@ -29,6 +29,7 @@ class LazyCamera:
     ) -> None:
         self.source = source
         self.leds = leds
+        self.data = data
         self.loaded: Camera | None = None
         self._settings, self._game, self._folder = settings, game, data / FOLDER
         self._lock = threading.Lock()
@@ -46,7 +47,7 @@ class LazyCamera:
 
     def close(self) -> None:
         if self.loaded:
-            self.loaded.grabber.close()
+            self.loaded.close()
 
     def health(self) -> Health:
         if self.loaded:
@@ -65,10 +66,11 @@ class LazyCamera:
 
     def _make(self) -> Camera:
         from pi_app.vision.camera import Camera
+        from pi_app.vision.reader_process import ReaderProcess
         from pi_app.vision.sources import FrameGrabber, open_source
 
         grabber = FrameGrabber(partial(open_source, self.source, self._settings) if self.source else None)
-        return Camera(grabber, self._game, self._folder, self.leds)
+        return Camera(grabber, self._game, self._folder, self.leds, ReaderProcess)
 
 
 def trace_photo(photo: bytes, listed: Board) -> FirstDraft:
@@ -78,3 +80,10 @@ def trace_photo(photo: bytes, listed: Board) -> FirstDraft:
     picture = pictures.decode(photo, LONGEST_SIDE)
     height, width = picture.shape[:2]
     return FirstDraft(pictures.jpeg(picture), width, height, first_draft(picture, listed))
+
+
+def trace_by_example(photo: bytes, draft: Draft, x: float, y: float, listed: Board) -> Draft:
+    from pi_app.vision import pictures
+    from pi_app.vision.tracing.first_draft import with_cities_like
+
+    return with_cities_like(pictures.decode(photo), draft, x, y, listed)

@@ -1,34 +1,65 @@
 """Corrects a frame for uneven light, by comparing its paint with the bare map's.
 
 It works from the widest cause to the narrowest: the camera and the lamp's colour, then shadows, then
-the glare and the tint at each city.
+the glare and the tint at each sticker.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import cv2
 import numpy as np
 
-from pi_app.vision.arrays import Array, blur, brightness, length, linear, shrink, stretch, tone, windows
+from pi_app.vision.arrays import Array, blur, brightness, length, linear, shrink, tone
 from pi_app.vision.bare_map import STICKER, BareMap
+from pi_app.vision.patches import AROUND, cut, each, pixels
 from pi_app.vision.pictures import Picture
 
-REACH = 22
-DISTANCE = np.hypot(*np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1]) / STICKER
-"""How far each pixel of a city's close-up is from the city, in stickers' diameters."""
-AROUND = (DISTANCE > 0.65) & (DISTANCE < 1.35)
 SOFTNESSES = (0, 0.55, 0.8, 1.1, 1.5)
-SHADOW_WINDOW = 17
+"""The blurs, in pixels, that are tried on the bare map to match a frame's focus."""
+SHADOW_WINDOW = STICKER + 1
+"""At half size this is two stickers wide, so that a median over it passes over any one sticker."""
 LEVELS_A_STOP = 24
-BURNT = 248
+BURNT, DARKEST_LEVEL = 248, 36
+"""Beyond these levels of 255, a camera's pixels say little about colour."""
+MOST_BURNT_SHARE = 0.4
+"""With more of the paint burnt out than this, white and every pale colour look the same."""
+BURNT_LIGHT = 0.95
+PALEST_TENTH = 0.9
+"""A frame is dark only if even this quantile of its paint is, since much of a map may be dark paint."""
+SHARPEST_FIFTH = 0.8
+"""Focus is judged at this quantile of the cities, so that those under hands and stickers do not count."""
+MOST_COLOUR_CONDITION = 20
+"""Undoing a colour matrix that is nearer to singular would multiply the noise more than this."""
+BLACK_LEVEL = 0.004
+"""Added to both sides of a ratio of light, so that noise in black ink does not sway it."""
+SAME_TINT = 0.09
+"""Paint that is within this many tones of the bare map's, once its brightness is matched, is still paint."""
+NOISY_TINT = 2.5
+"""In a noisy frame, so is paint within this many times the median difference."""
+PAINT_REACH = 3.5
+"""In stickers from a city. The table round the map may have changed, so the light is judged only this far out."""
+WHOLLY = 0.9
+"""A pixel of a shrunken mask counts if this much of it was inside."""
+SOME_CITIES = 40
+"""About this many are enough to judge a frame's focus and exposure."""
+FEWEST_PAINT_SAMPLES = 20
+LEAN_TO_UNMIXED, LEAN_TO_WIDER = 0.001, 0.03
+"""The weights of the guesses that stand in where the paint says nothing: of the colour matrix, and of the shade."""
+# Each robust fit is repeated with a narrower idea of which errors are outliers.
+COLOUR_TOLERANCES, GAIN_TOLERANCES = (0.15, 0.08, 0.05, 0.04), (0.15, 0.08, 0.05)
+RING_WEIGHT = 3000
+"""The precision of a whole ring of paint. Neighbouring pixels share their errors, so it does not grow with them."""
 NEGATIVE_VEIL = 0.003
+"""How far a veil is expected to stray below nothing."""
+DARKEST_PAINT, LEAST_GAIN = 0.03, 0.05
+"""Floors that keep black ink from outweighing the paint, and a deep shadow from multiplying the noise."""
 
 # How far the gain and the veil at a city are expected to stray: in all channels together, and in each apart.
-_SPREADS = ((0.4, 0.05), (0.06, 0.012))
+# A shadow is often lit by the sky or by canvas, and so is strongly tinted.
+_SPREADS = ((0.4, 0.15), (0.06, 0.012))
 _PRIOR = np.zeros((6, 6))
 for _at, (_together, _apart) in zip((0, 3), _SPREADS, strict=True):
     _PRIOR[_at : _at + 3, _at : _at + 3] = np.linalg.inv(_together**2 + _apart**2 * np.eye(3))
@@ -40,114 +71,94 @@ Unfit = Literal["dark", "bright", "colour"]
 
 
 @dataclass(frozen=True)
-class CityPatches:
-    """Each city as it is `seen` and as it is when `bare`, in the same light, where white paper is 1.
+class CorrectedFrame:
+    """A flattened frame in the bare map's colours, and the `bare` map in the frame's focus. White paper is 1.
 
-    `contrast` is the share that glare has left of it, `burnt` marks channels that are too bright to
-    measure, and `unlit` still has its shadows.
+    `shade` is how much light falls on each place, at half size.
     """
 
-    seen: Array
+    light: Array
+    shade: Array
     bare: Array
-    contrast: Array
-    burnt: Array
-    unlit: Array
-    unfit: Unfit | None = None
+    unfit: Unfit | None
 
-    def relit(self, cities: Array, seen: Array) -> CityPatches:
-        return CityPatches(seen, self.bare[cities], self.contrast[cities], self.burnt[cities], self.unlit[cities])
+    def patches(self, middles: Array) -> tuple[Array, Array]:
+        """The patch round each point as it is seen, in the light of its middle, and as it is when bare."""
+        columns, rows = (middles // 2).astype(int).T
+        return cut(self.light, middles) / self.shade[rows, columns, None, None, None], cut(self.bare, middles)
 
 
 class LightCorrector:
     def __init__(self, bare: BareMap) -> None:
-        self._centres = bare.centres
-        light = linear(bare.picture) / bare.white
-        self._half = shrink(light, 2)
-        self._open = shrink((bare.pictured & ~bare.near_cities(0.6)).astype(np.float32), 2) > 0.9
-        self._nearby = shrink(bare.near_cities(3.5).astype(np.float32), 2) > 0.5
-        self._softened = {softness: windows(blur(light, softness), bare.centres, REACH) for softness in SOFTNESSES}
-        self._some = slice(None, None, len(bare.names) // 40 + 1)
-        self._inks = {softness: detail(each[self._some])[:, AROUND] for softness, each in self._softened.items()}
+        self._some_cities = bare.centres[:: len(bare.names) // SOME_CITIES + 1]
+        self._light = linear(bare.picture) / bare.white
+        self._half = shrink(self._light, 2)
+        self._pictured = shrink(bare.pictured.astype(np.float32), 2) > WHOLLY
+        self._by_cities = shrink((bare.pictured & bare.near_cities(PAINT_REACH)).astype(np.float32), 8) > WHOLLY
+        self._inks = {softness: self._ink(blur(self._light, softness)) for softness in SOFTNESSES}
 
-    def close_ups(self, flat: Picture) -> CityPatches:
+    def correct(self, flat: Picture) -> CorrectedFrame:
         light = linear(flat)
-        half = shrink(light, 2)
-        camera = self._camera(half)
-        unmix = np.linalg.inv(camera).T
-        shade = stretch(self._shade(cv2.transform(half, unmix)), flat)
-        unlit = each(windows(light, self._centres, REACH), lambda tall: cv2.transform(tall, unmix))
-        seen = unlit / windows(shade, self._centres, REACH)[..., None]
-        bare = self._softened[self._softness(seen)]
-        gain, veil = _gain_and_veil(_some_around(seen), _some_around(bare))
-        levels = windows(flat, self._centres, REACH)
-        seen = (seen - veil[:, None, None]) / gain[:, None, None]
-        paint = brightness(_some_around(bare)).mean(axis=1) * brightness(gain)
-        contrast = paint / np.maximum(paint + brightness(veil), 1e-3)
-        return CityPatches(seen, bare, contrast, levels > BURNT, unlit, _unfit(camera, _some_around(levels)))
+        camera = self._colour_matrix(shrink(shrink(light, 2), 4))
+        light = cv2.transform(light, np.linalg.inv(camera).T)
+        unfit = _unfit(camera, pixels(cut(flat, self._some_cities), AROUND, 8))
+        return CorrectedFrame(light, self._shade(shrink(light, 2)), blur(self._light, self._softness(light)), unfit)
 
-    def _camera(self, half: Array) -> Array:
-        """The matrix that turns the bare map's colours into this frame's."""
-        seen, bare = shrink(half, 4), shrink(self._half, 4)
-        usable = shrink((self._open & self._nearby).astype(np.float32), 4) > 0.9
-        usable &= (seen.max(axis=2) < 0.95) & (seen.max(axis=2) > 0.002)
-        if usable.sum() < 20:
+    def _colour_matrix(self, seen: Array) -> Array:
+        """The matrix that turns the bare map's colours into this frame's. `seen` is at an eighth of its size."""
+        bare = shrink(self._half, 4)
+        usable = self._by_cities & (seen.max(axis=2) < BURNT_LIGHT) & (seen.max(axis=2) > BLACK_LEVEL / 2)
+        if usable.sum() < FEWEST_PAINT_SAMPLES:
             return np.eye(3)
-        matrix = np.diag(np.median((seen[usable] + 0.002) / (bare[usable] + 0.01), axis=0))
-        for tolerance in (0.15, 0.08, 0.05, 0.04):
-            ratio = (brightness(seen) + 0.002) / (brightness(bare @ matrix) + 0.002)
+        matrix = np.diag(np.median((seen[usable] + BLACK_LEVEL) / (bare[usable] + BLACK_LEVEL), axis=0))
+        for tolerance in COLOUR_TOLERANCES:
+            ratio = (brightness(seen) + BLACK_LEVEL) / (np.maximum(brightness(bare @ matrix), 0) + BLACK_LEVEL)
             source, target = bare[usable], (seen / _median(ratio, 13)[..., None])[usable]
             size = length(target) + 0.1 * matrix.trace() / 3
             trust = 1 / (1 + (length(source @ matrix - target) / size / tolerance) ** 2) ** 2 / size**2
             # A map of few colours cannot show how the channels mix, so lean towards no mixing.
             normal = (source.T * trust) @ source
-            lean = 0.001 * normal.trace() * np.eye(3)
+            lean = LEAN_TO_UNMIXED * normal.trace() * np.eye(3)
             unmixed = np.diag((trust @ target) / (trust @ source))
             matrix = np.linalg.solve(normal + lean, (source.T * trust) @ target + lean @ unmixed)
         return np.asarray(matrix + 1e-5 * np.eye(3))
 
     def _shade(self, half: Array) -> Array:
         """How much light falls on each place. A median keeps a shadow's edge, and passes over small things."""
-        ratio = (np.maximum(brightness(half), 0) + 0.004) / (brightness(self._half) + 0.004)
+        ratio = (np.maximum(brightness(half), 0) + BLACK_LEVEL) / (brightness(self._half) + BLACK_LEVEL)
         tinted = length(tone(half / ratio[..., None]) - tone(self._half))
-        paint = (self._open & (tinted < max(0.09, 2.5 * np.median(tinted[::4, ::4])))).astype(np.float32)
+        most_tinted = max(SAME_TINT, NOISY_TINT * np.median(tinted[::4, ::4]))
+        paint = (self._pictured & (tinted < most_tinted)).astype(np.float32)
+        # Whatever is not paint takes the light of the paint nearest to it.
         level, filled = np.log(ratio), np.log(_median(ratio, 2 * SHADOW_WINDOW + 1))
-        for side in (17, 7):
-            weight = cv2.blur(paint, (side, side)) + 0.03
-            filled = (cv2.blur(level * paint, (side, side)) + 0.03 * filled) / weight
+        for side in (SHADOW_WINDOW, SHADOW_WINDOW // 2 - 1):
+            weight = cv2.blur(paint, (side, side)) + LEAN_TO_WIDER
+            filled = (cv2.blur(level * paint, (side, side)) + LEAN_TO_WIDER * filled) / weight
         return _median(np.exp(np.where(paint, level, filled)), SHADOW_WINDOW)
 
-    def _softness(self, seen: Array) -> float:
+    def _softness(self, light: Array) -> float:
         """How much blur makes the bare map's ink as soft as the frame's."""
-        ink = detail(seen[self._some])[:, AROUND]
+        ink = self._ink(light)
 
         def likeness(softness: float) -> float:
             bare = self._inks[softness]
-            return float(np.quantile((ink * bare).sum(axis=1) / (length(ink) * length(bare) + 1e-6), 0.8))
+            return float(np.quantile((ink * bare).sum(axis=1) / (length(ink) * length(bare) + 1e-6), SHARPEST_FIFTH))
 
         return max(SOFTNESSES, key=likeness)
 
-
-def each(close_ups: Array, effect: Callable[[Array], Array]) -> Array:
-    """Filter all the close-ups at once, as one tall picture. Only their outermost rows bleed together."""
-    return effect(close_ups.reshape(-1, *close_ups.shape[2:])).reshape(close_ups.shape)
-
-
-def detail(close_ups: Array) -> Array:
-    """Ink and edges, with anything smooth taken away."""
-    return each(tone(brightness(close_ups)), lambda tall: blur(tall, 0.6) - cv2.blur(tall, (7, 7)))
+    def _ink(self, light: Array) -> Array:
+        """The lines and edges round some of the cities, with anything smooth taken away."""
+        levels = tone(brightness(cut(light, self._some_cities)))
+        return pixels(each(levels, lambda tall: blur(tall, 0.6) - cv2.blur(tall, (7, 7))), AROUND)
 
 
 def _unfit(camera: Array, paint: Array) -> Unfit | None:
-    levels = paint[:, ::8].max(axis=2)
-    if np.quantile(levels, 0.9) < 36:
+    levels = paint.max(axis=2)
+    if np.quantile(levels, PALEST_TENTH) < DARKEST_LEVEL:
         return "dark"
-    if (levels > BURNT).mean() > 0.4:
+    if (levels > BURNT).mean() > MOST_BURNT_SHARE:
         return "bright"
-    return "colour" if np.linalg.cond(camera) > 20 else None
-
-
-def _some_around(close_ups: Array) -> Array:
-    return close_ups.reshape(len(close_ups), -1, 3).take(np.flatnonzero(AROUND)[::2], axis=1)
+    return "colour" if np.linalg.cond(camera) > MOST_COLOUR_CONDITION else None
 
 
 def _median(ratio: Array, window: int) -> Array:
@@ -157,15 +168,14 @@ def _median(ratio: Array, window: int) -> Array:
     return cv2.LUT(cv2.medianBlur(levels, window), ratios)
 
 
-def _gain_and_veil(seen: Array, bare: Array) -> tuple[Array, Array]:
+def gain_and_veil(seen: Array, bare: Array) -> tuple[Array, Array]:
     """For each city, seen = gain × bare + veil in the paint round it. Ink is what tells glare from a brighter lamp."""
     fit = np.tile(_UNCHANGED, (len(seen), 1)).astype(np.float32)
     channels, seen_tone = np.arange(3), tone(seen)
-    for tolerance in (0.15, 0.08, 0.05):
+    for tolerance in GAIN_TOLERANCES:
         error = length(seen_tone - tone(fit[:, None, :3] * bare + fit[:, None, 3:]))
         trust = 1 / (1 + (error / tolerance) ** 2) ** 2
-        # Neighbouring pixels share their errors, so the whole ring counts as only a few measurements.
-        weight = trust[..., None] / (bare + 0.03) * (3000 / seen.shape[1])
+        weight = trust[..., None] / (bare + DARKEST_PAINT) * (RING_WEIGHT / seen.shape[1])
         normal, ones = np.zeros((len(seen), 6, 6)), np.ones(seen.shape[1], np.float32)
         weighted = weight * bare
         normal[:, channels, channels] = ones @ (weighted * bare)
@@ -176,4 +186,4 @@ def _gain_and_veil(seen: Array, bare: Array) -> tuple[Array, Array]:
         # Glare adds light, so a veil below nothing is far more likely to be a tinted shadow.
         normal[fit[:, 3:].sum(axis=1) < 0, 3:, 3:] += 1 / NEGATIVE_VEIL**2 / 9
         fit = np.linalg.solve(normal + _PRIOR, target[..., None])[..., 0].astype(np.float32)
-    return np.maximum(fit[:, :3], 0.05), fit[:, 3:]
+    return np.maximum(fit[:, :3], LEAST_GAIN), fit[:, 3:]

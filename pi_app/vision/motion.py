@@ -7,7 +7,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from pi_app.vision.arrays import Array
+from pi_app.vision.arrays import Array, length
 from pi_app.vision.pictures import THUMBNAIL_SCALE, Frame
 from pi_app.vision.reader import FrameAnalysis
 
@@ -16,6 +16,11 @@ LINGER_SECONDS = 3.0
 """What lies still by a city for this long is part of the scene, such as a coin or a new shadow."""
 QUICKEST_HAND_SECONDS = 0.25
 NOTICEABLE_LEVELS = 16
+"""Of 255. A thumbnail's noise and its JPEG's errors stay below this."""
+MOST_FLICKER, FAINT_SHADOW = 1.6, 1.15
+"""As ratios of levels. A person who leans over the map casts a faint shadow far wider than their arm."""
+DRIFT_PIXELS = 0.5
+"""The sample points follow a city once it has moved this far in the thumbnail."""
 
 
 def _grid(reach: int, step: float) -> Array:
@@ -23,10 +28,15 @@ def _grid(reach: int, step: float) -> Array:
 
 
 # Each thumbnail is sampled densely on each city and sparsely round it. Distances are in stickers.
-ON_CITY, NEAR_CITY = _grid(2, 0.18), _grid(6, 0.6)
-LED_GLOW_RADIUS = 1.1
+LED_GLOW_RADIUS = STICKER_REACH = 1.1
+ON_CITY, NEAR_CITY = _grid(6, 0.18)[length(_grid(6, 0.18)) <= STICKER_REACH], _grid(6, 0.6)
+ON_DOT = np.abs(ON_CITY).max(axis=1) < 0.4
 # The share of those samples that must differ for each finding.
 MOVING_ON, MOVING_NEAR, CHANGED_ON, HAND_NEAR = 0.3, 0.03, 0.15, 0.05
+CHANGED_BESIDE = 0.05
+"""A crooked sticker may miss the dot. It covers a fifth of the city's samples, and a quarter of it must show."""
+MOST_UNDER_AN_ARM = 0.6
+"""If more of the cities than this change at once, the light has changed or the map has been bumped."""
 
 
 class MotionDetector:
@@ -69,11 +79,12 @@ class MotionDetector:
         sizes = analysis.sticker_pixels[:, None, None]
         points = analysis.spots[:, None] + np.vstack([ON_CITY, NEAR_CITY]) * sizes
         where = ((points + 0.5) / THUMBNAIL_SCALE - 0.5).astype(np.float32)
-        moving = np.ones(len(where), bool)
+        moving = clear = np.ones(len(where), bool)
         if self._points is not None:
-            # Moving the points resets the background, so a small move is put off wherever a hand may be.
-            moving = np.abs(where - self._points).max(axis=(1, 2)) > np.where(self.at_rest, 0.5, 2)
+            moving = np.abs(where - self._points).max(axis=(1, 2)) > DRIFT_PIXELS
             where = np.where(moving[:, None, None], where, self._points)
+            # Wherever a hand may be, the old background is kept, or the hand would become part of it.
+            clear = moving & self.at_rest
         if not moving.any():
             return
         self._points = where
@@ -84,7 +95,7 @@ class MotionDetector:
         self._paint = self._samples(paint)[:, len(ON_CITY) :]
         now = self._samples(self._thumbnails[-1][1])
         for background in self._backgrounds:
-            background[moving] = now[moving]
+            background[clear] = now[clear]
         self._compare()
 
     def mark_read(self, cities: Array) -> None:
@@ -97,7 +108,7 @@ class MotionDetector:
         *earlier, (at, thumbnail) = self._thumbnails
         now = self._samples(thumbnail)
         moved = np.array([self._differences(now, self._samples(before)) for _, before in earlier])
-        moved_on, moved_near = moved.reshape(-1, 2, len(now)).max(axis=0, initial=0)
+        moved_on, moved_near, _ = moved.reshape(-1, 3, len(now)).max(axis=0, initial=0)
         passing = moved_near >= MOVING_NEAR
         still = ~passing & (moved_on < MOVING_ON) & (bool(earlier) and at - earlier[0][0] >= SETTLE_SECONDS)
         occluded = self._occluded(now, at, still)
@@ -105,18 +116,18 @@ class MotionDetector:
         self.touched |= occluded | passing
         self.hands_moving = bool(passing.any())
         self.under_a_hand = passing & (moved_on > CHANGED_ON)
-        on, near = self._differences(now, self._as_read)
-        self.changed_on = on > CHANGED_ON
+        on, near, beside = self._differences(now, self._as_read)
+        self.changed_on = (on > CHANGED_ON) | (beside > CHANGED_BESIDE)
         self.changed = self.changed_on | (near > HAND_NEAR)
 
     def _occluded(self, now: Array, at: float, still: Array) -> Array:
         """The cities that have something by them which is not in the background. It also updates the background."""
         background, older = self._backgrounds
         unlike = self._differences(now, background)[1]
-        occluded = (unlike > HAND_NEAR) & (self._differences(now, older)[1] > HAND_NEAR)
+        unlike_earlier = np.minimum(*(self._differences(now, each)[1] for each in (older, self._as_read)))
+        occluded = (unlike > HAND_NEAR) & (unlike_earlier > HAND_NEAR)
         self._last_clear_or_moving[~occluded | ~still] = at
-        # No arm reaches most of the cities at once, so then the light has changed or the map has been bumped.
-        everywhere = ((unlike > HAND_NEAR) & still).mean() > 0.6
+        everywhere = ((unlike > HAND_NEAR) & still).mean() > MOST_UNDER_AN_ARM
         lingering = at - self._last_clear_or_moving > LINGER_SECONDS
         as_before = (unlike > HAND_NEAR) & ~occluded
         new_background = (still & (everywhere | lingering | as_before)) | self._came_back(now, occluded, still)
@@ -136,13 +147,20 @@ class MotionDetector:
         self._interrupted |= unlike > 2 * HAND_NEAR
         return np.asarray(self._paused & self._interrupted & still & (unlike < MOVING_NEAR))
 
-    def _differences(self, one: Array, other: Array) -> tuple[Array, Array]:
-        """The share that differs on each city, and round it. Flicker, which changes all alike, is ignored."""
+    def _differences(self, one: Array, other: Array) -> tuple[Array, Array, Array]:
+        """The share that differs on each dot, in the paint round it, and wherever its sticker may lie.
+
+        Flicker is ignored, and so is a faint shadow over all of a city's paint.
+        """
         gain = np.median((one[::2, ::23] + 4) / (other[::2, ::23] + 4), axis=(0, 1))
-        apart = cv2.absdiff(one, cv2.transform(other, np.diag(np.clip(gain, 0.6, 1.6))))
+        other = cv2.transform(other, np.diag(np.clip(gain, 1 / MOST_FLICKER, MOST_FLICKER)))
+        some_paint = np.s_[:, len(ON_CITY) :: 7, 1]
+        shade = np.median((one[some_paint] + 4) / (other[some_paint] + 4), axis=1)
+        apart = cv2.absdiff(one, other * np.clip(shade, 1 / FAINT_SHADOW, FAINT_SHADOW)[:, None, None])
         differs = np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]) > NOTICEABLE_LEVELS
         near = (differs[:, len(ON_CITY) :] * self._paint).sum(axis=1) / (self._paint.sum(axis=1) + 1)
-        return differs[:, : len(ON_CITY)].mean(axis=1), near
+        on_city = differs[:, : len(ON_CITY)]
+        return on_city[:, ON_DOT].mean(axis=1), near, on_city.mean(axis=1)
 
     def _samples(self, picture: Array) -> Array:
         assert self._points is not None

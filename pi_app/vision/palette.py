@@ -11,16 +11,28 @@ from pi_app.vision.arrays import DARKEST, Array, length, linear, tone
 
 BLACK = "#303030"
 SAME_COLOUR = 0.14
+"""An untaught kind whose listed colour is this near a taught look, in tones, is out of the running."""
+LOOK_ALIKE = 3.5
+"""Two kinds that are fewer standard deviations apart than this would be confused about once in 25 readings."""
+MISLABELLED = 5
+"""A taught look that is further than this many standard deviations from its kind counts as if it were this far."""
+EXAMPLES_TO_HALVE_UNTAUGHT = 20
+"""The more that has been taught, the less likely it is that the refs own the stickers that were left out."""
 TAIL = 8
 """Degrees of freedom of the t distribution. Its long tail allows for light that was misjudged."""
 T_CONSTANT = 3.45
+"""The logarithm of that distribution's normalising constant, in four dimensions."""
 ANYTHING_ELSE = -3.5
 """The log density of a look that is no sticker's."""
 # Standard deviations of a look: from noise, and from misjudging the light's level, its tint and the glare.
 NOISE, LEVEL, TINT, VEIL = 0.018, 0.07, 0.04, 0.012
-MURK = 0.5
+REFITS = 3
+MEASURING_ERROR = 0.025
+"""A further standard deviation in play, where the light is seldom as even as in a lesson."""
 # How many stickers' worth of trust goes to each assumption, against what is seen.
 TRUST_IN_SPREAD, TRUST_IN_LIGHT, TRUST_IN_LESSONS = 5, 3, 4
+
+LookAlikes = list[tuple[str | None, str | None]]
 
 
 class Palette:
@@ -38,34 +50,36 @@ class Palette:
         self._means = np.array(list(means.values()))
         self._taught = np.array([kind in looks for kind in self.kinds])
         self._spreads = np.array([_spread(kind, mean, looks.get(kind or "")) for kind, mean in means.items()])
-        # The more that has been taught, the less likely it is that the refs own the stickers that were left out.
-        left_out = 1 / (1 + sum(map(len, looks.values())) / 20)
+        in_play = self._spreads + MEASURING_ERROR**2 * np.eye(4)
+        self._precision, self._volume = np.linalg.inv(in_play), np.linalg.slogdet(in_play)[1] / 2
+        left_out = 1 / (1 + sum(map(len, looks.values())) / EXAMPLES_TO_HALVE_UNTAUGHT)
         self._expected = np.log([1 if kind is None or kind in looks else left_out for kind in self.kinds])
 
-    def fits(self, looks: Array, murk: Array, covered: Array | None = None) -> Array:
-        """The log density of each look under each kind. With `covered`, the kinds are first refitted to those looks."""
+    def fits(self, looks: Array, covered: Array | None = None) -> Array:
+        """The log density under each kind of each sticker, which has a row of looks that are equally likely.
+
+        With `covered`, the kinds are first refitted to those stickers' first looks.
+        """
         means = np.broadcast_to(self._means, (len(looks), *self._means.shape))
-        spreads = self._spreads + (MURK * murk[:, None, None, None]) ** 2 * np.eye(4)
-        precision, volume = np.linalg.inv(spreads), np.linalg.slogdet(spreads)[1] / 2
 
         def log_density() -> Array:
-            away = looks[:, None] - means
-            distance = np.einsum("nki,nkij,nkj->nk", away, precision, away)
-            return np.asarray(self._expected - volume - T_CONSTANT - (TAIL + 4) / 2 * np.log1p(distance / TAIL))
+            away = looks.swapaxes(0, 1)[:, :, None] - means
+            distance = np.einsum("lnki,kij,lnkj->lnk", away, self._precision, away, optimize=True)
+            tails = np.logaddexp.reduce(-(TAIL + 4) / 2 * np.log1p(distance / TAIL)) - np.log(len(distance))
+            return np.asarray(self._expected - self._volume - T_CONSTANT + tails)
 
         if covered is not None:
-            trust = covered / (1 + (murk / 0.06) ** 2)
-            for _ in range(3):
-                means = self._refit(looks, shares(log_density()) ** 2 * trust[:, None])
+            for _ in range(REFITS):
+                means = self._refit(looks[:, 0], shares(log_density()) ** 2 * covered[:, None])
         return log_density()
 
-    def look_alikes(self) -> list[tuple[str | None, str | None]]:
+    def look_alikes(self) -> LookAlikes:
         """Pairs of taught kinds that would often be mistaken for each other."""
         pairs = []
         for one, other in combinations(range(len(self.kinds)), 2):
             away, spread = self._means[one] - self._means[other], (self._spreads[one] + self._spreads[other]) / 2
             settled = all(self._taught[at] or self.kinds[at] is None for at in (one, other))
-            if settled and away @ np.linalg.solve(spread, away) < 3.5**2:
+            if settled and away @ np.linalg.solve(spread, away) < LOOK_ALIKE**2:
                 pairs.append((self.kinds[one], self.kinds[other]))
         return pairs
 
@@ -105,7 +119,7 @@ def _spread(kind: str | None, mean: Array, looks: Array | None) -> Array:
         return np.asarray(spread * (1 if kind is None else 2) + np.diag([0, 0, 0, 0.03**2]))
     away = looks - mean
     # A look that was taught under the wrong name must not stretch its kind over another.
-    trust = np.minimum(1, 25 / (np.einsum("ni,ij,nj->n", away, np.linalg.inv(spread), away) + 1e-9))
+    trust = np.minimum(1, MISLABELLED**2 / (np.einsum("ni,ij,nj->n", away, np.linalg.inv(spread), away) + 1e-9))
     return np.asarray(
         (TRUST_IN_SPREAD * spread + (away.T * trust) @ away) / (TRUST_IN_SPREAD + len(looks)) * (1 + 1 / len(looks))
     )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -13,15 +14,31 @@ from pi_app.vision.bare_map import STICKER, BareMap
 from pi_app.vision.pictures import Picture
 
 MESH = 8
+"""A pose is worked out at every this many pixels, and interpolated between."""
 WRINKLE = 9 * STICKER
+"""The width of a pose's bumps. Narrower ones would bend the map to fit a sticker."""
 WINDOW_REACH = 11
 LIKENESS = 0.6
-FEWEST_ANCHORS = 16
-LEAST_SHARE_OF_ANCHORS = 0.25
+"""An anchor is seen if the ink round it correlates this well with the bare map's."""
+FEWEST_ANCHORS, MOST_ANCHORS = 16, 600
+ANCHOR_REACH = 3.2
+"""In stickers from a city. Ink that is further off says little about where the city is."""
+LEAST_CLEAR_SHARE = 0.5
+"""A map with less room than this between its cities has anchors on them too."""
+LEAST_SHARE_OF_ANCHORS, CONVINCING_SHARE_OF_ANCHORS = 0.25, 0.9
+"""A false pose can line up much of a regular pattern, but not nearly all of it."""
 SETTLED_PIXELS, BUMP_PIXELS = 0.7, 4
+"""A pose that moves less than the first is final. One that moves more than the second is checked by a search."""
 MOST_REFINEMENTS = 4
 # ORB is quick and nearly always enough. SIFT copes with a steeper slant, but is hungry, so it gets a smaller picture.
-SEARCHES = (("orb", 1280), ("sift", 560))
+SEARCHES = (("orb", 1280), ("sift", 560), ("sift", 900))
+MOST_ENLARGEMENT = {"orb": 2, "sift": 1.5}
+CLEAR_MATCH = 0.85
+"""Lowe's ratio test, set loosely since a map repeats itself. The anchors catch a false pose."""
+FEWEST_MATCHES = 12
+"""Three times the four that any plane would fit."""
+BUMP_TOLERANCES = (2.0, 1.0, 0.6, 0.6)
+"""In pixels. Each round of the fit takes a narrower view of which anchors are outliers."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +51,11 @@ class Pose:
 
     def to_frame(self, points: Array) -> Array:
         return np.asarray(_project(self.plane, points) + _nearness(points, self.knots) @ self.bumps)
+
+    def to_map(self, points: Array) -> Array:
+        """The inverse of `to_frame`. The bumps are so gentle that one correction for them is enough."""
+        back = np.linalg.inv(self.plane)
+        return _project(back, points - _nearness(_project(back, points), self.knots) @ self.bumps)
 
     def zoom(self, points: Array) -> Array:
         """The frame's pixels to one of the bare map's, at each point."""
@@ -63,41 +85,51 @@ class Registration:
 class MapLocator:
     def __init__(self, bare: BareMap) -> None:
         self._size = bare.picture.shape[1], bare.picture.shape[0]
-        self._grey = cv2.cvtColor(bare.picture, cv2.COLOR_BGR2GRAY)
-        self._ink = _ink(self._grey)
-        self._landmarks: dict[str, tuple[Array, Array | None]] = {}
-        self._pictured = bare.pictured.astype(np.uint8)
-        # Anchors keep clear of the cities, where stickers come and go.
-        clear = (bare.near_cities(3.2) & ~bare.near_cities(1.0) & bare.pictured).astype(np.uint8)
-        corners = cv2.goodFeaturesToTrack(self._ink, 600, 0.03, 1.2 * STICKER, mask=clear, blockSize=9)
-        self._anchors = np.empty((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
+        self._detail = bare.detail
+        self._ink = _ink(cv2.cvtColor(bare.picture, cv2.COLOR_BGR2GRAY))
+        self._landmarks: dict[tuple[str, int], tuple[Array, Array | None]] = {}
+        self._anchors = _anchors(bare, self._ink)
         across, down = (np.arange(0, side + WRINKLE, WRINKLE) for side in self._size)
         self._knots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2).astype(float)
 
     def find(self, frame: Picture, last: Pose | None = None) -> Registration | None:
         """None unless enough of the map's ink is seen just where it should be."""
-        if len(self._anchors) < FEWEST_ANCHORS:
-            return None
         followed = self._refine(frame, last) if last else None
         if last and followed and self._moved(last, followed.pose) < BUMP_PIXELS:
             return followed
+        if followed is None:
+            return self.search(frame)
         # A map that has turned can be followed near its pivot and still be lost at its edges.
-        found = next(filter(None, (self._refine(frame, guess) for guess in self._guesses(frame))), None)
-        return max(filter(None, (found, followed)), key=lambda fix: fix.anchors, default=None)
+        quick_guesses = self._guesses(frame, SEARCHES[:1])
+        return _best(*(self._refine(frame, guess) for guess in quick_guesses), followed)
+
+    def search(self, frame: Picture, fallback: Pose | None = None) -> Registration | None:
+        """Try one guess after another, from the quickest, until one is convincing or two agree. Take the best."""
+        best = None
+        guesses = self._guesses(frame, SEARCHES[:1]), [fallback] if fallback else [], self._guesses(frame, SEARCHES[1:])
+        for found in filter(None, (self._refine(frame, guess) for guess in chain(*guesses))):
+            agreed = best is not None and self._moved(best.pose, found.pose) < BUMP_PIXELS
+            best = _best(best, found)
+            if agreed or found.anchors >= CONVINCING_SHARE_OF_ANCHORS * len(self._anchors):
+                break
+        return best
 
     def _moved(self, before: Pose, after: Pose) -> float:
         moves = length(after.to_frame(self._anchors) - before.to_frame(self._anchors)) / before.zoom(self._anchors)
         return float(np.quantile(moves, 0.98))
 
-    def _guesses(self, frame: Picture) -> Iterator[Pose]:
+    def _guesses(self, frame: Picture, searches: Iterable[tuple[str, int]]) -> Iterator[Pose]:
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-        for method, side in SEARCHES:
-            if method not in self._landmarks:
-                self._landmarks[method] = _landmarks(method, self._grey, side)
-            if (plane := _match(method, self._landmarks[method], _landmarks(method, grey, side))) is not None:
+        for search in searches:
+            if search not in self._landmarks:
+                points, descriptions = _landmarks(self._detail, *search)
+                self._landmarks[search] = (points + 0.5) * self._size[0] / self._detail.shape[1] - 0.5, descriptions
+            if (plane := _match(search[0], self._landmarks[search], _landmarks(grey, *search))) is not None:
                 yield Pose(plane, self._knots, np.zeros_like(self._knots))
 
     def _refine(self, frame: Picture, pose: Pose) -> Registration | None:
+        if len(self._anchors) < FEWEST_ANCHORS:
+            return None
         for _ in range(MOST_REFINEMENTS):
             flat = pose.flatten(frame, self._size)
             anchors, found = self._track(flat)
@@ -137,11 +169,24 @@ class MapLocator:
         pose = Pose(plane, self._knots, np.zeros_like(self._knots))
         left_over, nearness = in_frame - _project(plane, anchors), _nearness(anchors, self._knots)
         pixel, trust = float(np.median(pose.zoom(anchors))), np.ones(len(anchors))
-        for tolerance in (2.0, 1.0, 0.6, 0.6):
+        for tolerance in BUMP_TOLERANCES:
             weighted = nearness.T * trust
             bumps = np.linalg.solve(weighted @ nearness + 0.03 * np.eye(len(self._knots)), weighted @ left_over)
             trust = 1 / (1 + (length(left_over - nearness @ bumps) / (tolerance * pixel)) ** 2)
         return Pose(plane, self._knots, bumps)
+
+
+def _best(*found: Registration | None) -> Registration | None:
+    return max(filter(None, found), key=lambda each: each.anchors, default=None)
+
+
+def _anchors(bare: BareMap, ink: Array) -> Array:
+    """Corners of ink near the cities. They keep clear of where stickers come and go, if the map has room."""
+    near = bare.near_cities(ANCHOR_REACH) & bare.pictured
+    clear = near & ~bare.near_cities(1.0)
+    mask = (clear if clear.sum() > LEAST_CLEAR_SHARE * near.sum() else near).astype(np.uint8)
+    corners = cv2.goodFeaturesToTrack(ink, MOST_ANCHORS, 0.03, 1.2 * STICKER, mask=mask, blockSize=9)
+    return np.empty((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
 
 
 def _ink(grey: Array) -> Array:
@@ -152,25 +197,26 @@ def _ink(grey: Array) -> Array:
     return cv2.convertScaleAbs(np.maximum(detail / strength, -4), alpha=32, beta=128)
 
 
-def _landmarks(method: str, grey: Array, side: int) -> tuple[Array, Array | None]:
-    factor = max(max(grey.shape) / side, 1)
-    even = cv2.createCLAHE(3, (8, 8)).apply(shrink(grey, factor))
+def _landmarks(grey: Array, method: str, side: int) -> tuple[Array, Array | None]:
+    factor = max(max(grey.shape) / side, 1 / MOST_ENLARGEMENT[method])
+    sized = shrink(grey, factor) if factor >= 1 else cv2.resize(grey, None, fx=1 / factor, fy=1 / factor)
+    even = cv2.createCLAHE(3, (8, 8)).apply(sized)
     detector = cv2.ORB.create(3000, fastThreshold=12) if method == "orb" else cv2.SIFT.create(2500)
     points, descriptions = detector.detectAndCompute(even, None)
-    return (np.array([point.pt for point in points]) + 0.5) * factor - 0.5, descriptions
+    return (np.array([point.pt for point in points]).reshape(-1, 2) + 0.5) * factor - 0.5, descriptions
 
 
 def _match(method: str, bare: tuple[Array, Array | None], seen: tuple[Array, Array | None]) -> Array | None:
     if bare[1] is None or seen[1] is None or min(len(bare[0]), len(seen[0])) < FEWEST_ANCHORS:
         return None
     pairs = cv2.BFMatcher(cv2.NORM_HAMMING if method == "orb" else cv2.NORM_L2).knnMatch(bare[1], seen[1], k=2)
-    good = [best for best, second in pairs if best.distance < 0.85 * second.distance]
+    good = [best for best, second in pairs if best.distance < CLEAR_MATCH * second.distance]
     if len(good) < FEWEST_ANCHORS:
         return None
     source, target = bare[0][[each.queryIdx for each in good]], seen[0][[each.trainIdx for each in good]]
     plane, agreed = cv2.findHomography(source, target, cv2.USAC_MAGSAC, seen[0].max() / 250, maxIters=5000)
     size = tuple(bare[0].max(axis=0))
-    return plane if plane is not None and agreed.sum() >= 12 and _faces_up(plane, size) else None
+    return plane if plane is not None and agreed.sum() >= FEWEST_MATCHES and _faces_up(plane, size) else None
 
 
 def _faces_up(plane: Array, size: tuple[float, ...]) -> bool:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from flask import Response, abort, request
-from msgspec import Struct
+from flask import Response, abort, request, send_file
+from msgspec import Meta, Struct
 
+from pi_app.boards.folder import BoardFolder
 from pi_app.games.attunement.board import Concept
+from pi_app.games.attunement.indicators import Indicator, Wonders, indicator
 from pi_app.games.interface import Refusal, Role
+from pi_app.games.names import Names
 from pi_app.vision.lazy_camera import LazyCamera
-from pi_app.vision.ports import GamePort
+from pi_app.vision.ports import Circle, GamePort
 from pi_app.web.access import LARGEST_UPLOAD
 from pi_app.web.routing import Tool, body, get, json_reply, page, post
 
@@ -22,11 +26,14 @@ if TYPE_CHECKING:
 TOOL = Tool("Camera", "/ref/camera", "Aim it, teach it the stickers, or send it a photo")
 PREVIEW_WIDTH = 1280
 
+OneOrTwo = Annotated[Wonders, Meta(min_length=1, max_length=2)]
+
 
 class CameraDocument(Struct, frozen=True):
     camera: CameraView
     attunements: Mapping[str, str]
     concepts: Mapping[str, Concept]
+    indicators: list[Indicator]
 
 
 class TeachRequest(Struct, forbid_unknown_fields=True):
@@ -35,6 +42,16 @@ class TeachRequest(Struct, forbid_unknown_fields=True):
 
 class ForgetRequest(Struct, forbid_unknown_fields=True):
     concept: str | None = None
+
+
+class IndicatorLesson(Struct, forbid_unknown_fields=True):
+    wonders: OneOrTwo
+    state: str
+    circle: Circle | None = None
+
+
+class ForgetIndicator(Struct, forbid_unknown_fields=True):
+    wonders: OneOrTwo | None = None
 
 
 @dataclass
@@ -48,9 +65,21 @@ class CameraRoutes:
 
     @get("/api/camera", Role.REF)
     def view(self) -> Response:
-        return json_reply(
-            CameraDocument(self.camera.load().view(), self.game.attunements(), self.game.board().concepts)
-        )
+        view, board = self.camera.load().view(), self.game.board_in_play()
+        # A string stays on the list after its Wonders are unlinked, since it may still be tied.
+        marked = (mark.wonders for mark in view.marks if set(mark.wonders) <= board.wonders.keys())
+        listed = dict.fromkeys([*((wonder,) for wonder in sorted(board.wonders)), *sorted(board.links), *marked])
+        indicators = [indicator(board, wonders) for wonders in listed]
+        return json_reply(CameraDocument(view, self.game.attunements(), self.game.board().concepts, indicators))
+
+    @get("/api/camera/labelled.zip", Role.REF)
+    def labelled_frames(self) -> Response:
+        board = self.game.board()
+        # The reply closes the file, which may be too large to hold in a Pi's memory.
+        file = tempfile.TemporaryFile(dir=self.camera.data)  # noqa: SIM115
+        self.camera.load().labelled.write_zip(BoardFolder(board, dict(self.game.files(board))), file)
+        file.seek(0)
+        return send_file(file, "application/zip", as_attachment=True, download_name="labelled-frames.zip")
 
     @get("/api/camera/frame.jpg", Role.REF)
     def frame(self) -> Response:
@@ -88,10 +117,26 @@ class CameraRoutes:
         self.camera.load().forget_examples(None if concept is None else self.game.board().concept_names.find(concept))
         return self.view()
 
+    @post("/api/camera/indicators/teach", Role.REF)
+    def teach_indicator(self) -> Response:
+        lesson = body(IndicatorLesson)
+        taught = indicator(self.game.board_in_play(), self._find(lesson.wonders))
+        self.camera.load().teach_indicator(taught, Names("state", taught.states).find(lesson.state), lesson.circle)
+        return self.view()
+
+    @post("/api/camera/indicators/forget", Role.REF)
+    def forget_indicator(self) -> Response:
+        wonders = body(ForgetIndicator).wonders
+        self.camera.load().forget_indicator(wonders and self._find(wonders))
+        return self.view()
+
     @post("/api/camera/restart", Role.REF)
     def restart(self) -> Response:
         self.camera.load().grabber.restart()
         return self.view()
+
+    def _find(self, typed: Wonders) -> Wonders:
+        return tuple(sorted(set(map(self.game.board_in_play().wonder_names.find, typed))))
 
     def _newest_frame(self, quality: int, width: int | None = None) -> Response:
         camera = self.camera.loaded

@@ -21,6 +21,7 @@ from pi_app.base.errors import Problem
 from pi_app.base.images import MOST_PIXELS
 from pi_app.vision.pictures import LARGEST_FILE, BadPicture, Frame, read_picture
 from pi_app.vision.reader import LONGEST_SIDE
+from pi_app.vision.reader_process import PIPE_BYTES
 from pi_app.vision.settings import CameraSettings
 
 POLL_SECONDS = 0.1
@@ -76,7 +77,9 @@ def _pi_camera(settings: CameraSettings, cancelled: threading.Event) -> Frames:
     command = [*f"rpicam-vid -t 0 -n -v 0 --codec mjpeg -q 90 --flush {size} -o -".split(), *settings.rpicam_options]
     with tempfile.TemporaryFile() as stderr:
         try:
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr)
+            process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr, pipesize=PIPE_BYTES
+            )
         except OSError as error:
             raise Problem(f"rpicam-vid cannot be run: {error.strerror}. Install rpicam-apps.") from error
         with process:
@@ -94,7 +97,7 @@ def _motion_jpeg(pipe: int, cancelled: threading.Event) -> Frames:
     splitter = JpegSplitter()
     while not cancelled.is_set():
         if select.select([pipe], [], [], POLL_SECONDS)[0]:
-            if not (data := os.read(pipe, 1 << 20)):
+            if not (data := os.read(pipe, PIPE_BYTES)):
                 return
             if frame := splitter.feed(data):
                 yield Frame(frame, monotonic())

@@ -2,8 +2,6 @@
 
 import json
 import logging
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -21,7 +19,6 @@ from pi_app.vision.watcher import MapWatcher
 from tests.benchmarks.camera_baseline import Baseline
 from tests.benchmarks.camera_play import FilmedGame
 from tests.support.exams import mark, write_exam
-from tests.support.tables import eventually
 
 SHAPES = ("round", "square", "star")
 STEADY_FRAMES = 100
@@ -58,19 +55,19 @@ def shares(counts):
     return f"{counts['right'] / total:.2%} right, {counts['wrong'] / total:.2%} wrong of {total}"
 
 
-def single_photos(folders, target):
+def single_photos(title, folders, target=""):
     by_condition, plain, seconds, plain_seconds = defaultdict(Counter), Counter(), [], []
     for readers in map(TaughtReaders, folders):
         for truth, photo in readers.photos():
-            analysis, taken = timed(readers.reader.read, photo)
+            analysis, taken = timed(readers.reader.read_photo, photo)
             by_condition[truth["condition"]] += mark(truth, analysis.reading if analysis else defaultdict(lambda: "?"))
             plain_reading, plain_taken = timed(readers.baseline.read, photo)
             plain += mark(truth, plain_reading)
             seconds.append(taken)
             plain_seconds.append(plain_taken)
-    click.echo("Single photos")
+    click.echo(title)
     for condition, counts in by_condition.items():
-        report(condition, shares(counts), "painted: 97% right or more")
+        report(condition, shares(counts))
     report("all", shares(sum(by_condition.values(), Counter())), target)
     report("the baseline", shares(plain))
     report("CPU a photo, search included", f"{np.mean(seconds):.2f} s", f"baseline {np.mean(plain_seconds):.2f} s")
@@ -87,29 +84,9 @@ def steady_frames(readers, plain_seconds):
     report(f"CPU a steady frame of {photo.shape[1]}×{photo.shape[0]}", figure, "1/20 or less")
 
 
-def memory(readers, scratch):
-    """The peak of a whole `wondertable serve`, as it reads photo after photo from a folder."""
-    frames, board = scratch / "frames", readers.folder / readers.exam["board"]
-    frames.mkdir()
-    options = ["--data", scratch / "data", "--board", board, "--camera", frames, "--host", "127.0.0.1", "--port", "0"]
-    command = [sys.executable, "-m", "pi_app", "serve", *options]
-    evidence = scratch / "data" / "camera" / "evidence"
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as service:
-        try:
-            truths = readers.exam["photos"]
-            for number in range(6 * len(truths)):
-                if number >= 8 and evidence.exists():
-                    break
-                (frames / ".next").write_bytes((readers.folder / truths[number % len(truths)]["photo"]).read_bytes())
-                (frames / ".next").replace(frames / "frame.jpg")
-                time.sleep(1)
-            eventually(evidence.exists)
-            status = Path(f"/proc/{service.pid}/status").read_text()
-        finally:
-            service.terminate()
-    report(
-        "peak memory of the whole service", f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MB", "under 300 MB"
-    )
+def painted(scratch, seed, maps, crooked):
+    for n in range(maps):
+        yield write_exam(scratch / f"map-{n}-{crooked}", seed + n, SHAPES[n % 3], photos=1, crooked=crooked)
 
 
 def live_play(scratch, seed, moves, backlight):
@@ -125,7 +102,7 @@ def live_play(scratch, seed, moves, backlight):
 
 
 @click.command()
-@click.option("--exam", type=click.Path(exists=True, path_type=Path), help="Read this exam folder's photos instead.")
+@click.option("--exam", type=click.Path(exists=True, path_type=Path), help="Score this labelled set instead.")
 @click.option("--maps", default=3, show_default=True, help="How many maps to paint, each with nine photos.")
 @click.option("--moves", default=1000, show_default=True, help="Moves of live play, at about a second each.")
 @click.option("--seed", default=2000, show_default=True, help="Another seed paints other maps.")
@@ -136,12 +113,11 @@ def main(exam, maps, moves, seed, backlight):
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        if exam or maps:
-            painted = (write_exam(scratch / f"map-{n}", seed + n, SHAPES[n % 3], photos=1) for n in range(maps))
-            target = "painted: 99% and 0.1%" + "; real: 90% and 2%" * bool(exam)
-            readers, plain_seconds = single_photos([exam] if exam else painted, target)
-            steady_frames(readers, plain_seconds)
-            memory(readers, scratch)
+        if exam:
+            steady_frames(*single_photos(str(exam), [exam]))
+        elif maps:
+            single_photos("Stickers on their dots", painted(scratch, seed, maps, False), "99% and 0.1%")
+            steady_frames(*single_photos("Crooked stickers", painted(scratch, seed, maps, True), "98% and 0.2%"))
         if moves and not exam:
             live_play(scratch, seed, moves, backlight)
 

@@ -3,18 +3,21 @@
 import cv2
 import numpy as np
 
+from pi_app.boards.drawing import map_picture
 from pi_app.vision.pictures import decode
 
 
 class Baseline:
     def __init__(self, board, files):
         self._board, self._sift = board, cv2.SIFT.create(4000)
-        self._points, self._descriptions = self._sift.detectAndCompute(decode(files[board.artwork.picture]), None)
+        self._points, self._descriptions = self._sift.detectAndCompute(decode(map_picture(board, files)), None)
         self._colours, self._concepts = [], []
 
     def teach(self, photo, stickers):
-        self._colours += list(self._sample(photo))
-        self._concepts += [stickers[city] for city in self._board.cities]
+        for city, colour in zip(self._board.cities, self._sample(photo), strict=True):
+            if city in stickers:
+                self._colours.append(colour)
+                self._concepts.append(stickers[city])
 
     def read(self, photo):
         distances = np.linalg.norm(self._sample(photo)[:, None] - np.array(self._colours), axis=2)

@@ -1,4 +1,4 @@
-"""An evening of play in auto mode, with everything that might fool a camera."""
+"""An evening of play in auto mode, with crooked stickers and everything else that might fool a camera."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ class FilmedGame:
 
     def __init__(self, folder, seed, backlight):
         self.rng, painting = np.random.default_rng(seed), Painting(seed)
-        self.tent = Tent(painting, self.rng)
+        self.tent = Tent(painting, self.rng, crooked=True)
         board = write_board(painting, folder / "board", self.rng)
         self.film = Filming(self.tent, board, folder, backlight, in_real_time=True)
         self.moves = self.proposed_rightly = self.false_moves = 0
@@ -120,7 +120,7 @@ class FilmedGame:
         for city in stickers:
             self.tent.peel(city, all_of_them=True)
         film.camera.upload(self.tent.photo())
-        film.now = film.camera.feed.newest.at
+        film.now = film.camera.grabber.newest.at
         film.redraw()
         film.roll(5)
 

@@ -1,7 +1,6 @@
 """A sped-up 72-hour event with every device, unplugging, clock jumps and a full disk."""
 
 import json
-import re
 import resource
 import socket
 import subprocess
@@ -23,7 +22,7 @@ from pi_app.simulator.seatbox import NotOffered, SimulatedBox
 from pi_app.table.data_folder import open_journal
 from tests.benchmarks.sped_up_table import SEATS
 from tests.benchmarks.table import play
-from tests.support.processes import TOKEN
+from tests.support.processes import TOKEN, megabytes, with_descendants
 from tests.support.tables import REF, eventually, fetch, table_in_memory
 
 HOURS = 72
@@ -105,11 +104,12 @@ class Weekend:
         self.camera.peel(city)
 
     def megabytes(self, kind="VmRSS"):
-        return int(re.search(rf"{kind}:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
+        return megabytes(self.process.pid, kind)
 
     def peak_since_last_asked(self):
         peak = self.megabytes("VmHWM")
-        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
+        for process in with_descendants(self.process.pid):
+            (process / "clear_refs").write_text("5")
         return peak
 
     def health(self):

@@ -20,9 +20,9 @@ class Tent:
             game.do("seat", seat=seat, character=name)
         self.shows()
 
-    def shows(self, **changes):
+    def shows(self, between=None, **changes):
         self.stickers |= changes
-        self.desk.see(dict.fromkeys(self.game.state.board.cities) | self.stickers)
+        self.desk.see(dict.fromkeys(self.game.state.board.cities) | self.stickers, between)
 
     def stake(self, seat, concept, city=None):
         self.game.do("stake", seat=seat, concept=concept, city=city)
@@ -94,6 +94,28 @@ def test_two_stakes_for_one_concept_are_put_to_the_ref(tent):
     assert tent.offers == [("two_stakes", [("Melita", "Devotion", "Geo", 1), ("Melita", "Devotion", "Asha", 1)])]
     tent.confirm(by="Asha")
     assert (list(tent.game.state.stakes), tent.offers) == ([1], [])
+
+
+def test_a_sticker_between_two_cities_is_put_to_the_ref_and_then_belongs_where_they_said(tent):
+    tent.stake(1, "Devotion")
+
+    tent.shows({"Giza": "Melita"}, Giza="Devotion")
+
+    assert tent.offers == [("two_cities", [("Giza", "Devotion", "Geo", 1), ("Melita", "Devotion", "Geo", 1)])]
+    assert tent.confirm(city="Melita")["result"] == "success"
+    tent.shows({"Giza": "Melita"})
+    assert (tent.offers, tent.chores) == ([], [])
+
+
+def test_a_stake_that_names_either_city_settles_a_sticker_between_them(tent):
+    tent.stake(1, "Devotion", "Melita")
+
+    tent.shows({"Giza": "Melita"}, Giza="Devotion")
+
+    assert tent.offers == [(None, [("Melita", "Devotion", "Geo", 1)])]
+    tent.confirm()
+    tent.shows({"Giza": "Melita"})
+    assert (tent.offers, tent.chores) == ([], [])
 
 
 def test_two_stickers_for_one_stake_are_put_to_the_ref(tent):

@@ -40,13 +40,15 @@ def write_lesson(tent, folder, name, each=3):
     return [f"{name}.jpg", f"{name}.csv"]
 
 
-def write_exam(folder, seed, shape="round", photos=2):
+def write_exam(folder, seed, shape="round", photos=2, crooked=False):
     rng, painting = np.random.default_rng(seed), Painting(seed, shape=shape)
     write_board(painting, folder / "board", rng)
     lessons = [write_lesson(Tent(painting, rng, light), folder, f"teach-{light}") for light in ("daylight", "tungsten")]
     (folder / "photos").mkdir()
     truths = [
-        _write_photo(Tent(painting, rng, condition), condition, folder, f"photos/{condition}-{number}.jpg")
+        _write_photo(
+            Tent(painting, rng, condition, crooked=crooked), condition, folder, f"photos/{condition}-{number}.jpg"
+        )
         for condition in CONDITIONS
         for number in range(photos)
     ]

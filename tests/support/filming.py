@@ -85,7 +85,7 @@ class Filming:
         if city is None:
             self.scene = self.tent.expose()
         else:
-            part, _ = self.tent.around(city)
+            part, _ = self.tent.around(city, 1.8)
             self.scene[part][3:-3, 3:-3] = self.tent.expose(part)[3:-3, 3:-3]
 
     def roll(self, frames=1, picture=None):
@@ -127,6 +127,6 @@ class Filming:
             self.roll(1, with_hand(away))
         self.hand_left_at = self.now
 
-    def place(self, city, concept):
-        self.reach(city, lambda: self.tent.stick(city, concept))
+    def place(self, city, concept, **exactly):
+        self.reach(city, lambda: self.tent.stick(city, concept, **exactly))
         self.roll(4)

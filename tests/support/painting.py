@@ -1,6 +1,6 @@
 """Painted maps that no reader has seen, and shop stickers to put on them. Colours are linear blue, green, red."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from pi_app.vision.arrays import linear
 
 STICKER = 30
+FURTHEST_OFF = 0.85
 PAINTS = ("#5d9a48", "#8d8f90", "#3f6fc0", "#e8bc3a", "#c8505c", "#8668ac")
 MAGISTERIA = ("Rome", "Greece", "Carthage", "Egypt", "Hellas Phoenicia", "Persia")
 SEA, INK, PAPER = "#9cc8dc", "#2a2826", "#f0ece0"
@@ -38,17 +39,32 @@ def lay(picture, mask, colour):
 
 @dataclass(frozen=True)
 class Sticker:
-    """`concept` is None for a black one. `off` is from its city, and `turn` and `sheen` show on foil."""
+    """`concept` is None for a black one. `off` is from its city, and `turn` and `sheen` show on foil.
+
+    A half-peeled one is folded back at `fold`, in diameters from its middle, and shows its pale underside.
+    `shade` is its dye's brightness, where 1 is the shop's.
+    """
 
     concept: str | None
     off: complex
     turn: float
     sheen: float
+    fold: float | None = None
+    shade: float = 1
 
     @classmethod
     def stuck(cls, concept, rng):
         off = min(abs(rng.normal(0, 0.1)), 0.2) * STICKER * np.exp(2j * np.pi * rng.random())
         return cls(concept, off, rng.uniform(0, 2 * np.pi), rng.uniform(0.75, 1.2))
+
+    @classmethod
+    def slapped(cls, concept, rng, pile):
+        """Anywhere up to `FURTHEST_OFF` from the dot, or roughly on top of the pile. One in ten is half peeled."""
+        aim, miss = (pile[-1].off, 0.45) if pile else (0, FURTHEST_OFF)
+        off = aim + rng.uniform(0, miss) * STICKER * np.exp(2j * np.pi * rng.random())
+        off *= min(FURTHEST_OFF * STICKER / abs(off), 1)
+        fold = rng.uniform(0.3, 0.4) if rng.random() < 0.1 else None
+        return replace(cls.stuck(concept, rng), off=off, fold=fold)
 
 
 class Painting:
@@ -62,22 +78,29 @@ class Painting:
         self.routes = self._routes()
         self._ink(rng)
 
-    def with_stickers(self, piles):
-        paper = self.paper.copy()
-        for city, pile in piles.items():
-            self.restick(paper, city, pile)
-        return paper
+    def add_city(self, name, beside, away):
+        """One that is nearer to another than the painter would put it."""
+        at = self.cities[name] = self.cities[beside] + away
+        self.magisteria[name] = self.magisteria[beside]
+        cv2.circle(self.paper, (int(at.real), int(at.imag)), round(0.3 * STICKER), pigment(INK).tolist(), cv2.FILLED)
 
-    def restick(self, paper, city, pile):
-        """Draw one city's pile afresh."""
-        at = self.cities[city]
-        left, top = round(at.real) - STICKER, round(at.imag) - STICKER
-        square = np.s_[top : top + 2 * STICKER, left : left + 2 * STICKER]
+    def restick(self, paper, city, piles):
+        """Draw one city's pile afresh, with whatever reaches over from its neighbours."""
+        middle, reach = self.cities[city], round(1.5 * STICKER)
+        left, top = round(middle.real) - reach, round(middle.imag) - reach
+        square = np.s_[top : top + 2 * reach, left : left + 2 * reach]
         paper[square] = self.paper[square]
         rows, columns = np.mgrid[square]
-        for sticker in pile:
-            place = (columns + 1j * rows - at - sticker.off) * np.exp(1j * sticker.turn) / STICKER
-            lay(paper[square], np.clip(self._inside(place) * STICKER + 0.5, 0, 1) * 255, self._face(sticker, place))
+        for name, pile in piles.items():
+            for sticker in pile if abs(self.cities[name] - middle) < 2.5 * reach else ():
+                place = (columns + 1j * rows - self.cities[name] - sticker.off) * np.exp(1j * sticker.turn) / STICKER
+                self._draw(paper[square], sticker, place)
+
+    def _draw(self, paper, sticker, place):
+        fold = sticker.fold or 1
+        for shown, colour in ((place, self._face(sticker, place)), (2 * fold - place.conj(), pigment(PAPER))):
+            inside = np.minimum(self._inside(shown), fold - place.real)
+            lay(paper, np.clip(inside * STICKER + 0.5, 0, 1) * 255, colour)
 
     def _inside(self, place):
         if self.shape == "square":
@@ -87,7 +110,7 @@ class Painting:
         return 0.5 - abs(place)
 
     def _face(self, sticker, place):
-        dye, finish = self._dyes[sticker.concept], SHOP[sticker.concept][1]
+        dye, finish = sticker.shade * self._dyes[sticker.concept], SHOP[sticker.concept][1]
         if finish == "foil":
             return dye * (sticker.sheen * (0.65 + 0.6 * np.exp(-(((place.real - 0.08) / 0.16) ** 2))))[..., None]
         return np.where(place.real[..., None] > 0, dye, pigment(INK)) if finish == "halved" else dye

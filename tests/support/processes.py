@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from tests.support.tables import PATIENCE, fetch
 
@@ -37,6 +39,24 @@ class Serving:
 
     def send(self, command):
         return self.post("/api/commands", command)
+
+
+def with_descendants(pid):
+    """The folders in /proc of a process and of all that it has started."""
+    children = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            children.setdefault(stat.read_text().rpartition(")")[2].split()[1], []).append(stat.parent)
+    found = [Path(f"/proc/{pid}")]
+    for process in found:
+        found += children.get(process.name, [])
+    return found
+
+
+def megabytes(pid, kind):
+    """VmRSS or VmHWM, summed over a process and its descendants. A library that they share counts in each."""
+    sizes = (re.search(rf"{kind}:\s+(\d+)", (process / "status").read_text()) for process in with_descendants(pid))
+    return sum(int(size[1]) for size in sizes if size) / 1024
 
 
 def failure(number):

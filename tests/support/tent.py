@@ -1,5 +1,7 @@
 """A painting under a camera: its pose, lens and noise, the light, and what gets in the way."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -17,8 +19,8 @@ SRGB = np.uint8(255.49 * np.where(_AMOUNTS < 0.0031, 12.92 * _AMOUNTS, 1.055 * _
 
 
 class Tent:
-    def __init__(self, painting, rng, condition="daylight", size=(1920, 1080)):
-        self.painting, self.rng, self.size = painting, rng, size
+    def __init__(self, painting, rng, condition="daylight", size=(1920, 1080), crooked=False):
+        self.painting, self.rng, self.size, self.crooked = painting, rng, size, crooked
         self.piles = {}
         self.paper = painting.paper.copy()
         self.coins = []
@@ -44,7 +46,8 @@ class Tent:
         where += np.dstack([clouds(rng, where.shape, (4, 5)) for _ in "xy"])
         self._where = cv2.resize(np.float32(where), self.size)
         self._through = np.zeros((height, width, 3), np.float32)
-        self.spots = {name: self._in_frame(where, at) for name, at in self.painting.cities.items()}
+        self._coarse = where
+        self.spots = {name: self.in_frame(at) for name, at in self.painting.cities.items()}
         self.sticker_pixels = STICKER * self._scale
 
     def light(self, condition):
@@ -64,13 +67,16 @@ class Tent:
         self.dazzle = dict.fromkeys(self.spots, 0)
         {"shadows": self._cast_shadows, "glare": self._glare, "led-glow": self._light_leds}.get(condition, lambda: 0)()
 
-    def stick(self, city, concept):
-        self.piles.setdefault(city, []).append(Sticker.stuck(concept, self.rng))
-        self.painting.restick(self.paper, city, self.piles[city])
+    def stick(self, city, concept, **exactly):
+        """`exactly` may give any of the sticker's fields."""
+        pile = self.piles.setdefault(city, [])
+        sticker = Sticker.slapped(concept, self.rng, pile) if self.crooked else Sticker.stuck(concept, self.rng)
+        pile.append(replace(sticker, **exactly))
+        self.painting.restick(self.paper, city, self.piles)
 
     def peel(self, city, all_of_them=False):
         del self.piles[city][0 if all_of_them else -1 :]
-        self.painting.restick(self.paper, city, self.piles[city])
+        self.painting.restick(self.paper, city, self.piles)
 
     def top(self, city):
         return pile[-1].concept if (pile := self.piles.get(city)) else None
@@ -85,9 +91,9 @@ class Tent:
         part, away = self.around(city)
         self._through[part] = np.exp(-((away / 0.5) ** 2))[..., None] * light
 
-    def around(self, city):
+    def around(self, city, stickers=1.3):
         """The part of the frame by a city, and each of its pixels' distance in stickers."""
-        (x, y), reach = _pixel(self.spots[city]), round(1.3 * self.sticker_pixels)
+        (x, y), reach = _pixel(self.spots[city]), round(stickers * self.sticker_pixels)
         part = np.s_[max(y - reach, 0) : min(y + reach, self.size[1]), max(x - reach, 0) : min(x + reach, self.size[0])]
         down, across = np.mgrid[part]
         return part, np.hypot(down - y, across - x) / self.sticker_pixels
@@ -129,14 +135,20 @@ class Tent:
         return jpeg(self.with_noise(self.expose(hands=hands)), 85)
 
     def covering(self, hands=()):
-        """The share of each city's sticker that is under a hand or a coin."""
+        """The share of each city's dot or top sticker, whichever is more, that is under a hand or a coin."""
         mask = np.maximum.reduce([np.zeros(self.size[::-1], np.uint8), *hands])
         for at, radius, _ in self.coins:
             cv2.circle(mask, _pixel(at), round(radius), 255, cv2.FILLED)
         side = round(self.sticker_pixels)
-        return {name: cv2.getRectSubPix(mask, (side, side), _pixel(at)).mean() / 255 for name, at in self.spots.items()}
 
-    def _in_frame(self, where, at):
+        def share(city):
+            offsets = [0, *(top.off * self._scale for top in self.piles.get(city, [])[-1:])]
+            return max(cv2.getRectSubPix(mask, (side, side), _pixel(self.spots[city] + off)).mean() for off in offsets)
+
+        return {city: share(city) / 255 for city in self.spots}
+
+    def in_frame(self, at):
+        where = self._coarse
         row, column = np.unravel_index(np.square(where - (at.real, at.imag)).sum(axis=2).argmin(), where.shape[:2])
         top, left = max(8 * row - 8, 0), max(8 * column - 8, 0)
         near = np.square(self._where[top : top + 24, left : left + 24] - (at.real, at.imag)).sum(axis=2)

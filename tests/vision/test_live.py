@@ -1,10 +1,18 @@
+import numpy as np
 import pytest
 
 from pi_app.base.errors import Problem
-from pi_app.vision.camera import LONGEST_UNSEEN_SECONDS, EvidenceStore
-from pi_app.vision.pictures import decode
+from pi_app.vision.evidence import EvidenceStore
+from pi_app.vision.examples import ExampleStore
+from pi_app.vision.network import Network
+from pi_app.vision.pictures import Frame, decode
 from pi_app.vision.reader import Reader
+from pi_app.vision.watcher import LONGEST_UNSEEN_SECONDS, MapWatcher
+from tests.support.exams import write_board
+from tests.support.filming import Filming
+from tests.support.painting import STICKER, Painting
 from tests.support.tables import REF, command
+from tests.support.tent import Tent
 
 
 def test_a_sticker_is_proposed_once_the_hand_has_gone_with_its_evidence(start, tent, cities):
@@ -19,6 +27,54 @@ def test_a_sticker_is_proposed_once_the_hand_has_gone_with_its_evidence(start, t
     evidence = decode(film.camera.evidence(sighting.id))
     before, after = (int(blue) - int(red) for blue, _, red in evidence[120, [120, -120]])
     assert before < 20 < 80 < after
+
+
+@pytest.mark.parametrize("backlight", [0, 1])
+def test_a_sticker_that_misses_its_dot_is_proposed_as_quickly(start, cities, backlight):
+    film = start(backlight=backlight)
+
+    film.place(cities[0], "Delirium", off=0.85j * STICKER)
+
+    assert film.proposed() == {cities[0]: "Delirium"}
+
+
+@pytest.mark.parametrize("off", [0.8, 0.85, 0.9])
+def test_a_sticker_between_two_cities_is_one_question_for_the_ref(tmp_path, off):
+    painting, rng = Painting(seed=5, cities=20, size=(700, 520)), np.random.default_rng(0)
+    one, other = next(iter(painting.cities)), "Twin"
+    painting.add_city(other, beside=one, away=1.7 * STICKER)
+    tent = Tent(painting, rng, size=(640, 480))
+    film = Filming(tent, write_board(painting, tmp_path / "board", rng, (800, 600)), tmp_path)
+    film.roll(3)
+
+    film.place(one, "Delirium", off=off * STICKER)
+
+    [proposal] = film.desk.agenda().proposals
+    assert (proposal.doubt, {choice.city for choice in proposal.choices}) == ("two_cities", {one, other})
+
+
+def test_a_frame_that_changes_in_dozens_of_places_gives_no_move(start, tent, cities):
+    film = start()
+    for city in cities[:24]:
+        tent.stick(city, "Delirium")
+    film.redraw()
+
+    film.roll(50)
+    assert set(film.camera.view().reading.values()) == {"?"}
+    assert "24 cities changed at once" in film.camera.health().detail
+    film.now += LONGEST_UNSEEN_SECONDS
+    film.roll(3)
+
+    assert (film.sighted, film.chores()) == ({}, dict.fromkeys(cities[:24], "Delirium"))
+
+
+def test_many_changes_that_the_game_expects_are_believed(taught, tent, cities):
+    watcher, expected = MapWatcher(taught), dict.fromkeys(cities[:24], "Delirium")
+    watcher.watch(Frame(tent.expose(), photo=True))
+    for city, concept in expected.items():
+        tent.stick(city, concept)
+
+    assert watcher.watch(Frame(tent.expose(), photo=True), expected).changes.keys() == expected.keys()
 
 
 def test_an_untouched_map_is_not_read_again_frame_after_frame(start, monkeypatch):
@@ -134,7 +190,7 @@ def test_a_confirmed_move_teaches_unless_the_sticker_was_another(start, cities):
     assert film.camera.view().taught == {"Delirium": 1}
 
 
-@pytest.mark.parametrize(("contents", "cause"), [('{"format": 2}', "newer Wonder Table"), ("{", "is damaged")])
+@pytest.mark.parametrize(("contents", "cause"), [('{"format": 3}', "newer Wonder Table"), ("{", "is damaged")])
 def test_lessons_that_cannot_be_used_are_reported_and_left_alone(start, tent, cities, tmp_path, contents, cause):
     tent.stick(cities[0], "Delirium")
     start().camera.teach({cities[0]: "Passion"})
@@ -148,6 +204,17 @@ def test_lessons_that_cannot_be_used_are_reported_and_left_alone(start, tent, ci
         film.camera.teach({cities[0]: "Passion"})
     assert stored.read_text() == contents
     assert film.chores() == {cities[0]: "Delirium"}
+
+
+def test_lessons_from_another_finder_keep_their_colours(start, tent, cities, tmp_path, monkeypatch):
+    tent.stick(cities[0], "Delirium")
+    start().camera.teach({cities[0]: "Passion"})
+    monkeypatch.setattr(Network, "digest", "a newer one")
+
+    film = start()
+
+    assert film.chores() == {cities[0]: "Passion"}
+    assert not any(each.signature for each in ExampleStore(tmp_path, film.state.printed.artwork).examples)
 
 
 def test_only_the_newest_evidence_is_kept(tent, tmp_path):

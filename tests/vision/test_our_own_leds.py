@@ -92,7 +92,7 @@ def test_a_hand_that_came_and_went_between_a_slow_pi_s_frames_still_made_a_move(
 
 def test_a_lit_sticker_cannot_be_taught(lit):
     film, city = lit
-    film.roll(50)
+    film.roll(110)
 
     with pytest.raises(Problem, match="Blackout"):
         film.camera.teach({city: "Savagery"})

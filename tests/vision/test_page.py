@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
 from pi_app.vision.pictures import jpeg
+from tests.support.browser import tap_city
+from tests.support.dials import Dial
 
 
 def send(page, data):
@@ -28,6 +30,8 @@ def test_a_ref_with_only_a_phone_aims_teaches_and_is_warned_of_look_alikes(serve
     send(page, tent.photo())
     expect(page.get_by_text("The view is good")).to_be_visible()
     expect(page.locator('[data-reading="Delirium"]')).to_have_count(2)
+    expect(page.get_by_role("status")).to_contain_text("Found 2 stickers, 34 bare")
+    expect(page.get_by_role("status")).to_contain_text(f"{one} (Delirium)")
 
     page.get_by_role("button", name="Teach").click()
     for city, concept in ((one, "Purity"), (other, "Passion")):
@@ -41,3 +45,20 @@ def test_a_ref_with_only_a_phone_aims_teaches_and_is_warned_of_look_alikes(serve
     expect(page.get_by_text("cannot tell")).to_have_count(0)
     page.get_by_role("button", name="Aim").click()
     expect(page.locator('[data-reading="Purity"]')).to_have_count(2)
+
+
+def test_a_ref_marks_a_dial_and_is_told_to_turn_it_back(serve, visit, board, tent):
+    served, dial = serve(board=board), Dial(tent)
+    wonder = min(served.state.board.wonders)
+    served.post("/api/camera/photo", dial.photo(sign=4))
+    page = visit(served.url("/ref/camera", "ref"))
+    page.get_by_role("button", name="Dials").click()
+
+    tap_city(page.locator(".camera svg").first, dial)
+    page.get_by_label("On the table it is now").select_option("Leo")
+    page.get_by_role("button", name="Learn it as Leo").click()
+
+    expect(page.get_by_text(f"{wonder}'s dial: Leo, but the game has no sign")).to_be_visible()
+    page.goto(served.url("/ref"))
+    page.get_by_role("button", name="Chores 1").click()
+    expect(page.get_by_text(f"Turn {wonder}'s dial back to no sign")).to_be_visible()

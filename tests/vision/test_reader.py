@@ -4,6 +4,7 @@ import pytest
 from threadpoolctl import threadpool_info
 
 from pi_app.boards.folder import read_board
+from pi_app.vision import registration
 from pi_app.vision.aim import check_aim
 from pi_app.vision.arrays import blur, shrink
 from pi_app.vision.pictures import Frame, decode
@@ -24,6 +25,38 @@ def test_stickers_are_read_in_any_light(taught, pitch, condition):
     tent.scatter(0.7)
 
     assert list(misread(taught, tent).values()) in ([], ["?"])
+
+
+@pytest.mark.parametrize("condition", ["daylight", "tungsten", "bumped"])
+def test_crooked_stacked_and_half_peeled_stickers_are_read(taught, pitch, condition):
+    tent = pitch(condition)
+    tent.crooked = True
+    tent.scatter(0.9)
+
+    assert list(misread(taught, tent).values()) in ([], ["?"])
+
+
+def test_bare_paper_is_not_silver_and_a_dark_sticker_is_not_black(board, tent, cities):
+    folder = read_board(board)
+    reader = Reader(folder.board, folder.files)
+    for city in cities[:12]:
+        tent.stick(city, "Solitude", shade=0.2)
+    stickers = {city: tent.top(city) for city in cities[:4] + cities[-4:]}
+    reader.teach(reader.read(decode(tent.photo())).examples(stickers))
+    tent.light("tungsten")
+
+    assert misread(reader, tent) == {}
+
+
+def test_a_photo_whose_search_fails_is_tried_at_the_last_photos_pose(board, tent, monkeypatch):
+    folder = read_board(board)
+    reader = Reader(folder.board, folder.files)
+    tent.scatter(0.5)
+    first = reader.read_photo(decode(tent.photo()))
+    monkeypatch.setattr(registration, "SEARCHES", ())
+
+    assert reader.read(decode(tent.photo())) is None
+    assert reader.read_photo(decode(tent.photo())).reading == first.reading
 
 
 def test_the_map_may_be_any_way_up(taught, tent):

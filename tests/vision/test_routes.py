@@ -1,4 +1,6 @@
+import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -6,6 +8,8 @@ import numpy as np
 
 from pi_app.boards.folder import read_board
 from pi_app.vision.pictures import decode, jpeg
+from tests.support.exams import lay_out_lesson
+from tests.support.processes import with_descendants
 from tests.support.tables import eventually
 
 
@@ -35,6 +39,54 @@ def test_a_phones_photos_raise_chores_and_then_proposals(serve, board, tent, cit
     assert served.get("/api/camera/evidence/none.jpg").status == 404
     served.restart()
     assert decode(served.get(evidence).body).shape == (240, 488, 3)
+
+
+def test_a_wrong_photo_leaves_no_trouble_on_a_table_without_a_camera(serve, board, tent):
+    served = serve(board=board)
+
+    assert served.post("/api/camera/photo", jpeg(tent.expose()[::-1])).status == 422
+
+    assert served.service.checks.named("Camera").status == "absent"
+
+
+def test_a_second_lesson_may_have_quite_other_stickers(serve, board, pitch):
+    served = serve(board=board)
+
+    for seed, light in enumerate(("daylight", "tungsten")):
+        tent = pitch(light, seed)
+        stickers = lay_out_lesson(tent, each=2)
+        assert served.post("/api/camera/photo", tent.photo()).status == 200
+        camera = served.post("/api/camera/teach", {"stickers": stickers}).json["camera"]
+
+    assert set(camera["taught"].values()) == {4}
+    assert {city: concept for city, concept in camera["reading"].items() if concept} == stickers
+
+
+def test_a_long_lesson_goes_ahead_without_a_sticker_that_is_not_there(serve, board, tent, cities):
+    served, stickers = serve(board=board), lay_out_lesson(tent, each=2)
+    tent.peel(next(city for city, concept in stickers.items() if concept == "Delirium"))
+    served.post("/api/camera/photo", tent.photo())
+
+    taught = served.post("/api/camera/teach", {"stickers": stickers}).json["camera"]["taught"]
+
+    assert (taught["Delirium"], taught["Purity"]) == (1, 2)
+
+
+def test_the_reader_has_its_own_process_which_is_replaced_if_it_dies(serve, board, tent, cities):
+    def readers():
+        return [each for each in with_descendants(os.getpid()) if b"reader_process" in (each / "cmdline").read_bytes()]
+
+    served = serve(board=board)
+    served.post("/api/camera/photo", tent.photo())
+    [first] = readers()
+    os.kill(int(first.name), signal.SIGKILL)
+    tent.stick(cities[0], "Delirium")
+
+    eventually(lambda: served.post("/api/camera/photo", tent.photo()).status == 200)
+
+    assert [chore.city for chore in served.service.desk.agenda().chores] == [cities[0]]
+    served.stop()
+    assert readers() == []
 
 
 def test_a_lesson_that_makes_no_sense_is_refused(serve, board, cities):

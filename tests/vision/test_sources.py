@@ -72,6 +72,14 @@ def test_a_hung_pi_camera_is_reported_killed_and_started_again(rpicam, tmp_path)
     assert feed.trouble is None
 
 
+def test_the_pi_cameras_pipe_holds_a_whole_frame_so_that_none_waits_behind_another(rpicam):
+    feed, _ = rpicam("import fcntl\nsys.exit(f'{fcntl.fcntl(1, fcntl.F_GETPIPE_SZ) >> 10} kB')")
+
+    feed.supervise()
+
+    assert "1024 kB" in eventually(lambda: feed.trouble)
+
+
 def test_a_missing_pi_camera_is_reported_in_its_own_words(rpicam):
     feed, _ = rpicam("sys.exit('ERROR: *** no cameras available ***')")
 

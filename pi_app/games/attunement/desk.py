@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pi_app.games.attunement.indicators import Wonders
 from pi_app.games.attunement.state import Move, Stake, State
 from pi_app.games.interface import Result
 
@@ -24,6 +25,7 @@ class Sighting(Struct, frozen=True):
     """A sticker that the camera saw arrive after entry `seq`.
 
     One that is `stacked` took the place of another. If it is also `uncovered`, it may be an older one.
+    One with a `rival` lies about as near to that city.
     """
 
     id: str
@@ -32,17 +34,24 @@ class Sighting(Struct, frozen=True):
     seq: int
     stacked: bool = False
     uncovered: bool = False
+    rival: str | None = None
+
+    @property
+    def cities(self) -> tuple[str, ...]:
+        return (self.city, self.rival) if self.rival else (self.city,)
 
 
 class CameraMemory(Struct, frozen=True):
     """The camera's memory. `piles` has the stickers seen on each city, with the top one last.
 
     `overtaken` are the failed moves that were judged before the camera saw their stickers.
+    `indicators` has the state of each dial and golden string that it can tell.
     """
 
     piles: dict[str, tuple[str, ...]] = {}
     sightings: tuple[Sighting, ...] = ()
     overtaken: tuple[Move, ...] = ()
+    indicators: dict[Wonders, str] = {}
 
 
 class Moment(NamedTuple):
@@ -65,7 +74,7 @@ class Proposal(Struct, frozen=True):
 
     id: str
     choices: tuple[Choice, ...]
-    doubt: Literal["two_stakes", "two_stickers", "differs", "uncovered"] | None = None
+    doubt: Literal["two_stakes", "two_stickers", "two_cities", "differs", "uncovered"] | None = None
     sighting: Sighting | None = None
     seat: int | None = None
 
@@ -78,8 +87,11 @@ class Chore(Struct, frozen=True):
     wanted: str | None
 
 
-def observe(memory: CameraMemory, state: State, reading: Reading, moment: Moment) -> CameraMemory:
-    """Take in a settled reading."""
+def observe(
+    memory: CameraMemory, state: State, reading: Reading, moment: Moment, between: Mapping[str, str] | None = None
+) -> CameraMemory:
+    """Take in a settled reading. `between` has the other city of each sticker that lies between two."""
+    reading, rivals = _assigned(memory, state, reading, between or {})
     piles = dict(memory.piles)
     sightings = {sighting.city: sighting for sighting in memory.sightings}
     overtaken = {move.cities[0]: move for move in memory.overtaken if moment.now - move.at < LATE_STICKER_SECONDS}
@@ -96,13 +108,18 @@ def observe(memory: CameraMemory, state: State, reading: Reading, moment: Moment
         # With nothing to peel there and a stake waiting, what looks like an older sticker may well be a new one.
         uncovered = seen in pile
         if not already_judged and (not uncovered or (seen in staked and _top(pile) == truth)):
-            sightings[city] = Sighting(f"sighting-{moment.id}-{number}", city, seen, moment.seq, bool(pile), uncovered)
-    return CameraMemory(piles, tuple(sightings.values()), tuple(overtaken.values()))
+            name = f"sighting-{moment.id}-{number}"
+            sightings[city] = Sighting(name, city, seen, moment.seq, bool(pile), uncovered, rivals.get(city))
+    return replace(memory, piles=piles, sightings=tuple(sightings.values()), overtaken=tuple(overtaken.values()))
 
 
 def judged(memory: CameraMemory, moves: Iterable[Move]) -> CameraMemory:
     """Take in attunements that have been judged, however they were entered."""
     moves = [move for move in moves if move.kind == "attune"]
+    made = {(move.cities[0], move.concepts[0]) for move in moves}
+    for sighting in memory.sightings:
+        if sighting.rival and (sighting.rival, sighting.concept) in made:
+            memory = _moved_to(sighting.rival, sighting, memory)
     unseen = (
         move
         for move in moves
@@ -145,7 +162,8 @@ def proposals(memory: CameraMemory, state: State) -> list[Proposal]:
     for sighting in list(sightings):
         exact = [seat for seat, stake in stakes.items() if _names(stake, sighting)]
         if len(exact) == 1:
-            found.append(_plain(state, exact[0], stakes.pop(exact[0]), sighting.city, sighting))
+            stake = stakes.pop(exact[0])
+            found.append(_plain(state, exact[0], stake, stake.city or sighting.city, sighting))
             sightings.remove(sighting)
 
     involved: set[int] = set()
@@ -158,6 +176,32 @@ def proposals(memory: CameraMemory, state: State) -> list[Proposal]:
         _plain(state, seat, stake, stake.city) for seat, stake in stakes.items() if stake.city and seat not in involved
     ]
     return found
+
+
+def _assigned(
+    memory: CameraMemory, state: State, reading: Reading, between: Mapping[str, str]
+) -> tuple[Reading, dict[str, str]]:
+    """The reading with each sticker between two cities on the one known to own it, and the rivals of the rest."""
+    assigned, rivals = dict(reading), {}
+    for city, rival in between.items():
+        concept, pair = reading[city], (city, rival)
+        if reading.get(rival) == concept:
+            continue
+        remembered = [each for each in pair if _top(memory.piles.get(each, ())) == concept]
+        owners = remembered or [each for each in pair if state.attunements.get(each) == concept]
+        if owners == [rival]:
+            assigned |= {city: UNSURE, rival: concept}
+        elif not owners:
+            rivals[city] = rival
+    return assigned, rivals
+
+
+def _moved_to(rival: str, sighting: Sighting, memory: CameraMemory) -> CameraMemory:
+    piles = {
+        sighting.city: memory.piles[sighting.city][:-1],
+        rival: _restacked(memory.piles.get(rival, ()), sighting.concept),
+    }
+    return replace(settle(memory, [sighting.city]), piles=memory.piles | piles)
 
 
 def _restacked(pile: tuple[str, ...], seen: str | None) -> tuple[str, ...]:
@@ -183,7 +227,7 @@ def _sightings(memory: CameraMemory, state: State) -> list[Sighting]:
 
 
 def _names(stake: Stake, sighting: Sighting) -> bool:
-    return (stake.city, stake.concept) == (sighting.city, sighting.concept)
+    return stake.city in sighting.cities and stake.concept == sighting.concept
 
 
 def _candidates(stakes: dict[int, Stake], sighting: Sighting, sightings: list[Sighting]) -> dict[int, Stake]:
@@ -201,6 +245,8 @@ def _candidates(stakes: dict[int, Stake], sighting: Sighting, sightings: list[Si
 
 def _for_sighting(state: State, sighting: Sighting, stakes: dict[int, Stake], sightings: list[Sighting]) -> Proposal:
     city, concept = sighting.city, sighting.concept
+    if sighting.rival:
+        return _between_two_cities(state, sighting, stakes.values())
     unclaimed = _choice(state, city, concept, None)
     if not stakes:
         return Proposal(sighting.id, (unclaimed,), sighting=sighting)
@@ -222,6 +268,15 @@ def _for_sighting(state: State, sighting: Sighting, stakes: dict[int, Stake], si
         if concept in state.concepts_of(stake.character):
             choices.append(_choice(state, city, concept, stake.character))
     return Proposal(sighting.id, tuple(dict.fromkeys([*choices, unclaimed])), "differs", sighting)
+
+
+def _between_two_cities(state: State, sighting: Sighting, stakes: Iterable[Stake]) -> Proposal:
+    own = [stake for stake in stakes if stake.concept == sighting.concept]
+    choices = []
+    for city in sighting.cities:
+        players: list[str | None] = [stake.character for stake in own if stake.city in (None, city)]
+        choices += [_choice(state, city, sighting.concept, by) for by in players or [None]]
+    return Proposal(sighting.id, tuple(choices), "two_cities", sighting)
 
 
 def _plain(state: State, seat: int, stake: Stake, city: str, sighting: Sighting | None = None) -> Proposal:

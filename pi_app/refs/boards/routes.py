@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -19,7 +20,7 @@ from pi_app.boards.folder import FAULT_NAMES, BoardFolder
 from pi_app.boards.headings import SheetChoice
 from pi_app.boards.review import warnings
 from pi_app.boards.revision import Revision
-from pi_app.boards.tracing import Draft, DraftStore, FirstDraft, Tracing, TracingError, board_of, tracing_errors
+from pi_app.boards.tracing import Draft, DraftStore, FirstDraft, Pixels, Tracing, TracingError, board_of, tracing_errors
 from pi_app.boards.upload import LARGEST_UPLOAD, MOST_FILES, BoardUpload, zipped
 from pi_app.boards.writing import board_files
 from pi_app.games.attunement.board import Board, Texts
@@ -71,6 +72,12 @@ class UploadOptions(Struct, frozen=True, forbid_unknown_fields=True):
 class DraftChange(Struct, frozen=True):
     revision: int
     draft: Draft
+
+
+class TappedCity(Struct, frozen=True):
+    draft: Draft
+    x: Pixels
+    y: Pixels
 
 
 class TracingDocument(Struct, frozen=True):
@@ -156,12 +163,16 @@ def _upload() -> tuple[BoardUpload, Keep]:
 
 @dataclass
 class TracingRoutes:
-    """`tracer` makes a first draft from a photo's bytes and the board whose cities it should look for."""
+    """`tracer` makes a first draft from a photo's bytes and the board whose cities it should look for.
+
+    `by_example` adds to a draft the cities that look like the one at a point of that photo.
+    """
 
     table: Table
     drafts: DraftStore
     offers: BoardOffers
     tracer: Callable[[bytes, Board], FirstDraft]
+    by_example: Callable[[bytes, Draft, float, float, Board], Draft]
     _tracing: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     @get("/ref/board/tracing", Role.REF)
@@ -187,12 +198,16 @@ class TracingRoutes:
 
     @post("/ref/board/tracing/photo", Role.REF, limit=LARGEST_PICTURE)
     def begin(self) -> Response:
-        if not self._tracing.acquire(blocking=False):
-            raise Refusal("busy", "The table is still looking at another photo. Try again in a minute.")
-        try:
+        with self._one_at_a_time():
             return self._reply(self.drafts.begin(*self.tracer(request.get_data(), self._listed())))
-        finally:
-            self._tracing.release()
+
+    @post("/ref/board/tracing/alike", Role.REF, limit=LARGEST_DRAFT)
+    def alike(self) -> Response:
+        """It stores nothing: the page takes the answer as one more change, which can be undone."""
+        tapped = body(TappedCity)
+        with self._one_at_a_time():
+            photo = self.drafts.with_photo()[1]
+            return json_reply(self.by_example(photo, tapped.draft, tapped.x, tapped.y, self._listed()))
 
     @get("/ref/board/tracing/board.zip", Role.REF)
     def as_zip(self) -> Response:
@@ -201,6 +216,15 @@ class TracingRoutes:
     @post("/ref/board/tracing/offer", Role.REF)
     def offer(self) -> Response:
         return json_reply(self.offers.make(BoardUpload(board_files(self._finished())), caller()))
+
+    @contextmanager
+    def _one_at_a_time(self) -> Iterator[None]:
+        if not self._tracing.acquire(blocking=False):
+            raise Refusal("busy", "The table is still looking at another photo. Try again in a minute.")
+        try:
+            yield
+        finally:
+            self._tracing.release()
 
     def _listed(self) -> Board:
         """A tracing takes its list of cities, and all that is not on the map, from the board in play."""

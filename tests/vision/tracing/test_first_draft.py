@@ -1,9 +1,13 @@
+from math import dist
+
 import cv2
 import numpy as np
 import pytest
 
+from pi_app.base.errors import Problem
 from pi_app.boards.folder import read_board
-from pi_app.vision.tracing.first_draft import first_draft
+from pi_app.boards.tracing import Draft
+from pi_app.vision.tracing.first_draft import first_draft, with_cities_like
 from tests.vision.tracing import unrelated
 from tests.vision.tracing.painter import painted_map, score
 
@@ -42,3 +46,34 @@ def test_one_dot_on_bare_paper_is_in_no_magisterium_and_has_no_route():
 
     assert [(round(dot.x), round(dot.y), dot.magisterium) for dot in draft.dots] == [(300, 200, None)]
     assert draft.routes == ()
+
+
+def ring(picture, at):
+    cv2.circle(picture, at, 12, (40, 110, 220), cv2.FILLED, cv2.LINE_AA)
+    cv2.circle(picture, at, 5, (230, 240, 245), cv2.FILLED, cv2.LINE_AA)
+
+
+def tower(picture, at):
+    outline = np.array([(-11, 12), (11, 12), (11, -6), (0, -15), (-11, -6)]) + at
+    cv2.fillPoly(picture, [outline], (150, 40, 130), cv2.LINE_AA)
+
+
+@pytest.mark.parametrize("symbol", [ring, tower])
+def test_one_tapped_city_finds_the_others_that_look_like_it(symbol):
+    picture, board = painted_map(LISTED, 20, cities=30, size=(1100, 800))
+    spots = [(city.x, city.y) for city in board.cities.values()]
+    for at in spots[:24]:
+        symbol(picture, at)
+
+    draft = with_cities_like(picture, Draft("Our map", 20), spots[0][0] + 4, spots[0][1] - 3, LISTED)
+
+    found = [at for at in spots[:24] if any(dist(at, (dot.x, dot.y)) < 5 for dot in draft.dots)]
+    assert len(found) == len(draft.dots) >= 22
+    assert draft.routes
+    missed = [at for at in spots[:24] if at not in found]
+    assert len(with_cities_like(picture, draft, *[*missed, spots[1]][0], LISTED).dots) == 24
+
+
+def test_a_tap_on_bare_paper_finds_nothing():
+    with pytest.raises(Problem, match="Nothing stands out there"):
+        with_cities_like(np.full((600, 800, 3), 240, np.uint8), Draft("Our map", 20), 300, 200, LISTED)

@@ -18,5 +18,6 @@ export function Chores({ onCity, onPromoted }) {
         ${seen && html`<${Send} class="plain" onClick=${() => promote(city)}>It's a move<//>`}
       </li>`,
     )}
+    ${doc.wonder_chores.map((text) => html`<li class="chore row" key=${text}><strong>${text}</strong></li>`)}
   </ul>`;
 }

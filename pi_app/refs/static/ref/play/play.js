@@ -19,7 +19,7 @@ export function Play() {
   const { doc, view, me, newestCard } = useTable();
   const draft = useDraft("move", {});
   const [picked, setPicked] = useState(null);
-  const counts = { Cards: view.cards.length, Proposals: doc.proposals.length + waitingStakes(doc).length, Chores: doc.chores.length };
+  const counts = { Cards: view.cards.length, Proposals: doc.proposals.length + waitingStakes(doc).length, Chores: doc.chores.length + doc.wonder_chores.length };
   const waiting = waitingFor(me, doc);
 
   // A list that is showing stays while it has work, so that a card cannot replace the proposal being paid for.

@@ -11,6 +11,7 @@ import { Folded, MoreBelow, useOpenOne } from "./folding.js";
 const DOUBTS = {
   two_stakes: "Two players staked this concept. Whose sticker is it?",
   two_stickers: "Two stickers match one stake. Is this the one?",
+  two_cities: "The sticker lies between two cities. Which did they mean?",
   uncovered: "This concept lay here before. Is it a new sticker, or an old one uncovered?",
   differs: "The sticker differs from the stake. Which did they mean?",
 };
@@ -21,7 +22,7 @@ function Evidence({ sighting }) {
     src="/api/camera/evidence/${sighting.id}.jpg" alt="${sighting.city}, before and after" onError=${() => setMissing(true)} />`;
 }
 
-const subjectOf = (proposal) => proposal.sighting ?? proposal.choices[0];
+const subjectOf = (proposal) => (proposal.doubt && proposal.sighting) || proposal.choices[0];
 const Title = ({ concept, city }) => html`<${Concept} name=${concept} /> on ${city}`;
 
 export const isOpenTo = (me, doc, proposal) => [undefined, me].includes(doc.handlers[proposal.id]);

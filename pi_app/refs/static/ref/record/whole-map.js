@@ -53,7 +53,7 @@ function Readings({ onReading }) {
     input.value = "";
   }
   return html`<div class="choices">
-    <${Send} disabled=${busy} onClick=${() => take(get("/api/camera"))}>${busy ? "Reading…" : "Use the camera"}<//>
+    <${Send} disabled=${busy} onClick=${() => take(get("/api/camera", { patience: PHOTO_PATIENCE_MS }))}>${busy ? "Reading…" : "Use the camera"}<//>
     <label class="button upload">Use a photo<input type="file" accept="image/*" disabled=${busy} onChange=${upload} /></label>
   </div>`;
 }

@@ -1,22 +1,22 @@
 // What is wrong with the camera's view, and a meter to focus by.
 import { html, pageData, plural } from "../../public/ui.js";
 
-function Tally({ reading }) {
+export function tally(reading) {
   const answers = Object.values(reading);
   const [bare, unsure] = [null, "?"].map((kind) => answers.filter((answer) => answer === kind).length);
-  return html`<p>${plural(answers.length - bare - unsure, "sticker")}, ${bare} bare, ${unsure} hidden or unsure.</p>`;
+  return `${plural(answers.length - bare - unsure, "sticker")}, ${bare} bare, ${unsure} hidden or unsure.`;
 }
 
-export function Aiming({ camera: { aim, health, reading }, send, busy }) {
+export function Aiming({ camera: { aim, health, reading, labelled_frames: labelled }, send, busy }) {
   const restart = () => send("restart", {}, { doing: "Restarting…", done: "The camera is focusing again." });
   const advice = aim?.faults.map((fault) => fault.advice) ?? [];
-  const faults = advice.length || health.status !== "trouble" ? advice : [health.detail];
+  const faults = advice.length || health.status === "ok" || (!aim && health.status === "absent") ? advice : [health.detail];
   return html`
     ${aim &&
     html`<label>Sharpness: ${aim.sharpness}<meter min="0" max="100" low="45" high="65" optimum="100" value=${aim.sharpness} /></label>`}
     ${faults.map((fault) => html`<p class="panel fault">${fault}</p>`)}
     ${aim && !faults.length && html`<p class="panel fine">The view is good. A sticker is ${aim.sticker_pixels} pixels wide.</p>`}
-    ${aim?.sticker_pixels && html`<${Tally} reading=${reading} />`}
+    ${aim?.sticker_pixels && html`<p>${tally(reading)}</p>`}
     ${!aim &&
     !pageData.hasSource &&
     html`<p class="panel">
@@ -24,5 +24,7 @@ export function Aiming({ camera: { aim, health, reading }, send, busy }) {
       wrong, and each one after that proposes the stickers that are new.
     </p>`}
     ${pageData.hasSource && html`<button disabled=${busy} onClick=${restart}>Restart and refocus the camera</button>`}
+    ${labelled > 0 &&
+    html`<a class="button plain" href="/api/camera/labelled.zip" download>Download ${plural(labelled, "labelled frame")}</a>`}
   `;
 }

@@ -1,13 +1,16 @@
 // The camera's page: aim it, see what it reads, and teach it the stickers.
 import { get, post } from "../../public/api.js";
 import { StaleBanner } from "../../public/live.js";
-import { html, mount, pageData, useEffect, useState } from "../../public/ui.js";
-import { Aiming } from "./aiming.js";
+import { html, mount, pageData, plural, useEffect, useState } from "../../public/ui.js";
+import { Aiming, tally } from "./aiming.js";
+import { Circles, Indicators } from "./indicators.js";
 import { Picture } from "./picture.js";
 import { Teaching } from "./teaching.js";
 
 const POLL_MS = 400;
 const UPLOAD_PATIENCE_MS = 60_000;
+const MOST_NAMED = 3;
+const USUAL_DIAL_SHARE = 1 / 30;
 
 function usePolled(url) {
   const [answer, setAnswer] = useState(null);
@@ -30,7 +33,9 @@ function usePolled(url) {
 
 function Page() {
   const { answer, setAnswer, stale } = usePolled("/api/camera");
-  const [teaching, setTeaching] = useState(false);
+  const [step, setStep] = useState("Aim");
+  const [circle, setCircle] = useState(null);
+  const teaching = step === "Teach";
   const [concept, setConcept] = useState(null);
   const [marked, setMarked] = useState({});
   const [note, setNote] = useState({});
@@ -38,8 +43,9 @@ function Page() {
   async function send(path, body, { doing, done }) {
     setNote({ text: doing, busy: true });
     try {
-      setAnswer(await post(`/api/camera/${path}`, body, { patience: UPLOAD_PATIENCE_MS }));
-      setNote({ text: done });
+      const fresh = await post(`/api/camera/${path}`, body, { patience: UPLOAD_PATIENCE_MS });
+      setAnswer(fresh);
+      setNote(typeof done === "string" ? { text: done } : done(fresh));
       return true;
     } catch (error) {
       setNote({ text: error.message, failed: true });
@@ -48,11 +54,12 @@ function Page() {
   }
 
   function upload({ target }) {
-    if (target.files[0]) send("photo", target.files[0], { doing: "Reading the photo…", done: "The photo was read." });
+    if (target.files[0]) send("photo", target.files[0], { doing: "Reading the photo…", done: findings });
     target.value = "";
   }
 
-  function tap(city) {
+  function tap(city, { x, y }) {
+    if (step === "Dials") return setCircle({ x, y, radius: circle?.radius ?? Math.max(...answer.camera.size) * USUAL_DIAL_SHARE });
     if (!city) return;
     if (!teaching) return setNote({ text: `${city}: ${inWords(answer.camera.reading[city])}.` });
     if (!concept) return setNote({ text: "Choose a concept first.", failed: true });
@@ -61,8 +68,7 @@ function Page() {
     setNote({ text: `${city}: ${was === concept ? "not marked" : concept}.` });
   }
 
-  const tab = (label, teaches) =>
-    html`<button class="grow" aria-pressed=${teaching === teaches} onClick=${() => setTeaching(teaches)}>${label}</button>`;
+  const tab = (label) => html`<button class="grow" aria-pressed=${step === label} onClick=${() => (setStep(label), note.busy || setNote({}))}>${label}</button>`;
   const shared = { ...answer, send, busy: note.busy };
   return html`<${StaleBanner} stale=${stale} />
     <main class="camera">
@@ -74,16 +80,27 @@ function Page() {
         /></label>
       </header>
       ${answer
-        ? html`<${Picture} ...${answer} shown=${teaching ? marked : answer.camera.reading} onTap=${tap} />
+        ? html`<${Picture} ...${answer} shown=${teaching ? marked : answer.camera.reading} onTap=${tap}>
+              ${step === "Dials" && html`<${Circles} marks=${answer.camera.marks} circle=${circle} />`}
+            <//>
             <section class="stack controls">
               <p class="note ${note.failed ? "error" : "quiet"}" role="status">${note.text}</p>
-              <div class="row">${tab("Aim", false)}${tab("Teach", true)}</div>
-              ${teaching
-                ? html`<${Teaching} ...${shared} ...${{ concept, setConcept, marked, setMarked }} />`
-                : html`<${Aiming} ...${shared} />`}
+              <div class="row">${["Aim", "Teach", "Dials"].map(tab)}</div>
+              ${step === "Aim" && html`<${Aiming} ...${shared} />`}
+              ${teaching && html`<${Teaching} ...${shared} ...${{ concept, setConcept, marked, setMarked }} />`}
+              ${step === "Dials" && html`<${Indicators} ...${shared} ...${{ circle, setCircle }} />`}
             </section>`
         : html`<p class="quiet empty">Starting the camera…</p>`}
     </main>`;
+}
+
+function findings({ camera: { health, reading }, attunements }) {
+  if (health.status !== "ok") return { text: health.detail, failed: true };
+  const differing = Object.keys(reading).filter((city) => ![attunements[city] ?? null, "?"].includes(reading[city]));
+  if (!differing.length) return { text: `Found ${tally(reading)} Nothing differs from the game.` };
+  const named = differing.slice(0, MOST_NAMED).map((city) => `${city} (${inWords(reading[city])})`);
+  const more = differing.length > MOST_NAMED ? ` and ${plural(differing.length - MOST_NAMED, "other")}` : "";
+  return { text: `Found ${tally(reading)} It differs from the game at ${named.join(", ")}${more}: see the ref’s page.` };
 }
 
 const inWords = (answer) => (answer === "?" ? "hidden, or unsure" : (answer ?? "bare"));

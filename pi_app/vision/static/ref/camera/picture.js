@@ -35,7 +35,7 @@ function Ring({ city, spot, answer, look, size }) {
   </g>`;
 }
 
-export function Picture({ camera, concepts, shown, onTap }) {
+export function Picture({ camera, concepts, shown, onTap, children }) {
   const preview = usePreview(camera.size ? camera.frame : null);
   if (!camera.size || !preview) return html`<p class="quiet empty">No picture yet.</p>`;
   const size = camera.aim.sticker_pixels ?? 1;
@@ -45,5 +45,6 @@ export function Picture({ camera, concepts, shown, onTap }) {
     ${Object.entries(cities).map(
       ([city, spot]) => html`<${Ring} key=${city} ...${{ city, spot, size }} answer=${shown[city]} look=${concepts[shown[city]]} />`,
     )}
+    ${children}
   <//>`;
 }

@@ -12,7 +12,11 @@ export function Teaching({ camera, concepts, attunements, concept, setConcept, m
   const count = Object.keys(marked).length;
 
   async function teach() {
-    const words = { doing: "Learning…", done: `Learned from ${plural(count, "sticker")}.` };
+    function done({ camera: { reading } }) {
+      const misread = Object.keys(marked).filter((city) => city in reading && reading[city] !== marked[city]);
+      return { text: `Learned from ${plural(count, "sticker")}.${misread.length ? ` Still not read as marked: ${misread.join(", ")}.` : ""}` };
+    }
+    const words = { doing: "Learning…", done };
     if (await send("teach", { stickers: marked }, words)) setMarked({});
   }
 

@@ -1,5 +1,7 @@
 // Mending dots, paints, routes and Wonders by tapping. Each step sets `taps.current` to hear the map's taps.
+import { post } from "../../../public/api.js";
 import { html, pageData, plural, useState } from "../../../public/ui.js";
+import { SLOW } from "../offer.js";
 import { addDot, changeDot, dotOf, removeDot, routesBetween, setRoutes, wonderDots } from "./edits.js";
 
 const called = (dot) => dot.name || "a dot";
@@ -13,18 +15,37 @@ const Brushes = ({ brushes, brush, onPick }) =>
 
 const NoDots = ({ goTo }) =>
   html`<p class="warning" role="alert"><b>No city dots were found in this picture.</b></p>
-    <p>The table looks for round black or white dots joined by lines. If your map marks its cities another way, tap each one.</p>
+    <p>The table looks for round black or white dots joined by lines. If your map marks its cities another way, <b>tap one city</b>, and it finds those that look like it.</p>
     <button class="primary" onClick=${() => goTo("photo")}>Try another photo</button>`;
 
 export function Dots({ saver, draft, chosen, choose, goTo, taps }) {
   const [picked, setBrush] = useState("add");
-  const brush = draft.dots.length ? picked : "add";
+  const brush = draft.dots.length ? picked : "alike";
+  const [search, setSearch] = useState({});
   const [size, setSize] = useState(null);
   const { width, height } = saver.tracing.photo;
   const moving = brush === "move" && dotOf(draft, chosen);
 
+  async function findAlike(point) {
+    setSearch({ busy: true, text: "Looking for cities like that one…" });
+    try {
+      const found = await post("/ref/board/tracing/alike", { draft, ...point }, SLOW);
+      const count = found.dots.length - draft.dots.length;
+      if (saver.draft !== draft) return setSearch({ text: "The tracing changed meanwhile. Tap the city again." });
+      if (count) saver.change(`finding ${plural(count, "city", "cities")}`, found);
+      setSearch({ text: count ? `Found ${plural(count, "city", "cities")}.` : "No others look like that one." });
+    } catch (error) {
+      // The tap still counts, so that a map on which nothing can be found is traced by hand.
+      if (!saver.draft.dots.length) saver.change("adding a dot", addDot(saver.draft, point));
+      setSearch({ text: error.message });
+    }
+  }
+
   taps.current = (dot, point) => {
-    if (moving && point) {
+    if (search.busy) return;
+    setSearch({});
+    if (brush === "alike" && point) findAlike(point);
+    else if (moving && point) {
       saver.change(`moving ${called(moving)}`, changeDot(draft, chosen, point), chosen);
       choose(null);
     } else if (brush === "move") choose(dot?.id);
@@ -43,14 +64,17 @@ export function Dots({ saver, draft, chosen, choose, goTo, taps }) {
     setSize(changed.sticker_diameter);
   }
 
-  if (!draft.dots.length) return html`<${NoDots} goTo=${goTo} />`;
+  const found = search.text && html`<p role="status">${search.text}</p>`;
+  if (!draft.dots.length) return search.busy ? found : html`<${NoDots} goTo=${goTo} />`;
   const hints = {
     add: "Tap any city that has no ring.",
+    alike: "Tap a city that has no ring, to find all that look like it.",
     remove: "Tap any ring that is not a city.",
     move: moving ? "Now tap the middle of its dot." : "Tap a ring that is off its dot.",
   };
   return html`<p><b>${plural(draft.dots.length, "dot")}</b>, and ${Object.keys(pageData.cities).length} on the list. ${hints[brush]}</p>
-    <${Brushes} brushes=${[["add", "Add"], ["remove", "Remove"], ["move", "Move"]]} brush=${brush}
+    ${found}
+    <${Brushes} brushes=${[["add", "Add"], ["remove", "Remove"], ["move", "Move"], ["alike", "Find alike"]]} brush=${brush}
       onPick=${(another) => (setBrush(another), choose(null))} />
     <label>
       Make the rings as big as your stickers

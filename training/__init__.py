@@ -1,0 +1,1 @@
+"""Trains the sticker finder on synthetic close-ups. The table never imports this."""
