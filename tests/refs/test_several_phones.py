@@ -105,13 +105,17 @@ def test_a_move_that_is_overtaken_on_its_way_to_the_table_is_asked_about(served,
     ben.sees(lambda state: state.streak == 2)
 
 
-def test_a_proposal_that_one_ref_is_on_shows_so_on_the_other_phone(served, ana, ben):
+def test_only_the_ref_who_is_on_a_proposal_is_shown_its_price(served, ana, ben):
     served.command("seat", seat=1, character="Geo")
     served.command("stake", seat=1, concept="Devotion", city="Melita")
-    ana.tap("I’m on it")
+    for phone in (ana, ben):
+        expect(phone.dock).to_contain_text("Geo, seat 1")
+        expect(phone.dock).not_to_contain_text("drachma")
+    ana.double_tap(ana.button("I’m on it"))
+    expect(ana.dock).to_contain_text("Take 1 drachma from Geo")
     expect(ben.dock).to_contain_text("Who is attuning?")
-    ana.tap("I’m on it")
-    expect(ben.dock).to_contain_text("Take 1 drachma from Geo")
+    ana.tap("Let it go")
+    expect(ben.dock).to_contain_text("Geo, seat 1")
     ana.tap("I’m on it")
 
     expect(ben.dock).to_contain_text("Who is attuning?")
@@ -133,7 +137,9 @@ def test_of_two_refs_who_confirm_one_proposal_the_second_is_told_and_goes_on(ser
     served.command("stake", seat=1, concept="Devotion", city="Melita")
     on_its_way = []
     ben.page.route("**/confirm", lambda route: on_its_way.append(route))
-    ben.tap("Paid")
+    ben.tap("I’m on it", "Paid")
+    ana.tap("Proposals", "Take over")
+    ana.answer("Take it over")
     ana.tap("Paid")
     expect(ana.card).to_be_visible()
 

@@ -1,4 +1,5 @@
 // Moves that the seats and the camera propose. The ref takes the coins and taps once.
+// A ref who has given a name works with others, and is shown the price only once the proposal is theirs.
 import { html, useState } from "../../public/ui.js";
 import { useMap, useTable } from "../context.js";
 import { Concept, Send, useSettled } from "../controls.js";
@@ -23,6 +24,7 @@ function Evidence({ sighting }) {
 }
 
 const subjectOf = (proposal) => (proposal.doubt && proposal.sighting) || proposal.choices[0];
+const whoMightPay = (choices) => [...new Set(choices.map(({ by }) => by ?? "No character"))].join(" or ");
 const Title = ({ concept, city }) => html`<${Concept} name=${concept} /> on ${city}`;
 
 export const isOpenTo = (me, doc, proposal) => [undefined, me].includes(doc.handlers[proposal.id]);
@@ -65,32 +67,42 @@ function Proposal({ proposal, others, onFinish }) {
   const { city, concept } = choices[0];
   const by = choices[0].by ?? entered.value.by ?? null;
   const beside = html`<${Send} class="plain" disabled=${!settled} onClick=${decline}>Not a move<//><${MoreBelow} count=${others} />`;
+  const payer = by && (seat ? `${by}, seat ${seat}` : by);
   const handling = doc.handlers[id] === me;
+
+  function step() {
+    if (me && !handling) {
+      return html`<p class="price">${doubt ? whoMightPay(choices) : (payer ?? "No character")}</p>
+        <div class="row foot">
+          ${beside}
+          <${Send} class="primary grow" disabled=${!settled} onClick=${() => request(`/api/proposals/${id}/handle`, {})}>I’m on it<//>
+        </div>`;
+    }
+    if (!doubt) {
+      return html`<${Checkout} move=${{ do: "attune", city, concept, by }} draft=${draft} onPaid=${confirm} beside=${beside} payer=${payer} />`;
+    }
+    return html`<p class="caution">${DOUBTS[doubt]}</p>
+      <${NotesOnMove} cities=${choices.map((choice) => choice.city)} by=${by} />
+      ${choices.map(
+        (choice) => html`<${Send} class="item" disabled=${!settled} onClick=${() => confirm(choice)}>
+          <strong>${choice.by ?? "No character"} paid ${choice.price}</strong>
+          <span class="quiet">${choice.concept} on ${choice.city}</span>
+        <//>`,
+      )}
+      <div class="row foot">${beside}</div>`;
+  }
+
   return html`<article class="proposal stack" data-proposal=${id}>
     <div class="row wrap">
       <h2 class="grow"><${Title} ...${subjectOf(proposal)} /></h2>
       ${sighting && html`<${Evidence} key=${sighting.id} sighting=${sighting} />`}
       <div class="row">
-        ${me &&
-        html`<${Send} aria-pressed=${handling} onClick=${() => request(`/api/proposals/${id}/${handling ? "release" : "handle"}`, {})}>
-          I’m on it
-        <//>`}
+        ${handling && html`<${Send} class="plain" onClick=${() => request(`/api/proposals/${id}/release`, {})}>Let it go<//>`}
         ${!doubt && !choices[0].by && html`<button aria-pressed=${naming} onClick=${() => setNaming(!naming)}>Who?</button>`}
       </div>
     </div>
     ${naming && html`<${CharacterPicker} onPick=${(name) => (entered.set({ ...entered.value, by: name }), setNaming(false))} />`}
-    ${doubt
-      ? html`<p class="caution">${DOUBTS[doubt]}</p>
-          <${NotesOnMove} cities=${choices.map((choice) => choice.city)} by=${by} />
-          ${choices.map(
-            (choice) => html`<${Send} class="item" disabled=${!settled} onClick=${() => confirm(choice)}>
-              <strong>${choice.by ?? "No character"} paid ${choice.price}</strong>
-              <span class="quiet">${choice.concept} on ${choice.city}</span>
-            <//>`,
-          )}
-          <div class="row foot">${beside}</div>`
-      : html`<${Checkout} move=${{ do: "attune", city, concept, by }} draft=${draft} onPaid=${confirm} beside=${beside}
-          payer=${by && (seat ? `${by}, seat ${seat}` : by)} />`}
+    ${step()}
   </article>`;
 }
 
@@ -118,8 +130,7 @@ export function Proposals({ onMove }) {
     if (await ask({ title: "Withdraw this stake?", text, yes: "Withdraw" })) act({ do: "withdraw", seat: Number(seat) });
   }
 
-  const detail = ({ id, choices }) =>
-    isOpenTo(me, doc, { id }) ? [...new Set(choices.map(({ by }) => by ?? "No character"))].join(" or ") : `${doc.handlers[id]} is handling it`;
+  const detail = ({ id, choices }) => (isOpenTo(me, doc, { id }) ? whoMightPay(choices) : `${doc.handlers[id]} is handling it`);
   return html`<div class="sheet stack" key=${open}>
     ${reading &&
     html`<${Proposal} proposal=${reading} others=${folded.length + stakes.length} onFinish=${() => finish(open)} />`}
