@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 
 from pi_app.games.attunement import commands, events
 from pi_app.games.attunement.board import Route, link_between
@@ -16,7 +17,8 @@ def check(state: State, command: Command, occasion: Occasion) -> None:
     if occasion.since is None or occasion.past is None or occasion.since >= occasion.seq - 1:
         return
     try:
-        moves, subjects = set(_moves_of(state, command)), set(_subjects_of(state, command))
+        moves = {move for line in _lines(command) for move in _moves_of(state, line)}
+        subjects = {subject for line in _lines(command) for subject in _subjects_of(state, line)}
     except Refusal:
         return  # It names something unknown, and will be refused for that.
     if not (moves or subjects):
@@ -26,7 +28,7 @@ def check(state: State, command: Command, occasion: Occasion) -> None:
         if not isinstance(step.command, Undo) and not moves.isdisjoint(_moves_made(step)):
             raise Stale("just_entered", f'{who_entered(step)} just entered "{step.outcome.summary}".')
     for step in later:
-        if not subjects.isdisjoint(_subjects_changed(step)):
+        if not subjects.isdisjoint(_subjects_changed(state, step)):
             raise Stale("changed_meanwhile", f'{who_entered(step)} changed this meanwhile: "{step.outcome.summary}".')
 
 
@@ -46,7 +48,11 @@ def _later(past: Past, since: int) -> Iterator[Step]:
                 yield amended
 
 
-def _moves_of(state: State, command: Command | None) -> Iterator[Hashable]:
+def _lines(command: Command) -> Iterable[Command]:
+    return command.moves if isinstance(command, commands.Batch) else [command]
+
+
+def _moves_of(state: State, command: Command) -> Iterator[Hashable]:
     city = state.board.city_names.find
     match command:
         case commands.Attune():
@@ -54,10 +60,7 @@ def _moves_of(state: State, command: Command | None) -> Iterator[Hashable]:
         case commands.Oscillate():
             yield "oscillate", frozenset(map(city, command.cities))
         case commands.Road():
-            yield "road", frozenset([city(command.one), city(command.other)])
-        case commands.Batch():
-            for move in command.moves:
-                yield from _moves_of(state, move)
+            yield "road", Route.between(city(command.one), city(command.other), "land"), command.change == "create"
         case _:
             yield from _payments_of(command)
 
@@ -70,17 +73,21 @@ def _payments_of(command: Command | None) -> Iterator[Hashable]:
         case commands.Prepay():
             yield "credit", name_key(command.character), command.drachma
         case commands.Adjust():
-            yield "adjustment", name_key(command.character or ""), command.element, command.amount, command.drachma
+            amounts = name_key(command.element or ""), command.amount, command.drachma
+            yield "adjustment", name_key(command.character or ""), *amounts
         case commands.Owe():
-            yield "debt", name_key(command.character or ""), command.drachma, *sorted(command.quintessence.items())
+            owed = frozenset((name_key(element), amount) for element, amount in command.quintessence.items())
+            yield "debt", name_key(command.character or ""), command.drachma, owed
 
 
 def _moves_made(step: Step) -> Iterator[Hashable]:
     yield from _payments_of(step.command)
     for event in step.events:
-        if isinstance(event, events.MoveMade):
-            move = event.move
-            yield move.kind, frozenset(move.cities), *(move.concepts if move.kind == "attune" else ())
+        match event:
+            case events.MoveMade(move) if move.kind != "road":
+                yield move.kind, frozenset(move.cities), *(move.concepts if move.kind == "attune" else ())
+            case events.RouteChanged(route, exists) if isinstance(step.command, commands.Road | commands.Batch):
+                yield "road", route, exists
 
 
 def _subjects_of(state: State, command: Command) -> Iterable[Hashable]:
@@ -125,7 +132,7 @@ def _skills_named(command: commands.Grant | commands.Revoke) -> list[Hashable]:
     return [("skill", name_key(command.character), name_key(skill)) for skill in command.skills]
 
 
-def _subjects_changed(step: Step) -> Iterator[Hashable]:
+def _subjects_changed(state: State, step: Step) -> Iterator[Hashable]:
     if isinstance(step.command, commands.Grant | commands.Revoke):
         yield from _skills_named(step.command)
     if isinstance(step.command, commands.SetHouseRules):
@@ -134,6 +141,11 @@ def _subjects_changed(step: Step) -> Iterator[Hashable]:
         yield from _limits_named(step.command)
     for event in step.events:
         yield from _subjects_set(event)
+        # What an amendment took out has changed too. It may name something that has since gone.
+        if isinstance(event, events.Amended) and event.amendment.was:
+            with suppress(Refusal):
+                for line in _lines(event.amendment.was):
+                    yield from _subjects_of(state, line)
 
 
 def _subjects_set(event: Event) -> Iterable[Hashable]:

@@ -117,3 +117,25 @@ def test_a_pause_stops_stakes_but_not_refs_and_undo_passes_over_it(game):
     assert game.attune("Kor", "Passion").streak == 2
     assert [game.do("undo").streak for _ in range(2)] == [1, 0]
     assert game.state.paused
+
+
+def test_a_road_is_the_same_move_only_if_it_makes_the_same_change(game):
+    built, destroyed = ROUTE | {"do": "road"}, ROUTE | {"do": "road", "change": "destroy"}
+    game.do(**built)
+
+    assert game.refuses(**built, since=0) == "just_entered"
+    assert game.refuses(**destroyed, since=0) == "changed_meanwhile"
+    assert game.refuses("batch", moves=[destroyed], since=0) == "changed_meanwhile"
+
+
+def test_voiding_a_command_changes_what_it_had_set(game):
+    boosted = game.do("boost", level=2).seq
+    game.do("amend", target=boosted, reason="never happened", **{"with": None})
+
+    assert game.refuses("boost", level=3, since=boosted) == "changed_meanwhile"
+
+
+def test_an_adjustment_is_the_same_however_its_element_is_typed(game):
+    game.do("adjust", character=None, element="Fire", amount=3, reason="short")
+
+    assert game.refuses("adjust", character=None, element="fire", amount=3, reason="short", since=0) == "just_entered"
