@@ -9,7 +9,7 @@ from typing import cast
 from msgspec import Struct
 
 from pi_app.games.attunement.cards import Transfer, Verdict, by_element
-from pi_app.games.attunement.commands import Adjust, Amend
+from pi_app.games.attunement.commands import Adjust, Amend, Attune
 from pi_app.games.attunement.events import Adjusted, CitiesSet, MoveMade, StreakSet
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.ledger import Ledger, LedgerLine
@@ -109,7 +109,9 @@ class PlayRecorder(Follower):
                     cities |= event.cities
                 case MoveMade():
                     played.append(PlayedMove(event.move, streak, event.move.faults or outcome.faults, step.wall))
-        stands = command is not None and outcome.result is not Result.REFUSED
+        # An attunement that was voided with its verdict kept still has its command, but no move.
+        voided = isinstance(command, Attune) and not played
+        stands = not voided and outcome.result is not Result.REFUSED
         return PlayedCommand(
             seq=step.seq,
             at=step.time,

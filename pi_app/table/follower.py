@@ -35,7 +35,7 @@ class Follower(ABC):
 
     @abstractmethod
     def _read(self, entry: Entry) -> None:
-        """Take in the next entry. One that is later undone is read too, and then the undo."""
+        """Take in the next entry, which may be an undo. As amended, one that is already undone is left out."""
 
     def rebuild(self) -> None:
         """Forget everything, so that the next catching up starts from the first entry."""
@@ -56,7 +56,9 @@ class Follower(ABC):
                 for position, entry in history.after(Position(self._seq), self._game.name):
                     if position.seq > snapshot.seq:
                         break
-                    self._read(entry)
+                    # An amendment may have put a command between an entry and its undo, so it is not read at all.
+                    if not (self.as_amended and entry.seq in snapshot.undone):
+                        self._read(entry)
                     self._seq = position.seq
                 self._seq = snapshot.seq
             yield snapshot

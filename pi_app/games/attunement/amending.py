@@ -13,6 +13,7 @@ from pi_app.games.attunement.cards import NoticeKind, Verdict, VerdictChange, by
 from pi_app.games.attunement.commands import Adopt, Amend, AmendInstead, Batch, Redo
 from pi_app.games.attunement.conflicts import who_entered
 from pi_app.games.attunement.events import Amended, Redone
+from pi_app.games.attunement.former_names import as_named_then
 from pi_app.games.attunement.house_rules import Consequence
 from pi_app.games.attunement.judging import judge
 from pi_app.games.attunement.ledger import Ledger
@@ -47,13 +48,20 @@ from pi_app.games.interface import (
 
 def amend(state: State, command: Amend, occasion: Occasion) -> Decision:
     past, reason = _past(occasion), stock.require_reason(command.reason)
+    asked = _asked(state, command, occasion)
+    start, lived = past.rewind(min(asked))
     edits = {
-        position: Amendment(occasion.seq, position, _command_at(state, past, position), now, command.keep_verdicts)
-        for position, now in _asked(state, command, occasion).items()
+        position: Amendment(
+            occasion.seq,
+            position,
+            was=_command_at(state, past, position),
+            now=now and as_named_then(now, start, lived),
+            verdicts_kept=command.keep_verdicts,
+        )
+        for position, now in asked.items()
     }
     if command.keep_verdicts and any(isinstance(each, Adopt) for e in edits.values() for each in (e.was, e.now)):
         raise Refusal("bad_amendment", "Verdicts cannot be kept across a change of board. Judge them again.")
-    start, lived = past.rewind(min(edits))
     lived = sorted([*lived, *_insertions(edits, state, occasion)], key=lambda step: step.position)
     amended, played = Rejudging(edits, state.amendments, occasion).play(start, lived)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from pi_app.api.ledger import LedgerFollower
+from pi_app.gameops import exports
 from pi_app.gameops.play_record import PlayRecorder
 from pi_app.games.attunement.cards import Transfer
 from tests.support.attunement import Play
@@ -243,3 +244,43 @@ def test_what_cannot_be_amended_is_refused(game):
         "no_reason",
     )
     assert refusal(target=live.seq, **{"with": attune("Nowhere", "Passion")}) == "unknown_city"
+
+
+def test_an_undone_move_stays_out_of_the_totals_when_another_is_inserted_before_its_undo(game):
+    undone = game.attune("Melita", "Passion").seq
+    game.do("undo")
+
+    game.do("amend", after=undone, reason="forgotten", **{"with": attune("Giza", "Devotion")})
+
+    assert [line.text for line in LedgerFollower(game.table).lines()[1]] == ["Giza to Devotion"]
+    assert PlayRecorder(game.table).snapshot().totals.moves == 1
+
+
+def test_a_move_that_is_voided_with_its_verdict_kept_is_not_exported_as_a_change(game):
+    amend(game, game.attune("Melita", "Passion").seq, None, keep_verdicts=True)
+
+    record = exports.record(PlayRecorder(game.table).snapshot())
+
+    assert (record.moves, [change.kind for change in record.changes]) == ([], ["amend"])
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        attune("Giza", "Passion", by="george"),
+        {"do": "batch", "moves": [attune("Giza", "Passion", by="George")]},
+        {"do": "correct", "cities": {"Giza": "Passion"}, "cooldowns": {"George": 5}},
+        {"do": "grant", "character": "George", "skills": ["Purity"]},
+        {"do": "open_channels", "caster": "Asha", "target": "George", "same_blood": True, "elements": ["Air"]},
+    ],
+    ids=lambda command: command["do"],
+)
+def test_a_character_who_has_since_been_renamed_is_amended_under_their_present_name(game, right):
+    game.grant("Goe", "Passion")
+    wrong = game.attune("Melita", "Passion", by="Goe").seq
+    game.do("rename", character="Goe", to="Geo")
+    game.do("rename", character="Geo", to="George")
+
+    outcome = amend(game, wrong, right)
+
+    assert (outcome.result, outcome.changed, list(game.state.characters)) == ("done", [], ["George"])
