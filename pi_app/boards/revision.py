@@ -18,17 +18,17 @@ ABSENT = object()
 LISTED, NAMED = ("routes", "links"), ("cities", "wonders", "concepts", "magisteria")
 
 
-class Revision(NamedTuple):
+class RevisedBoard(NamedTuple):
     """The revised board without the changes of play, which a new event starts from, and with them."""
 
     printed: Board
     in_play: Board
 
 
-def revise(printed: Board, in_play: Board, sent: Board, *, keep_play: bool = True) -> Revision:
+def revise(printed: Board, in_play: Board, sent: Board, *, keep_play: bool = True) -> RevisedBoard:
     """Unless `keep_play`, a change of play that the `sent` files lack is taken back."""
     merged = _merge(_parts(printed), _parts(in_play), _parts(sent), keep_play)
-    return Revision(*(_board(parts, sent) for parts in merged))
+    return RevisedBoard(*(_board(parts, sent) for parts in merged))
 
 
 def _merge(printed: Any, in_play: Any, sent: Any, keep_play: bool) -> tuple[Any, Any]:

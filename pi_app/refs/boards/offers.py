@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pi_app.boards.folder import BoardFolder
 from pi_app.boards.headings import ROSTER, SheetMatch
 from pi_app.boards.review import MOST_LISTED, differences, warnings
-from pi_app.boards.revision import Revision, revise
+from pi_app.boards.revision import RevisedBoard, revise
 from pi_app.boards.roster import join_rosters
 from pi_app.boards.rules_file import command_for
 from pi_app.boards.sheet import short_list
@@ -78,9 +78,9 @@ def board_in_play(table: Table) -> BoardFolder:
     return BoardFolder(state.board, table.journal.files(*state.board.artwork.digests), state.house_rules)
 
 
-def adoption(state: State, revision: Revision, rules: HouseRules) -> Adopt:
+def adoption(state: State, revised: RevisedBoard, rules: HouseRules) -> Adopt:
     """The command that revises the board. A new roster or text leaves `printed` alone, and with it the camera."""
-    printed, board = revision
+    printed, board = revised
     same_map = (board.artwork, board.cities.keys()) == (state.board.artwork, state.board.cities.keys())
     implied = replace(state.printed, roster=board.roster, texts=board.texts) if same_map else board
     changed_rules = None if rules == state.house_rules else command_for(rules)

@@ -19,7 +19,7 @@ from pi_app.boards.artwork import LARGEST_PICTURE
 from pi_app.boards.folder import FAULT_NAMES, BoardFolder
 from pi_app.boards.headings import SheetChoice
 from pi_app.boards.review import warnings
-from pi_app.boards.revision import Revision
+from pi_app.boards.revision import RevisedBoard
 from pi_app.boards.tracing import Draft, DraftStore, FirstDraft, Pixels, Tracing, TracingError, board_of, tracing_errors
 from pi_app.boards.upload import LARGEST_UPLOAD, MOST_FILES, BoardUpload, zipped
 from pi_app.boards.writing import board_files
@@ -145,8 +145,8 @@ class BoardRoutes:
                 return replace(old, cities=old.cities | noted, roster=board.roster, texts=texts)
 
             printed, in_play = reworded(state.printed), reworded(board)
-            revision = Revision(in_play if notes and printed.flaw() else printed, in_play)
-            command = adoption(state, revision, state.house_rules)
+            revised = RevisedBoard(in_play if notes and printed.flaw() else printed, in_play)
+            command = adoption(state, revised, state.house_rules)
             receipt = self.table.commit(Request(GAME.name, command), caller())
         return json_reply(receipt.answer() | {"reprint": reprint_reminder(outdated_by_board(board, in_play))})
 
