@@ -179,8 +179,7 @@ def _roster(board: Board) -> Finding:
 
 
 def _rules(rules: HouseRules) -> Finding:
-    usual = HouseRules()
-    if not outdated_by_rules(usual, rules) and rules.stranded_cities_fall == usual.stranded_cities_fall:
+    if not outdated_by_rules(HouseRules(), rules):
         return Finding(False, "These are the rulebook's numbers. Forecast what they will pay out, then set your own.")
     return Finding(True, "You have set your own numbers.")
 

@@ -151,6 +151,11 @@ def test_a_change_of_any_number_names_just_what_it_outdates():
         {"reattune_cost": 4, "oscillation_cost": 5},
         {"road_cost": 4, "oscillation_cost_per_city": 5},
         {"payout_multipliers": (4,)},
+        {"oscillation_reward_cap": 4},
+        {"large_reward": 4},
+        {"stranded_cities_fall": False},
+        {"ladder": Ladder(bead_pull=None)},
+        {"mode": "auto", "story_games": "never", "seats_in_use": 4, "idle_minutes": 4, "call_minutes": 4},
     ):
         changed = [item for item, words in kit(HouseRules(**change)).items() if words != before[item]]
         assert outdated_by_rules(HouseRules(), HouseRules(**change)) == changed

@@ -10,7 +10,7 @@ RULES_PRINTED_ON = {
     "the Oscillate slip": ("oscillation_cost", "oscillation_cost_per_city", "oscillation_rest_minutes"),
     "the Road slip": ("road_cost",),
 }
-ONLY_ON_THE_CRIB = ("oscillation_reward_cap", "payout_multipliers", "ladder")
+ONLY_ON_THE_CRIB = ("oscillation_reward_cap", "large_reward", "payout_multipliers", "ladder", "stranded_cities_fall")
 CRIB = "the ref’s crib"
 
 
