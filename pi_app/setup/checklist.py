@@ -10,10 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.base.errors import NotStored, Problem
+from pi_app.base.files import digest_of
 from pi_app.base.health import Health, HealthChecks
 from pi_app.base.store import JsonStore
 from pi_app.boards.folder import read_board
@@ -21,7 +23,7 @@ from pi_app.boards.review import warnings
 from pi_app.games.attunement.board import Board
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.house_rules import HouseRules
-from pi_app.games.attunement.reprints import CRIB, outdated_by_rules, reprint_reminder
+from pi_app.games.attunement.reprints import CRIB, on_the_crib, on_the_slips, outdated_by_rules, reprint_reminder
 from pi_app.games.attunement.state import State
 from pi_app.table.event import LiveEvent
 from pi_app.table.table import Table
@@ -31,7 +33,7 @@ StepId = Literal["event", "board", "roster", "rules", "printing", "seats", "game
 
 SEAT_SIGNED_IN, GAMEOPS_SIGNED_IN, BACKUP_DOWNLOADED = "seat", "gameops", "backup"
 # The items of the kit that no event can do without. The map and the stickers may be the writers' own.
-ESSENTIAL_PRINTS = {"handout": "the ghosts' handout", "slips": "the skill slips", "crib": "the refs' crib"}
+ESSENTIAL_PRINTS = {"handout": "the ghosts' handout", "slips": "the skill slips", "crib": CRIB}
 # These are the names of health checks.
 BOXES, BACKUPS, GAMEOPS = "Seat boxes", "Backups", "GameOps"
 DEVICES = ("Camera", BOXES, "Lights", "Panel")
@@ -43,11 +45,13 @@ class Progress(Struct, frozen=True):
     """The steps that refs have skipped, and the `milestones` of this event that leave no other trace.
 
     `printed` has each item of the kit that was downloaded, with the rules that it was last made for.
+    `printed_boards` has a digest of what the slips and the crib then took from the board.
     """
 
     skipped: frozenset[str] = frozenset()
     milestones: frozenset[str] = frozenset()
     printed: dict[str, HouseRules] = {}
+    printed_boards: dict[str, str] = {}
 
 
 class Step(Struct, frozen=True):
@@ -120,9 +124,13 @@ class Checklist:
                 self._change(lambda old: replace(old, milestones=old.milestones | {milestone}))
 
     def note_printed(self, item: str) -> None:
-        rules = self._table.snapshot.state(GAME).house_rules
+        state = self._table.snapshot.state(GAME)
+        rules = {item: state.house_rules}
+        board = {each: digest for each, digest in _board_digests(state.board).items() if each == item}
         with suppress(NotStored):
-            self._change(lambda old: replace(old, printed=old.printed | {item: rules}))
+            self._change(
+                lambda old: replace(old, printed=old.printed | rules, printed_boards=old.printed_boards | board)
+            )
 
     def _change(self, changed: Callable[[Progress], Progress]) -> None:
         with self._lock:
@@ -140,7 +148,7 @@ class Checklist:
             "board": _board(state, self._warnings(state.board)),
             "roster": _roster(state.board),
             "rules": _rules(state.house_rules),
-            "printing": _printing(self._progress.printed, state.house_rules),
+            "printing": _printing(self._progress, state),
             "seats": _seats(reached, health.get(BOXES)),
             "gameops": _gameops(reached),
             "devices": _devices(health),
@@ -184,9 +192,17 @@ def _rules(rules: HouseRules) -> Finding:
     return Finding(True, "You have set your own numbers.")
 
 
-def _printing(printed: dict[str, HouseRules], rules: HouseRules) -> Finding:
+def _board_digests(board: Board) -> dict[str, str]:
+    taken = {"slips": on_the_slips(board), "crib": on_the_crib(board)}
+    return {item: digest_of(msgspec.json.encode(each, order="sorted")) for item, each in taken.items()}
+
+
+def _printing(progress: Progress, state: State) -> Finding:
+    printed, rules, digests = progress.printed, state.house_rules, _board_digests(state.board)
     if missing := [name for item, name in ESSENTIAL_PRINTS.items() if item not in printed]:
         return Finding(False, f"Still to download for this event: {', '.join(missing)}.")
+    if outdated := [ESSENTIAL_PRINTS[item] for item in digests if progress.printed_boards.get(item) != digests[item]]:
+        return Finding(False, " ".join(["The board has changed since.", *reprint_reminder(outdated)]))
     outdated = [each for each in outdated_by_rules(printed["slips"], rules) if each != CRIB]
     outdated += [each for each in outdated_by_rules(printed["crib"], rules) if each == CRIB]
     if outdated:

@@ -55,6 +55,10 @@ def test_each_step_is_ticked_by_doing_it_and_stays_so_after_a_restart(serve):
     [printing] = [step for step in served.get("/api/setup").json["steps"] if step["id"] == "printing"]
     assert (printing["status"], printing["detail"]) == ("todo", "The rules have changed since. Reprint the Road slip.")
 
+    served.post("/ref/board/texts", {"faults": {"clash": "Your ears ring."}})
+    [printing] = [step for step in served.get("/api/setup").json["steps"] if step["id"] == "printing"]
+    assert printing["detail"] == "The board has changed since. Reprint the ref’s crib."
+
 
 def test_gameops_is_ticked_only_once_somebody_watches(serve):
     served = serve(supervision=NEVER_RESTARTED)

@@ -24,19 +24,24 @@ def outdated_by_rules(old: HouseRules, new: HouseRules) -> list[str]:
     return [*slips, CRIB] if slips or any_changed(ONLY_ON_THE_CRIB) else []
 
 
+def on_the_slips(board: Board) -> dict[str, object]:
+    """What each concept's slip takes from the board."""
+    return {name: (each.colour, each.glyph, board.texts.concepts.get(name)) for name, each in board.concepts.items()}
+
+
+def on_the_crib(board: Board) -> object:
+    notes = {name: city.note for name, city in board.cities.items() if city.note}
+    return board.concepts, board.texts, board.magisteria, notes
+
+
 def outdated_by_board(old: Board, new: Board) -> list[str]:
     """The stickers, slips and crib that a revised board no longer matches."""
 
-    def looks(board: Board) -> dict[str, object]:
+    def on_the_stickers(board: Board) -> dict[str, object]:
         return {name: (each.colour, each.glyph) for name, each in board.concepts.items()}
 
-    def on_the_crib(board: Board) -> object:
-        notes = {name: city.note for name, city in board.cities.items() if city.note}
-        return board.concepts, board.texts, board.magisteria, notes
-
-    restyled = [name for name, _ in sorted(looks(new).items() - looks(old).items())]
-    reworded = [name for name in new.concepts if old.texts.concepts.get(name) != new.texts.concepts.get(name)]
-    slips = sorted({*restyled, *reworded})
+    restyled = sorted(name for name, _ in on_the_stickers(new).items() - on_the_stickers(old).items())
+    slips = sorted(name for name, _ in on_the_slips(new).items() - on_the_slips(old).items())
     return [
         *([f"the stickers for {', '.join(restyled)}"] if restyled else []),
         *([f"the slips for {', '.join(slips)}"] if slips else []),
