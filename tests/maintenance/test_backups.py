@@ -277,6 +277,7 @@ def test_the_paper_sheet_opens_with_the_pi_off(served, visit):
     name = "<b>Geo</b>"
     served.command("grant", character=name, skills=["Passion"])
     served.command("correct", cities={"Giza": "Passion"}, times_paid={"Giza": 2}, streak=4)
+    served.command("house_rules", stranded_cities_fall=False)
     page = visit(served.url("/ref", "ref"))
     eventually(lambda: page.evaluate("localStorage.getItem('paper-sheet')"))
     eventually(lambda: page.evaluate("performance.getEntriesByName(location.origin + '/ref/sheet').length"))
@@ -287,6 +288,7 @@ def test_the_paper_sheet_opens_with_the_pi_off(served, visit):
     expect(page.locator("h1")).to_have_text("Streak 4")
     expect(page.get_by_role("row", name="Giza ★")).to_contain_text("EgyptPassion2")
     expect(page.locator("main")).to_contain_text(f"{name}: Passion")
+    expect(page.locator("main")).to_contain_text("cut off from every Wonder stay attuned")
 
 
 def test_the_paper_sheet_from_before_a_game_went_back_is_kept(supervise, visit):

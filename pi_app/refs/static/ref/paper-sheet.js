@@ -38,6 +38,7 @@ function Numbers({ rules }) {
       ${" "}Its maker rests for ${rules.oscillation_rest_minutes} minutes.
       ${rules.oscillation_reward_cap !== null && ` It pays at most ${rules.oscillation_reward_cap}.`}
     </p>
+    <p>Cities that are cut off from every Wonder ${rules.stranded_cities_fall ? "become bare" : "stay attuned"}.</p>
     ${rungs.length > 0 && html`<p>Failures in a row: ${rungs.map(([name, streak]) => `${streak}, ${CONSEQUENCES[name].short}`).join("; ")}.</p>`}`;
 }
 
