@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -14,12 +15,13 @@ from PIL import ExifTags, Image, ImageOps
 from pi_app.base.errors import Problem
 from pi_app.base.heic_tiles import open_tiled
 from pi_app.base.memory import trim_memory
+from pi_app.base.png_rows import can_read_in_bands, png_bands
 
 MOST_PIXELS = 60_000_000
 FORMATS = ("JPEG", "PNG", "WEBP")
 KINDS = "JPEG, PNG, WebP or HEIC"
-# The EXIF orientations of a picture that is stored on its side.
-SIDEWAYS = (5, 6, 7, 8)
+# The EXIF orientations of a picture that is stored as it is seen, and on its side.
+UPRIGHT, SIDEWAYS = 1, (5, 6, 7, 8)
 # A large picture is converted in bands of about this many rows, so that it is never held twice.
 BAND_ROWS = 256
 
@@ -43,9 +45,7 @@ def upright_size(data: bytes) -> Size:
             return _checked(pi_heif.open_heif(io.BytesIO(data)).size)
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             width, height = _checked(image.size)
-            # A PNG's EXIF may follow its pixels, and asking for it would decode them all.
-            turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in SIDEWAYS
-            return (height, width) if turned else (width, height)
+            return (height, width) if _orientation(image) in SIDEWAYS else (width, height)
 
 
 def open_upright(data: bytes, longest_side: int | None = None) -> Image.Image:
@@ -69,15 +69,26 @@ def _open(data: bytes, shrinking: float) -> Image.Image:
         # A JPEG can be decoded at a half, a quarter or an eighth of its size. Other kinds ignore this.
         wanted = max(1, round(whole.width / shrinking)), max(1, round(whole.height / shrinking))
         whole.draft(None, wanted)
-        whole.load()
-        factor = max(1, max(whole.size) // max(wanted))
-        image: Image.Image = whole
-        if factor > 1 or whole.mode != "RGB" or whole.has_transparency_data:
-            bands = (whole.crop((0, top, whole.width, bottom)) for top, bottom in _bands(whole.height, factor))
-            image = _joined(bands, whole.size, factor)
-            image.getexif()[ExifTags.Base.Orientation] = whole.getexif().get(ExifTags.Base.Orientation, 1)
+        factor, orientation = max(1, max(whole.size) // max(wanted)), _orientation(whole)
+        rows = list(_bands(whole.height, factor))
+        if factor > 1 and can_read_in_bands(whole):
+            heights = (bottom - top for top, bottom in rows)
+            image = _joined(png_bands(data, whole.mode, whole.width, heights), whole.size, factor)
+        elif factor > 1 or whole.mode != "RGB" or whole.has_transparency_data:
+            image = _joined((whole.crop((0, top, whole.width, bottom)) for top, bottom in rows), whole.size, factor)
+        else:
+            whole.load()
+            image = whole
+        image.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(image, in_place=True)
     return image
+
+
+def _orientation(image: Image.Image) -> object:
+    """A PNG's EXIF may follow its pixels, and asking for it would decode them all. So that kind is passed over."""
+    if "exif" not in image.info:
+        return UPRIGHT
+    return image.getexif().get(ExifTags.Base.Orientation, UPRIGHT)
 
 
 def _open_heic(data: bytes, factor: int) -> Image.Image:
@@ -133,7 +144,7 @@ def _refusing_bad_pictures() -> Iterator[None]:
             yield
     except Image.DecompressionBombError as error:
         raise BadPicture(f"The picture has over {MOST_PIXELS // 10**6} million pixels. Save a smaller one.") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError, zlib.error) as error:
         raise BadPicture(f"This is not a whole {KINDS} picture. Save it again as one.") from error
 
 

@@ -1,6 +1,7 @@
 """The pictures that phones make: HEIC, on their sides, and huge."""
 
 import io
+import random
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from pi_app.base.heic_tiles import open_tiled
 from pi_app.base.images import BadPicture, open_upright
+from pi_app.base.png_rows import can_read_in_bands
 from pi_app.boards.folder import read_board
 from pi_app.boards.upload import BoardUpload
 from pi_app.boards.writing import board_files
@@ -49,6 +51,19 @@ def test_a_heic_that_is_read_tile_by_tile_looks_like_the_whole(name):
         assert tiled.turns
     difference = ImageChops.difference(open_upright(data, max(whole.size)), whole)
     assert max(ImageStat.Stat(difference).mean) < 0.1
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_png_that_is_read_in_bands_is_the_same_as_the_whole_and_a_damaged_one_is_refused(mode):
+    noise = Image.frombytes(mode, (100, 350), random.Random(1).randbytes(100 * 350 * len(mode)))
+    noise.resize((200, 700)).save(saved_as := io.BytesIO(), "PNG")
+    data = saved_as.getvalue()
+
+    assert can_read_in_bands(Image.open(saved_as))
+    assert open_upright(data, 350).tobytes() == open_upright(data).reduce(2).tobytes()
+    for damaged in (data[: len(data) // 2], data[:41] + bytes(99) + data[140:]):
+        with pytest.raises(BadPicture, match="not a whole"):
+            open_upright(damaged, 350)
 
 
 def test_the_camera_reads_heic_and_refuses_a_cut_off_one():
