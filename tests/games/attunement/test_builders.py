@@ -126,3 +126,10 @@ def test_builders_moves_need_their_skills(game, do, fields):
     game.grant("Geo", "Passion")
 
     assert game.refuses(do, by="Geo", **fields) == "lacks_skill"
+
+
+@pytest.mark.parametrize(("typed", "element"), [(None, "Any"), ("any", "Any"), ("fire", "Fire")])
+def test_the_element_of_a_reward_may_be_typed_in_any_case(game, typed, element):
+    outcome = game.do("oscillate", cities=game.alternating(3), element=typed)
+
+    assert [payout["element"] for payout in outcome.payouts] == [element]

@@ -9,7 +9,6 @@ from itertools import pairwise
 from typing import Literal
 
 from pi_app.games.attunement import laws
-from pi_app.games.attunement.board import ELEMENT_NAMES
 from pi_app.games.attunement.cards import NoticeKind, PaperVerdict, Payout, Transfer, by_element, in_words
 from pi_app.games.attunement.commands import Attune, Batch, Oscillate, Road
 from pi_app.games.attunement.events import CitiesSet, CountersSet, MoveMade, StreakSet
@@ -17,6 +16,7 @@ from pi_app.games.attunement.house_rules import SHORTEST_CHAIN, Consequence
 from pi_app.games.attunement.laws import Fault
 from pi_app.games.attunement.payouts import earned, explain
 from pi_app.games.attunement.rules.changes import alter_route
+from pi_app.games.attunement.rules.stock import QUINTESSENCE_NAMES
 from pi_app.games.attunement.ruling import Ruling
 from pi_app.games.attunement.state import ANY_ELEMENT, OSCILLATE, ROAD, Move
 from pi_app.games.interface import Refusal, Result, Stale
@@ -49,7 +49,7 @@ def attune(ruling: Ruling, command: Attune) -> None:
 
 def oscillate(ruling: Ruling, command: Oscillate) -> None:
     chain = tuple(map(ruling.board.city_names.find, command.cities))
-    element = ANY_ELEMENT if command.element in (None, ANY_ELEMENT) else ELEMENT_NAMES.find(command.element or "")
+    element = ANY_ELEMENT if command.element is None else QUINTESSENCE_NAMES.find(command.element)
     by = _mover(ruling, command, OSCILLATE)
     if by and not command.override and (rest := ruling.state.character(by).rests_until - ruling.now) > 0:
         raise Refusal("resting", f"{by} cannot oscillate again for {math.ceil(rest / 60)} min.")
