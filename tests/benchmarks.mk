@@ -1,6 +1,6 @@
 .PHONY: bench
 
-BENCHMARKS ?= table crowd amending durability weekend pages camera busy_camera boards pictures forecast seats lights gameops messages atlantis horizon printing
+BENCHMARKS ?= table crowd evening amending durability weekend pages camera busy_camera boards pictures forecast seats lights gameops messages atlantis horizon printing
 
 # Every figure in docs/figures.md. Choose some with BENCHMARKS="table lights". It needs a quiet machine.
 bench: system-packages $(VENV)/.test

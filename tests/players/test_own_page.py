@@ -57,7 +57,7 @@ def test_a_player_queues_is_called_plays_and_is_sent_back_when_the_sitting_ends(
     expect(page.locator(".ledger")).to_contain_text("Success: Rome to Devotion")
 
     tent.command("replace_pass", character="Dov")
-    expect(page.get_by_text("out of date")).to_be_visible()
+    expect(page.get_by_text("Ask a ref for another")).to_be_visible()
 
 
 def test_a_player_whose_reply_is_lost_still_reaches_the_seat(tent, visit):

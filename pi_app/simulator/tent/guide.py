@@ -39,7 +39,7 @@ class GuideStep(Struct, frozen=True):
     cities: tuple[str, ...] = ()
 
 
-LAST_STEP = GuideStep(10, "The tent is yours: play on, let the bots play, or try a story game.")
+LAST_STEP = GuideStep(10, "The tent is yours: play on, let the bots play, try a story game, or watch Saturday night.")
 CARDS = {
     Result.SUCCESS: "Success: the city lights up. The card tells the ref what to do. Tap Done.",
     Result.FAILURE: "Failure. Press and hold “Hold for why”, which players never see. Then tap Done.",

@@ -16,6 +16,7 @@ from pi_app.games.attunement.game import GAME
 from pi_app.games.interface import Refusal, Role
 from pi_app.service.service import Service
 from pi_app.simulator.camera import SimulatedCamera
+from pi_app.simulator.evening.routes import StartEveningRoutes
 from pi_app.simulator.seatbox import SimulatedBox
 from pi_app.simulator.tent import guide
 from pi_app.simulator.tent.devices import BotPlayers, SimulatedDevices
@@ -77,6 +78,7 @@ def add_tent(devices: SimulatedDevices, service: Service) -> None:
     service.run_in_background("bots", BotPlayers(service, devices, Random()).run)
     service.tools.append(TOOL)
     register(service.app, TentRoutes(devices, service))
+    register(service.app, StartEveningRoutes(service))
 
 
 def _match_stickers(camera: SimulatedCamera, attunements: Mapping[str, str]) -> None:

@@ -2,14 +2,12 @@
 import { useGameModule } from "../public/game-module.js";
 import { StaleBanner, useLive } from "../public/live.js";
 import { html, mount, pageData } from "../public/ui.js";
-import { useLeaveWhenTurnedAway } from "../public/player/turned-away.js";
 import { Menu } from "./menu.js";
 
 const SEAT = `/api/seats/${pageData.seat}`;
 
 function SeatPage() {
-  const { data, stale } = useLive(`${SEAT}/live`);
-  useLeaveWhenTurnedAway(SEAT, stale, pageData.by_pass ? "/player" : `/sit/${pageData.seat}`);
+  const { data, stale } = useLive(`${SEAT}/live`, { turnedAwayTo: pageData.by_pass ? "/player" : `/sit/${pageData.seat}` });
   const Sheet = useGameModule(data?.game, (game) => `/static/seat/${game}/sheet.js`);
   return html`<${StaleBanner} stale=${stale} />
     ${data &&

@@ -24,7 +24,7 @@ function follow(url, onData, onStale, clock) {
   function lost() {
     onStale(true);
     open();
-    leaveIfTurnedAway(url, clock.onSignedOut);
+    leaveIfTurnedAway(url, clock);
   }
 
   function close() {
@@ -50,6 +50,7 @@ function follow(url, onData, onStale, clock) {
     source.onerror = () => {
       source.close();
       onStale(true);
+      if (clock.turnedAwayTo) leaveIfTurnedAway(url, clock);
     };
     heard();
   }
@@ -69,8 +70,9 @@ function follow(url, onData, onStale, clock) {
 
 const signIn = () => location.assign(`/signin?next=${location.pathname}`);
 
-async function leaveIfTurnedAway(url, onSignedOut) {
+async function leaveIfTurnedAway(url, { onSignedOut, turnedAwayTo }) {
   const response = await fetch(url, { method: "HEAD", signal: timeout(2000) }).catch(() => null);
+  if (turnedAwayTo && [401, 403].includes(response?.status)) return location.replace(turnedAwayTo);
   if (response?.status === 401) onSignedOut();
   if (response?.status === 409) changeGame();
   // A table that cannot start has no streams, and serves the page that mends it in place of the ref's.
@@ -78,10 +80,11 @@ async function leaveIfTurnedAway(url, onSignedOut) {
 }
 
 // `data` is null until the first document arrives. `now()` is the table time.
-export function useLive(url, { whileHidden = false, onSignedOut = signIn } = {}) {
+// A page whose key ends in the course of play, as a sitting's does, says where to go then in `turnedAwayTo`.
+export function useLive(url, { whileHidden = false, onSignedOut = signIn, turnedAwayTo = "" } = {}) {
   const [data, setData] = useState(null);
   const [stale, setStale] = useState(false);
-  const [clock] = useState({ offset: 0, whileHidden, onSignedOut });
+  const [clock] = useState({ offset: 0, whileHidden, onSignedOut, turnedAwayTo });
   useEffect(() => follow(url, setData, setStale, clock), [url]);
   return { data, stale, now: () => performance.now() / 1000 + clock.offset };
 }

@@ -4,7 +4,6 @@ import { Swatch } from "../map.js";
 import { Countdown } from "../queue.js";
 import { html, mount, plural } from "../ui.js";
 import { Seating } from "./seating.js";
-import { useLeaveWhenTurnedAway } from "./turned-away.js";
 
 /**
  * `CharacterView` and its parts, from games/attunement/character_view.py.
@@ -67,8 +66,7 @@ function LedgerLine({ line, now }) {
 }
 
 function OwnPage() {
-  const { data, stale, now } = useLive("/api/player/live");
-  useLeaveWhenTurnedAway("/api/player", stale, PASS_ENDED);
+  const { data, stale, now } = useLive("/api/player/live", { turnedAwayTo: PASS_ENDED });
   if (!data) return html`<${StaleBanner} stale=${stale} />`;
   /** @type {{character: Character, queue: import("../queue.js").Queue}} */
   const { character, queue } = data;

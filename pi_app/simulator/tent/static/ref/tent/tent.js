@@ -45,12 +45,18 @@ function Offers({ doc, onError }) {
     await setBots(true);
   }
 
+  async function watchEvening() {
+    const { port, path } = await post("/demo/evening");
+    location.assign(`//${location.hostname}:${port}${path}`);
+  }
+
   return html`<nav class="row wrap">
     <button aria-pressed=${playing} onClick=${() => setBots(!playing)}>Bots play</button>
     ${Object.entries(pageData.stories).map(
       ([game, title]) => html`<button aria-pressed=${doc.game === game}
         onClick=${() => play(game).catch((refusal) => onError(refusal.message))}>${title}</button>`,
     )}
+    <button onClick=${() => watchEvening().catch((refusal) => onError(refusal.message))}>Saturday night</button>
     <a class="button plain" href=${pageData.gameops} target="_blank">GameOps ↗</a>
   </nav>`;
 }
