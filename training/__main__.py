@@ -13,14 +13,14 @@ from pi_app.vision.network import WEIGHTS
 from training.datasets import finder_examples
 from training.fitting import fit
 
-SEEDS, EXAMPLES_A_SEED, STEPS = 32, 2000, 6000
+SEEDS, EXAMPLES_A_SEED, STEPS = 40, 2000, 12000
 """How the shipped weights were made."""
 
 
 @click.command()
 @click.option("--out", type=click.Path(exists=True, path_type=Path), default=WEIGHTS, help="The weights' folder.")
 def main(out: Path) -> None:
-    """Train the camera's sticker finder. It takes a few minutes on one core."""
+    """Train the camera's sticker finder. It takes about twelve minutes on one core."""
     # On one thread, sums are always taken in the same order, so that a run can be repeated exactly.
     cv2.setNumThreads(1)
     threadpool_limits(1)

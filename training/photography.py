@@ -82,22 +82,23 @@ def _light(dice: Dice) -> tuple[Array, Array | float]:
     tint = np.exp([dice.gauss(0, 0.035) for _ in range(3)]).astype(np.float32)
     light = tint * np.exp(_clouds(dice, 3)[..., :1] * dice.uniform(0, 0.08))
     for _ in range(2):
-        if dice.chance(0.11):
+        if dice.chance(0.15):
             across = (_PLACES * dice.heading()).real - dice.uniform(-1.3, 1.3)
             depth = across if dice.chance(0.6) else dice.uniform(0.12, 1) - np.abs(across)
-            inside = (1 + np.tanh(depth / dice.uniform(0.04, 0.5)))[..., None] / 2
-            left = dice.uniform(0.2, 0.75) * np.exp([dice.gauss(0, 0.14) for _ in range(3)]).astype(np.float32)
+            inside = (1 + np.tanh(depth / (0.04 + 0.46 * dice.random() ** 2)))[..., None] / 2
+            left = dice.uniform(0.14, 0.75) * np.exp([dice.gauss(0, 0.14) for _ in range(3)]).astype(np.float32)
             light = light * (1 - inside * (1 - left))
     if dice.chance(0.07):
         light = light + _spot(0j, dice.uniform(0.35, 0.7)) * _led(dice) * dice.uniform(0.2, 1.5)
     glow: Array | float = dice.uniform(-0.004, 0.015)
     if dice.chance(0.12):
         glow = glow + _spot(dice.place(0, 5), dice.uniform(2.5, 6)) * dice.choice([0.1, 0.3, 0.6, 2]) * dice.random()
-    for _ in range(2):
-        if dice.chance(0.11):
-            at, colour = dice.place(0.8, 2), _led(dice) * dice.uniform(0.3, 1)
-            glow = glow + _spot(at, dice.uniform(0.4, 1)) * colour * dice.uniform(0.1, 0.8)
-            glow = glow + _spot(at, dice.uniform(0.1, 0.22)) * (colour + dice.uniform(0, 0.5)) * dice.uniform(1, 4)
+    for _ in range(dice.choices([0, 1, 2], [70, 23, 7])[0]):
+        # An LED on the map lights the paper round it, and flares in the lens.
+        at, colour = dice.place(0.75, 1.8), _led(dice) * dice.uniform(0.4, 1)
+        light = light + _spot(at, dice.uniform(0.5, 1.3)) * colour * dice.uniform(0, 2.5)
+        glow = glow + _spot(at, dice.uniform(0.3, 0.9)) * colour * dice.uniform(0.1, 1.2)
+        glow = glow + _spot(at, dice.uniform(0.1, 0.28)) * (colour + dice.uniform(0, 0.5)) * dice.uniform(1, 5)
     return light, glow
 
 

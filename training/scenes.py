@@ -219,7 +219,7 @@ class _Pieces:
         self._dice, self._canvas, self._shape, self._axis, self._paint = dice, canvas, shape, axis, paint
         self._size = dice.uniform(0.92, 1.08) if dice.chance(0.75) else dice.uniform(0.7, 1.18)
         self._thick = shape in ("oblong", "tile") or dice.chance(0.2)
-        self._shadow, self._side = dice.place(0.03, 0.25), dice.place(0, 0.16)
+        self._shadow, self._side = dice.place(0.03, 0.45 if shape == "oblong" else 0.25), dice.place(0, 0.16)
         self._body = dice.grey(20, 60) if dice.chance(0.6) else dice.colour()
 
     def pile(self, top: complex) -> None:
@@ -230,10 +230,10 @@ class _Pieces:
 
     def draw(self, at: complex) -> None:
         dice, canvas = self._dice, self._canvas
-        colour = dice.choices([dice.colour(), dice.near(self._paint, 14), dice.grey(30, 60)], [16, 2, 2])[0]
+        colour = dice.choices([dice.colour(), dice.near(self._paint, 14), dice.grey(30, 60)], [15, 3, 2])[0]
         outline = at + self._outline() * self._size
         if self._thick:
-            canvas.shade(outline + self._shadow, dice.uniform(0.55, 0.95))
+            canvas.shade(outline + self._shadow, dice.uniform(0.45, 0.95))
             canvas.fill(outline + self._side, scaled(self._body if self._shape == "tile" else colour, 0.72))
         elif dice.chance(0.4):
             canvas.shade(outline + self._shadow / 4, dice.uniform(0.75, 0.95))

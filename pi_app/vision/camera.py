@@ -115,9 +115,10 @@ class Camera:
 
     def run(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
+            # The reader is opened before the source is started, so that a video's opening is not missed.
+            self.step()
             self.grabber.supervise()
             self.grabber.after(self._frame, TICK_SECONDS)
-            self.step()
 
     def close(self) -> None:
         self.grabber.close()

@@ -23,6 +23,8 @@ SIGNATURE_LENGTH = 3 + NETWORK.layers[-1].channels
 CORRECTION_SPREAD = 4.0
 """How far, in log odds, the finder's scores are expected to be out for a kind of piece that it has never met."""
 CORRECTION_STEPS = 150
+OFF_DOT, PAINTED_SPOT_PENALTY = 0.55, 3.0
+"""A sticker seldom lands on a spot of its own colour beside a city. Twenty to one, it is that spot, seen aslant."""
 KERNEL_WIDTH = 0.15
 """An example sways the places whose signatures are within about this cosine distance of its own."""
 
@@ -103,8 +105,8 @@ class ScoreCorrection:
             self._weights += (wanted - chances - self._weights) / (1 + curvature)[:, None]
 
     def __call__(self, findings: Findings) -> Array:
-        """The chances of BARE, COVERED and BLOCKED at each city."""
-        return softmax(findings.scores + self._kernel(_directions(findings.signatures)) @ self._weights)
+        """The log odds of BARE, COVERED and BLOCKED at each city."""
+        return np.asarray(findings.scores + self._kernel(_directions(findings.signatures)) @ self._weights)
 
     def _kernel(self, directions: Array) -> Array:
         return np.asarray(CORRECTION_SPREAD**2 * np.exp((directions @ self._known.T - 1) / KERNEL_WIDTH), np.float32)
@@ -128,7 +130,9 @@ class StickerClassifier:
 
         Stickers that are `lit` are judged too, but say nothing of how the others look in this frame.
         """
-        found = self._correction(findings)
+        scores = self._correction(findings)
+        scores[:, COVERED] -= PAINTED_SPOT_PENALTY * (colours.painted[: len(lit)] & (np.abs(findings.places) > OFF_DOT))
+        found = softmax(scores)
         # The finder's doubt over which city a sticker belongs to is no doubt that the sticker is there.
         claimed = np.minimum(found[:, BARE], found[findings.rivals, COVERED]) * findings.contested
         found[:, BARE] -= claimed

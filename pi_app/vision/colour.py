@@ -20,6 +20,8 @@ DARKEST_FLAP, LARGEST_FLAP = 0.6, 0.36
 """A flap is this pale in every channel, and covers less of the core than one half of a two-coloured sticker does."""
 NEARLY_BLACK = 0.35
 """A face that is this dark beside its pale part is more likely a black and white sticker than a peeled black one."""
+LEAST_PAINTED_SPOT = 0.15
+"""A spot has this much more of a colour than the paint round it. The edge of a city's dot has less."""
 MOST_OVERFLOW = 0.08
 """Where more of the rim than this is in the sticker's own colour, it is a large piece and not light."""
 
@@ -32,6 +34,8 @@ class Colours:
     """Three guesses: as it is seen, with any change in the paint by it taken for light, and without any pale flap."""
     glare: Array
     """The share of the light round the sticker that is glare."""
+    painted: Array
+    """Whether the bare map itself has a spot of that colour there, such as an emblem or a dial."""
 
 
 def measure_colours(frame: CorrectedFrame, middles: Array, covered: Array) -> Colours:
@@ -49,7 +53,15 @@ def measure_colours(frame: CorrectedFrame, middles: Array, covered: Array) -> Co
     relit = looks.copy()
     if uneven.any():
         relit[uneven] = _looks(tone(relit_cores(seen[uneven], bare[uneven])))
-    return Colours(np.stack([looks, relit, _without_flaps(core, looks)], axis=1), glare)
+    return Colours(np.stack([looks, relit, _without_flaps(core, looks)], axis=1), glare, _painted(bare, looks))
+
+
+def _painted(bare: Array, looks: Array) -> Array:
+    inside, around = (
+        (length(tone(pixels(bare, part, 3)) - looks[:, None, :3]) < 2 * NOTICEABLE).mean(axis=1)
+        for part in (DISTANCE < 0.5, AROUND)
+    )
+    return np.asarray(inside - around > LEAST_PAINTED_SPOT)
 
 
 def _without_flaps(faces: Array, looks: Array) -> Array:

@@ -46,6 +46,9 @@ class Palette:
             # The stickers that the refs really own come before the board's list of them.
             if kind not in means and all(length(_printed(colour) - mean) > SAME_COLOUR for mean in known):
                 means[kind] = _printed(colour)
+        if any((mean[:3] < _printed(BLACK)[:3]).all() for mean in known):
+            # A concept that was taught as darker still has taken black for itself.
+            means.pop(None, None)
         self.kinds = list(means)
         self._means = np.array(list(means.values()))
         self._taught = np.array([kind in looks for kind in self.kinds])

@@ -97,11 +97,8 @@ class MapLocator:
         followed = self._refine(frame, last) if last else None
         if last and followed and self._moved(last, followed.pose) < BUMP_PIXELS:
             return followed
-        if followed is None:
-            return self.search(frame)
         # A map that has turned can be followed near its pivot and still be lost at its edges.
-        quick_guesses = self._guesses(frame, SEARCHES[:1])
-        return _best(*(self._refine(frame, guess) for guess in quick_guesses), followed)
+        return _best(self.search(frame, followed.pose if followed else None), followed)
 
     def search(self, frame: Picture, fallback: Pose | None = None) -> Registration | None:
         """Try one guess after another, from the quickest, until one is convincing or two agree. Take the best."""

@@ -87,6 +87,9 @@ class FilmedGame:
             film.redraw()
         elif chance < 0.19:
             tent.aim(0.06)
+            if tent.condition == "led-glow":
+                # Those LEDs lie on the map, and so move with it.
+                tent.light(tent.condition)
             if film.leds:
                 film.leds.after_a_bump()
             film.redraw()

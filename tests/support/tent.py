@@ -51,7 +51,7 @@ class Tent:
         self.sticker_pixels = STICKER * self._scale
 
     def light(self, condition):
-        rng, shape = self.rng, self._edge.shape
+        self.condition, rng, shape = condition, self.rng, self._edge.shape
         tint = {
             "tungsten": (0.35, 0.72, 1.1),
             "lanterns": (0.25, 0.55, 0.9),

@@ -77,6 +77,17 @@ def test_many_changes_that_the_game_expects_are_believed(taught, tent, cities):
     assert watcher.watch(Frame(tent.expose(), photo=True), expected).changes.keys() == expected.keys()
 
 
+def test_a_concept_that_was_taught_as_nearly_black_is_proposed(start, tent, cities):
+    tent.stick(cities[0], "Savagery", shade=0.05)
+    film = start()
+    film.camera.teach({cities[0]: "Savagery"})
+    film.roll(3)
+
+    film.place(cities[1], "Savagery", shade=0.15)
+
+    assert film.proposed() == {cities[1]: "Savagery"}
+
+
 def test_an_untouched_map_is_not_read_again_frame_after_frame(start, monkeypatch):
     film, readings = start(), []
     monkeypatch.setattr(Reader, "read", lambda *arguments: readings.append(arguments))
