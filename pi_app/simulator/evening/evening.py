@@ -17,14 +17,20 @@ from pi_app.games.interface import Actor, Role
 from pi_app.service.service import Service
 from pi_app.service.settings import Settings
 from pi_app.simulator.evening.audit import Errors, audit
-from pi_app.simulator.evening.players import DiallingPlayer, PhonePlayer, Player, PlayerWithNoPass, PlayerWithNothing
+from pi_app.simulator.evening.players import (
+    DiallingPlayer,
+    PhonePlayer,
+    PlayerWithNoPass,
+    PlayerWithNothing,
+    SimulatedPlayer,
+)
 from pi_app.simulator.evening.refs import Requests, SimulatedRef
 from pi_app.simulator.evening.venue import Incident, Script, Venue
 from pi_app.table.requests import Request
 from pi_app.web.keys import Pass
 
 REFS = ("Rhea", "Tarquin", "Zenobia")
-KINDS_OF_PLAYER: dict[type[Player], int] = {
+KINDS_OF_PLAYER: dict[type[SimulatedPlayer], int] = {
     PhonePlayer: 60,
     DiallingPlayer: 20,
     PlayerWithNoPass: 10,
@@ -66,8 +72,8 @@ class Evening:
         self._rng = self.venue.rng
         self._names = self._rng.sample(["".join(name) for name in product(*NAME_PARTS)], players)
         self._requests = Requests()
-        self._arrived: list[Player] = []
-        self._gone: list[Player] = []
+        self._arrived: list[SimulatedPlayer] = []
+        self._gone: list[SimulatedPlayer] = []
         self._longest_queue = 0
         self._due: list[tuple[float, int, Script[None]]] = []
         self._order = count()

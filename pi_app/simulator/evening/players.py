@@ -23,7 +23,7 @@ CITIES_CONSIDERED = 4
 SECONDS_OF_PATIENCE = 30 * 60
 
 
-class Player(ABC):
+class SimulatedPlayer(ABC):
     takes_the_key_away = True
 
     def __init__(self, name: str, own_pass: Pass, venue: Venue, requests: Requests) -> None:
@@ -141,7 +141,7 @@ class Player(ABC):
         return happened()
 
 
-class PhonePlayer(Player):
+class PhonePlayer(SimulatedPlayer):
     """Scans their pass, and does everything on their own phone."""
 
     def _sit(self, seat: int) -> Script[None]:
@@ -162,7 +162,7 @@ class PhonePlayer(Player):
         return Phone(self._venue, self._pass.key)
 
 
-class DiallingPlayer(Player):
+class DiallingPlayer(SimulatedPlayer):
     """Has a pass and no phone, so dials its number on the device that stays at the seat."""
 
     takes_the_key_away = False
@@ -199,7 +199,7 @@ class DiallingPlayer(Player):
         return Phone(self._venue, self._venue.service.keys.tokens[f"seat{seat}"])
 
 
-class PlayerWithNothing(Player):
+class PlayerWithNothing(SimulatedPlayer):
     """Has no pass and no phone, so a ref does it all by hand."""
 
     def _sit(self, seat: int) -> Script[None]:

@@ -45,7 +45,7 @@ class Requests:
     begun: deque[WantedMove] = field(default_factory=deque)
 
 
-class Entry(NamedTuple):
+class Submission(NamedTuple):
     """How a move is sent: the `id` under which it will be stored, and whether that is a proposal's."""
 
     id: str
@@ -83,13 +83,13 @@ class SimulatedRef:
         yield from self._serve(move)
 
     def _serve(self, move: WantedMove) -> Script[None]:
-        since, entry = self._venue.seq, self._entry_for(move)
+        since, submission = self._venue.seq, self._submission_for(move)
         command = {"do": "attune", "city": move.city, "concept": move.concept, "by": move.by}
         yield self._rng.uniform(*SECONDS_TO_ENTER)
         while True:
             reply = yield from self._phone.send_until_answered("/api/preview", command | {"since": since})
             if reply.code is None:
-                reply = yield from self._take_payment(move, entry, command | {"price": reply.body["cost"]}, since)
+                reply = yield from self._take_payment(move, submission, command | {"price": reply.body["cost"]}, since)
             if reply.code is None:
                 return (yield from self._read_card(move, reply.body["card"]))
             if reply.code == "just_entered":
@@ -98,31 +98,33 @@ class SimulatedRef:
                 # Another player made the same move, so it really happened twice.
                 since = self._venue.seq
             elif reply.code == "proposal_gone":
-                entry = Entry(next(self._ids), is_proposal=False)
+                submission = Submission(next(self._ids), is_proposal=False)
             elif reply.code != "price_changed":
                 raise RuntimeError(f"{self._name} does not know what to do about {reply.body}")
 
-    def _entry_for(self, move: WantedMove) -> Entry:
+    def _submission_for(self, move: WantedMove) -> Submission:
         for proposal in self._venue.service.desk.agenda().proposals:
             offered = proposal.choices[0]
             same = (offered.by, offered.city, offered.concept) == (move.by, move.city, move.concept)
             if same and self._rng.random() < SHARE_CONFIRMED:
-                return Entry(proposal.id, is_proposal=True)
-        return Entry(next(self._ids), is_proposal=False)
+                return Submission(proposal.id, is_proposal=True)
+        return Submission(next(self._ids), is_proposal=False)
 
-    def _take_payment(self, move: WantedMove, entry: Entry, command: dict[str, Any], since: int) -> Script[Reply]:
+    def _take_payment(
+        self, move: WantedMove, submission: Submission, command: dict[str, Any], since: int
+    ) -> Script[Reply]:
         """Take the coins and tap Paid. They go back if the page refuses, or says that another ref was first."""
         move.purse.paid += command["price"]
         yield self._rng.uniform(*SECONDS_TO_TAKE_COINS)
         # From here the move's card is on every ref's phone, so no other ref would begin it.
         if move in self._requests.begun:
             self._requests.begun.remove(move)
-        if entry.is_proposal:
+        if submission.is_proposal:
             choice = {key: command[key] for key in ("city", "concept", "by", "price")}
-            path, body = f"/api/proposals/{entry.id}/confirm", {"choice": choice, "since": since}
+            path, body = f"/api/proposals/{submission.id}/confirm", {"choice": choice, "since": since}
         else:
-            path, body = "/api/commands", command | {"id": entry.id, "since": since}
-        reply = yield from self._store(path, body, entry.id)
+            path, body = "/api/commands", command | {"id": submission.id, "since": since}
+        reply = yield from self._store(path, body, submission.id)
         if reply.code or reply.body["card"]["ref"] != self._name:
             move.purse.paid -= command["price"]
         return reply

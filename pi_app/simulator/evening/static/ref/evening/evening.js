@@ -52,8 +52,8 @@ function EveningPage() {
     </header>
     <iframe class="display" src="/display" title="The display" inert />
     <div class="counts">
-      <${Counts} title="Thrown at three refs and eight seats" labels=${INCIDENTS} counts=${report.incidents} />
-      <${Counts} title="The ledger, against the ${report.gone} who have gone" labels=${ERRORS} counts=${report.errors}
+      <${Counts} title="What has gone wrong" labels=${INCIDENTS} counts=${report.incidents} />
+      <${Counts} title="Errors, for ${report.gone} who have left" labels=${ERRORS} counts=${report.errors}
         look=${(/** @type {number} */ count) => (count ? "wrong" : "right")} />
     </div>
     <iframe class="phone" src="/ref" title="A fourth ref's phone" inert />

@@ -7,6 +7,7 @@ import { html, mount, pageData, useEffect, useState } from "../../public/ui.js";
 import { Box, Panel } from "./devices.js";
 
 const LAST_STEP = 10;
+const START_TABLE_MS = 60_000;
 
 function StickerMap({ doc, chart }) {
   const [inHand, setInHand] = useState(Object.keys(chart.looks)[0]);
@@ -46,7 +47,7 @@ function Offers({ doc, onError }) {
   }
 
   async function watchEvening() {
-    const { port, path } = await post("/demo/evening");
+    const { port, path } = await post("/demo/evening", {}, { patience: START_TABLE_MS });
     location.assign(`//${location.hostname}:${port}${path}`);
   }
 
