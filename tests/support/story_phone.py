@@ -2,6 +2,10 @@
 
 from playwright.sync_api import expect
 
+from tests.support.browser import PHONE
+
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
+
 
 class Phone:
     def __init__(self, page):

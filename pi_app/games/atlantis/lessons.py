@@ -75,6 +75,7 @@ SCENE = Lesson(
 )
 BECALMED = Lesson(
     aloud="Ask the table whether the story still has somewhere to go.",
+    example="“One more island, or shall we tell our endings?”",
     about=("Nobody has spent a point or changed a Cornerstone for a long time, so the voyage may be stuck.",),
 )
 CHANGES = Lesson(
@@ -117,6 +118,7 @@ def _build(context: MenuContext) -> Lesson:
     where = "how it relates to each page that it borders" if usual is NEW_PAGE else "what island it has become"
     return Lesson(
         aloud=f"Your souvenir {page} comes back into the story. Say {where}.",
+        example="“The lighthouse stands here too, and its keeper remembers us.”",
         about=("Your Log holds the souvenirs that you kept. The top one is the only page that you can play.", ISLAND),
     )
 
@@ -165,7 +167,8 @@ def _taps(context: MenuContext) -> Lesson:
     )
     words = [context.tale.quoted(each.label) for each in context.sheet.globe.values() if each.blank_rows]
     if not words:
-        return Lesson("Your Globe has no blank row to tap. Say whether you see the conflict through.", about=about)
+        aloud = "Your Globe has no blank row to tap. Say whether you see the conflict through."
+        return Lesson(aloud, example="“I have nothing left, but I hold on.”", about=about)
     return Lesson(
         aloud=f"To tap, say how what your traveller just did lives up to {' or '.join(words)}.",
         cost=f"1 point, and your next tap of that quarter scores 1 less. {NEVER_BACK}",
@@ -197,6 +200,7 @@ def _vote(context: MenuContext) -> Lesson:
     return Lesson(
         aloud="Talk it over. It happens only if everyone agrees.",
         cost=effect,
+        example="“I think this has run its course. Does anyone want to go on?”",
         about=(f"This is the way out when a voyage is stuck, or time is up. It waits for {waiting}.",),
     )
 

@@ -101,6 +101,7 @@ JUDGE = Lesson(
 )
 ROLL_OFF = Lesson(
     aloud="You are tied for the lowest roll. Roll the same dice again: the lowest narrates next.",
+    example="“We both rolled 4, so we roll again.”",
     about=(f"{NEXT_NARRATOR} A roll-off uses up no dice.",),
 )
 
@@ -117,7 +118,7 @@ def _worlds(view: View) -> Lesson:
     ways += ["deny one, which strikes it out"] if openings.deny else []
     return Lesson(
         aloud=f"Help to invent the setting: {', or '.join(ways)}.",
-        example="“At home, the wells have turned to salt.”" if openings.write else "",
+        example="“At home, the wells have turned to salt.”" if openings.write else "“Yes, that is true.”",
         about=(
             "You invent the setting together: the Old World is home, and the New World is where you are sailing. "
             "They can be continents, planets or anything else.",
@@ -157,7 +158,9 @@ def _roll(view: View) -> Lesson:
     aim = "A high roll lets you refuse the others' details." if narrating else "A high roll is hard to refuse."
     # A Qualifier's first die comes from their own pile.
     if len(member.character.pile) <= (0 if narrating else 1):
-        return Lesson(f"Roll for what you just told. {aim}", about=about)
+        own = not narrating and member.character.pile
+        cost = "A die from your pile, which comes back." if own else "A die from the Supplies."
+        return Lesson(f"Roll for what you just told, and call out the number. {aim}", cost, "“Eleven!”", about)
     cite = ", or a Discovery on your sheet," if member.character.sheet else ""
     return Lesson(
         aloud=f"Roll for what you just told. For an extra die, say how your Talent or a Competency{cite} plays a part.",
@@ -173,7 +176,7 @@ def _qualify(view: View) -> Lesson:
     assert turn
     about = (TURN, "If your detail is accepted, the Discovery goes on your sheet too, for 1 point.", NEXT_NARRATOR)
     if not (member.character.pile or view.play.supplies):
-        return Lesson("A detail needs a die, and none is left for you. Pass.", about=about)
+        return Lesson("A detail needs a die, and none is left for you. Pass.", example="“Nothing to add.”", about=about)
     whose = "One die from your pile, which comes back." if member.character.pile else "One die from the Supplies."
     examples = {
         TurnKind.DISCOVERY: "“And at night, it sings.”",

@@ -36,7 +36,9 @@ def screen(game: StoryGameProtocol, view: StoryView[Any], path: MenuPath) -> Scr
 
 
 def as_taught(lesson: Lesson, tale: TaleView[Any]) -> Lesson:
-    """With the teaching off, the whole lesson moves behind "What is this?"."""
+    """A free step says so. With the teaching off, the whole lesson moves behind "What is this?"."""
+    if tale.teaching and lesson.aloud:
+        return replace(lesson, cost=lesson.cost or "Nothing.")
     return lesson if tale.teaching else Lesson(about=tuple(filter(None, (lesson.aloud, lesson.cost, *lesson.about))))
 
 
@@ -45,7 +47,9 @@ def _help(view: StoryView[Any], shown: Screen) -> tuple[str, ...]:
     if view.seat in view.gathering or view.tale is None or view.tale.player is None:
         return view.premise
     lesson = shown.wording.lesson
-    return (tuple(filter(None, (lesson.aloud, lesson.cost))) or lesson.about[:1]) if lesson else ()
+    if lesson is None:
+        return ()
+    return (lesson.aloud, f"Cost: {lesson.cost}") if lesson.aloud else lesson.about[:1]
 
 
 def _screen(game: StoryGameProtocol, view: StoryView[Any], path: MenuPath) -> Screen | None:

@@ -101,7 +101,7 @@ def rename(telling: RuleContext[Any], command: commands.Rename) -> None:
     else:
         telling.require_playing(seat)
         name = _checked_name(telling, seat, command.text)
-        telling.record(state.Renamed(telling.tale.number, seat, name, telling.tale.players[seat].since))
+        telling.record(state.Renamed(telling.tale.number, seat, name, telling.tale.handovers(seat)))
     telling.summary = f"Seat {seat} is {name}"
 
 

@@ -56,6 +56,10 @@ class Tale(Struct, Generic[PlayT], frozen=True):
         """The names of those present, except for any who have given none."""
         return {seat: self.name(seat) for seat in self.present if self.name(seat) != default_name(seat)}
 
+    def handovers(self, seat: int) -> int:
+        """How often a newcomer has taken this seat from a leaver."""
+        return sum(player.seat == seat != known_as for known_as, player in self.players.items())
+
     def say(self, label: str) -> str:
         return self.words.get(label, Words()).text or label
 
@@ -238,16 +242,14 @@ class SeatHandedOver(TaleEvent, frozen=True, tag="seat_handed_over"):
 
 
 class Renamed(TaleEvent, frozen=True, tag="renamed"):
-    """`since` says whose name it is, so that it does not pass to a leaver if a newcomer's joining is undone."""
+    """`handovers` counts the seat's earlier players, so that no leaver gets the name of a newcomer who is undone."""
 
     seat: int
     name: str
-    since: int | None = None
+    handovers: int = 0
 
     def change(self, tale: Tale[Any]) -> Tale[Any]:
-        if self.seat in tale.players and self.since not in (None, tale.players[self.seat].since):
-            return tale
-        return _with_player(tale, self.seat, name=self.name)
+        return _with_player(tale, self.seat, name=self.name) if self.handovers == tale.handovers(self.seat) else tale
 
 
 class Labelled(TaleEvent, frozen=True, tag="labelled"):

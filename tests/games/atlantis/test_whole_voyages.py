@@ -15,7 +15,6 @@ from tests.games.atlantis.voyages import check_invariants, play_voyage
 from tests.games.story.story_table import SCRIPTS, StoryTable
 
 PRESSES = 200
-TYPING_ONLY = ("table:words", "table:names")
 
 
 def started(players):
@@ -28,7 +27,7 @@ def meddle(story, rng):
     """Any seat presses anything, `meta` included, and follows it until it comes to a command."""
     seat, seq = rng.choice(SEATS), story.table.snapshot.seq
     for _ in range(3):
-        options = [each for each in story.ids(seat) if each not in TYPING_ONLY]
+        options = [each.id for each in story.shown(seat).options if not each.needs_text]
         if story.table.snapshot.seq == seq:
             story.press(seat, rng.choice(options))
     while {"back", "leave-menu"} & set(ids := story.ids(seat)):
@@ -64,10 +63,10 @@ def test_points_are_conserved_and_someone_can_always_move(players, seed, player)
 def offered(view, path=()):
     screen = GAME.screen(view, path)
     assert len({option.id for option in screen.options}) == len(screen.options)
-    for option in screen.options:
+    for option in (each for each in screen.options if not each.needs_text):
         if option.command:
             yield option
-        elif option.id not in ("back", *TYPING_ONLY):
+        elif option.id != "back":
             yield from offered(view, option.goto)
 
 

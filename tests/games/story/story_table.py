@@ -73,9 +73,9 @@ class EveningTable(StoryTable):
         self.seats = Seats(self.table)
 
     def play_on(self, moves, rng):
-        """Let the bots make so many moves."""
+        """Let the bots make so many moves, or fewer if the game ends."""
         until = self.table.snapshot.seq + moves
-        while self.table.snapshot.seq < until:
+        while self.table.snapshot.seq < until and not self.game.over(self.state.tale.play):
             seat = self.game.up(self.state.tale.play)[0]
             self.press(seat, BOTS[self.game.name](self.shown(seat), rng))
 

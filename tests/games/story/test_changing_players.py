@@ -86,6 +86,39 @@ def test_a_leaver_returns_as_themselves_even_after_a_newcomer_is_undone(game):
     assert [player.name for player in story.state.tale.players.values()] == NAMES
 
 
+def test_a_name_that_was_corrected_on_returning_survives_an_undo_of_the_return():
+    story = started(HORIZON)
+    story.do("leave", seat=2)
+    story.do("join", seat=2)
+    story.do("name", seat=2, text="Benjamin")
+    story.do("undo")
+    assert story.do("join", seat=2)["summary"] == "Benjamin joins"
+
+
+@GAMES
+@pytest.mark.parametrize("seed", range(2))
+def test_seats_may_change_hands_at_any_moment(game, seed):
+    story, rng = started(game), Random(seed)
+    for _ in range(25):
+        story.play_on(rng.randrange(8), rng)
+        seat = rng.choice((1, 2, 3))
+        if story.do("leave", seat=seat)["result"] == "done":
+            told = Counter(passages(story))
+            if story.do("join", seat=seat, newcomer=True)["result"] == "refused":
+                story.do("join", seat=seat)
+            assert story.shown(seat).options
+            assert Counter(passages(story)) >= told
+            story.do("name", seat=seat, text=f"Guest {story.table.snapshot.seq}")
+            if rng.random() < 0.5:
+                story.do("undo")
+                story.do("undo")
+                assert story.state.tale.present == (1, 2, 3)
+    story.finish()
+    state = story.state
+    story.restart()
+    assert story.state == state
+
+
 def test_names_carry_over_to_the_other_game_and_a_new_player_types_over_theirs():
     story = started(ATLANTIS)
     story.finish()

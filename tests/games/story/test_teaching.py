@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 import pytest
+from msgspec.structs import astuple
 
 from pi_app.games.atlantis.game import GAME as ATLANTIS
 from pi_app.games.atlantis.voyage import Stage
@@ -74,9 +75,9 @@ def test_a_player_who_gave_no_name_is_asked_until_the_journal_has_one():
 
 
 @GAMES
-def test_every_step_says_what_to_say_aloud_and_what_it_is(game):
+def test_every_step_says_what_to_say_aloud_what_it_costs_and_what_it_is_with_an_example(game):
     screens, views, _ = whole_game(game)
-    assert all(view.lesson.aloud and view.lesson.about for view in views)
+    assert [view.lesson for view in views if not all(astuple(view.lesson))] == []
     assert all(shown.phone.lesson.about for shown in screens if shown.lamp)
     steps = {view.play.stage if game is ATLANTIS else view.play.step for view in views}
     rare = {Stage.VOTE, Stage.ARRIVALS, Stage.OVER} if game is ATLANTIS else {Step.OVER, Step.ROLL_OFF}
@@ -132,7 +133,7 @@ def test_a_box_has_the_lesson_one_press_away():
     game = at_landfall("Governor", "Merchant")
     lesson = game.shown().phone.lesson
     game.press("table:help")
-    assert game.shown().lines == (lesson.aloud, lesson.cost)
+    assert game.shown().lines == (lesson.aloud, f"Cost: {lesson.cost}")
 
 
 def test_with_the_teaching_off_the_lesson_waits_behind_what_is_this():

@@ -82,7 +82,7 @@ def _pick(
                 f"die:{sides}",
                 f"d{sides}",
                 partial(then, context, fuller),
-                note=f"Rolls 1 to {sides}. {left.count(sides)} left.",
+                note=f"Rolls 1 to {sides} ({left.count(sides)} left)",
             )
             for sides, fuller in hands.items()
         ],

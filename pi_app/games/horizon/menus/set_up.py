@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from pi_app.games.horizon import commands, dice, lessons
 from pi_app.games.horizon.dice import Pool
 from pi_app.games.horizon.roles import ROLE_DESCRIPTIONS, CharacterRole
@@ -13,7 +15,6 @@ from pi_app.games.horizon.rules.order import FEWEST_COMPETENCIES
 from pi_app.games.horizon.state import World
 from pi_app.games.horizon.view import MenuContext
 from pi_app.games.interface import Command
-from pi_app.games.screen import Lesson
 from pi_app.games.story.questions import Choice, Question
 from pi_app.games.story.views import shortened
 
@@ -82,7 +83,7 @@ def _role(context: MenuContext, role: CharacterRole) -> Question:
             f"Talent, for an extra die: {calling.talent}",
             f"Restriction: {calling.restriction}",
         ],
-        Lesson("Tell the table your role, and make up your explorer's name.", about=lessons.ROLE.about),
+        replace(lessons.ROLE, aloud="Tell the table your role, and make up your explorer's name."),
     )
 
 

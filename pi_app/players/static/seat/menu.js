@@ -50,12 +50,16 @@ export function Menu({ url, shown, stale }) {
   const options = shown.options.filter((option) => !option.box_only && option !== naming);
   const asking = options.filter((option) => option.prompt);
   const prompt = asking[0]?.prompt ?? "";
-  const drafts = useDrafts(wording?.topic ?? "", prompt);
+  const topic = wording?.topic ?? "";
+  const drafts = useDrafts(topic, prompt);
   const { press, settled, sending, error, dismiss } = usePress(url, shown);
   const [doubted, setDoubted] = useState(/** @type {{option: Option, revision: number} | null} */ (null));
   const doubt = doubted?.revision === shown.revision ? doubted.option : null;
   // A name belongs to no one step, so it is kept apart from the drafts.
-  const [name, setName] = useState("");
+  const [{ name, nameTopic }, setNameDraft] = useState({ name: "", nameTopic: topic });
+  /** @param {string} text */
+  const setName = (text) => setNameDraft({ name: text, nameTopic: topic });
+  const nameOvertaken = name.trim() && nameTopic !== topic && !shown.options.some(takesName);
   const [afterName, setAfterName] = useState("");
   const menu = useRef(/** @type {HTMLElement | null} */ (null));
 
@@ -125,7 +129,9 @@ export function Menu({ url, shown, stale }) {
   // A choice that takes the typed words belongs under them, even if it does not advance play.
   const main = options.filter((option) => !option.urgent && (!option.meta || option.prompt));
   const others = options.filter((option) => !option.urgent && !main.includes(option));
-  const keypad = main.length > 3 && main.every((option) => labelOf(option).length <= SHORT_LABEL);
+  const keypad = main.length > 3 && main.every((option) => labelOf(option).length <= SHORT_LABEL && !option.note);
+  const choices = main.map((option, at) => button(option, shown.lamp && at === 0 && !keypad ? "primary" : ""));
+  const aboveField = choices.splice(0, main.indexOf(asking[0]));
 
   /**
    * Enter makes a move only if there is no other to choose, since it takes two seats to undo one.
@@ -162,6 +168,7 @@ export function Menu({ url, shown, stale }) {
       <button data-option=${naming.id} disabled=${sending || stale}>${labelOf(naming)}</button>
     </form>`}
     ${wording?.lesson && html`<${Lesson} lesson=${wording.lesson} />`}
+    ${aboveField.length > 0 && html`<div class="stack">${aboveField}</div>`}
     ${prompt &&
     html`<label>
       ${prompt}${asking.every((option) => option.needs_text) ? "" : " (optional)"}
@@ -169,9 +176,7 @@ export function Menu({ url, shown, stale }) {
         ? field(name, setName, { ...nameField, onKeyDown: enter })
         : field(drafts.text, drafts.type, { maxlength: LONGEST_TEXT, onKeyDown: enter })}
     </label>`}
-    <div class=${keypad ? "keypad" : "stack"}>
-      ${main.map((option, at) => button(option, shown.lamp && at === 0 && !keypad ? "primary" : ""))}
-    </div>
+    <div class=${keypad ? "keypad" : "stack"}>${choices}</div>
     ${links(true)}
     <div class="row wrap">${others.map((option) => button(option, main.length ? "plain" : ""))}${links(false)}</div>
     ${doubt &&
@@ -186,6 +191,11 @@ export function Menu({ url, shown, stale }) {
     html`<div class="ask stack" role="status">
       <p>Play moved on before you sent “${drafts.overtaken}”.</p>
       <button onClick=${drafts.forget}>Dismiss</button>
+    </div>`}
+    ${nameOvertaken &&
+    html`<div class="ask stack" role="status">
+      <p>Play moved on before you sent your name, “${name.trim()}”. Give it under “Undo, skip and more”.</p>
+      <button onClick=${() => setName("")}>Dismiss</button>
     </div>`}
     ${error && html`<p class="notice error" role="alert" onClick=${dismiss}>${error}</p>`}
   </section>`;

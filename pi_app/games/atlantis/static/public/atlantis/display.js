@@ -1,7 +1,7 @@
 // The shared screen: the island, the conflict, the crew, and whom the table is waiting for.
 import { Instruction, KeepsakeCode, storyDisplay } from "../story/display.js";
 import { Fitted } from "../story/fitted.js";
-import { UndoQuestion, Who, nameOf, say } from "../story/story.js";
+import { Bead, UndoQuestion, Who, nameOf, say } from "../story/story.js";
 import { addStylesheet, html, plural } from "../ui.js";
 import { Conflict, Island, IslandKey, chronicleAddress, names } from "./parts.js";
 
@@ -34,16 +34,18 @@ function Sailor({ tale, seat }) {
   const laidOut = [1, 2, 4, 3].map((corner) => corners[corner]).filter(Boolean);
   return html`<li class="sailor ${tale.up.includes(seat) ? "up" : ""}" data-seat=${seat}>
     <p class="row">
-      <${Who} tale=${tale} seat=${seat} />
+      <${Bead} seat=${seat} />
+      <span class="quiet">${plural(points[seat], "point")}</span>
       ${seat === voyage.captain && html`<span class="captain">Captain</span>`}
     </p>
+    <p class="who">${nameOf(tale, seat)}</p>
     <div class="corners">
       ${laidOut.map(
         ({ label, value, transformed }) =>
           html`<span class=${transformed ? "transformed" : ""}><span>${say(tale, label)}</span>${value > 0 && `+${value}`}</span>`,
       )}
     </div>
-    <p class="quiet">${plural(points[seat], "point")}${log.length > 0 && ` · Log: ${say(tale, log.at(-1).label)}`}</p>
+    ${log.length > 0 && html`<p class="quiet">Log: ${say(tale, log.at(-1).label)}</p>`}
   </li>`;
 }
 
@@ -51,7 +53,6 @@ function Epilogues({ tale }) {
   const { arrived } = tale.play.voyage;
   const told = Object.keys(tale.words).filter((label) => label.startsWith("Epilogue"));
   return html`<section class="stack">
-    ${tale.over && html`<${KeepsakeCode} address=${chronicleAddress(tale)} name="chronicle" />`}
     ${told.length > 0 && html`<h3>Epilogues, latest first</h3>`}
     ${told.reverse().map((label) => {
       const seat = tale.owners[label];
@@ -72,16 +73,19 @@ function Lull({ tale }) {
 function VoyageDisplay({ tale, title }) {
   const { ended, undecided, voyage, standings } = tale.play;
   const Story = ended ? Epilogues : undecided || voyage.verdict ? Conflict : Lull;
-  return html`<main class="voyage ${standings.length > ROOMY && !ended ? "crowded" : ""}">
+  return html`<main class="story-display voyage ${standings.length > ROOMY && !ended ? "crowded" : ""}">
     <header>
       <h1>${title}</h1>
       <p class="headline" aria-live="polite">${headline(tale)}</p>
       <${Course} play=${tale.play} />
+      <${UndoQuestion} tale=${tale} />
     </header>
     <${Instruction} tale=${tale} />
-    <div class="chart"><${Island} tale=${tale} />${!ended && html`<${IslandKey} />`}</div>
+    <div class="chart">
+      <${Island} tale=${tale} />${!ended && html`<${IslandKey} />`}
+      ${tale.over && html`<${KeepsakeCode} address=${chronicleAddress(tale)} name="chronicle" />`}
+    </div>
     <${Fitted} name="story" label="The story">
-      <${UndoQuestion} tale=${tale} />
       ${tale.play.becalmed && html`<p class="panel">Becalmed. Play on, or all agree to drift or to end.</p>`}
       <${Story} tale=${tale} />
       ${!tale.over && tale.last_move && html`<p class="quiet last-move">Last move: ${tale.last_move.summary}</p>`}

@@ -77,7 +77,7 @@ function Aim({ tale, group }) {
   const { stance, scores } = group;
   const foe = stance.opposes in scores ? null : stance.opposes;
   const leaving = stance.arrive ? `Atlantis for ${names(tale, stance.arrive)}` : "leaves the island";
-  return html`<p class="aim grow">
+  return html`<p class="aim">
     <span class="spoken">${stance.stakes ? say(tale, stance.stakes) : "No stakes of their own"}</span>
     ${foe && html` <span class="tag">against ${nameOf(tale, foe)}</span>`}
     ${stance.leave && html` <span class="tag">${leaving}</span>`}
@@ -102,9 +102,9 @@ function Group({ tale, group, reason }) {
   const supporters = Object.keys(group.scores).filter((seat) => Number(seat) !== group.head);
   const seats = [group.head, ...supporters.map(Number)];
   return html`<article class="group ${group.wins ? "winning" : ""}" data-head=${group.head}>
-    <div class="row">
-      <${Aim} tale=${tale} group=${group} />
+    <div>
       <p class="total"><b>${group.total}</b> <span class="quiet">needs ${group.target}</span></p>
+      <${Aim} tale=${tale} group=${group} />
     </div>
     <div class="bar">
       <i style=${{ width: share(group.total) }} />

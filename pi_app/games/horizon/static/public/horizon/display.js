@@ -30,7 +30,7 @@ function Member({ tale, member, introducing }) {
     <small>${about.filter(Boolean).join(" · ")}</small>
     ${introducing &&
     html`<p class="spoken">${tale.words[character.description]}</p>
-      <p>${competencies.map((label) => say(tale, label)).join(", ")}</p>`}
+      ${competencies.length > 0 && html`<p class="quiet">Good at: ${competencies.map((label) => say(tale, label)).join(" · ")}</p>`}`}
     ${tale.over ? html`<${ScoreItems} score=${score} />` : html`<${Heap} dice=${character.pile} />`}
   </li>`;
 }
@@ -55,13 +55,15 @@ function sceneOf({ step, stocked }) {
 
 function Expedition({ tale, title }) {
   const scene = sceneOf(tale.play);
-  return html`<main class="horizon expedition ${scene} ${tale.play.crew.length >= CROWD ? "crowded" : ""}">
+  const crowded = tale.play.crew.length >= CROWD ? "crowded" : "";
+  return html`<main class="story-display horizon expedition ${scene} ${crowded}" data-step=${tale.play.step}>
     <header><h1>${title}</h1><${Headline} tale=${tale} /><${UndoQuestion} tale=${tale} /></header>
     <${Instruction} tale=${tale} />
-    <${Fitted} name="lore" label="The Worlds">
+    <div class="lore">
       ${tale.over && html`<${KeepsakeCode} address=${journalOf(tale)} name="journal" />`}
-      <${Supplies} tale=${tale} /><${World} tale=${tale} world="old" /><${World} tale=${tale} world="new" />
-    <//>
+      <${Supplies} tale=${tale} />
+      <${Fitted} name="worlds" label="The Worlds"><${World} tale=${tale} world="old" /><${World} tale=${tale} world="new" /><//>
+    </div>
     ${tale.play.stocked > 0 &&
     html`<div class="voyage">
       <${Chart} tale=${tale} />

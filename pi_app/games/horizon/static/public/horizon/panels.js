@@ -67,13 +67,11 @@ export function Turn({ tale }) {
   const rollOff = turn.roll_offs.at(-1);
   return html`<section class="turn panel stack" aria-label="This turn">
     <header class="row">
-      <div class="grow">
-        <h3>${turn.number === 1 ? "Landfall" : `Turn ${turn.number} · ${VENTURES[turn.venture]}`}</h3>
-        <h2>${say(tale, turn.subject)}</h2>
-      </div>
+      <h3 class="grow">${turn.number === 1 ? "Landfall" : `Turn ${turn.number} · ${VENTURES[turn.venture]}`}</h3>
       ${turn.parts[0].roll &&
       html`<p class="total ${verdict ?? ""}"><small>${verdict ? `It ${verdict}` : "So far"}</small> <b>${total}</b></p>`}
     </header>
+    <h2>${say(tale, turn.subject)}</h2>
     <ul>
       ${turn.parts.map((part) => html`<${Part} key=${part.label} tale=${tale} part=${part} subject=${turn.subject} />`)}
     </ul>
