@@ -40,7 +40,7 @@ def hold(folder, seed, players=PLAYERS):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--evenings", type=int, default=10)
+    parser.add_argument("--evenings", type=int, default=3)
     cases = {
         "As it is": (nullcontext, parser.parse_args().evenings),
         "With `since` ignored": (without_since, 1),
