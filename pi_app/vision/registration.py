@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -30,9 +30,11 @@ LEAST_SHARE_OF_ANCHORS, CONVINCING_SHARE_OF_ANCHORS = 0.25, 0.9
 SETTLED_PIXELS, BUMP_PIXELS = 0.7, 4
 """A pose that moves less than the first is final. One that moves more than the second is checked by a search."""
 MOST_REFINEMENTS = 4
-# ORB is quick and nearly always enough. SIFT copes with a steeper slant, but is hungry, so it gets a smaller picture.
+# ORB is quick and nearly always enough. SIFT copes with a steeper slant, but is slow, so it gets a smaller picture.
 SEARCHES = (("orb", 1280), ("sift", 560), ("sift", 900))
 MOST_ENLARGEMENT = {"orb": 2, "sift": 1.5}
+SIFT_STRIP_PIXELS, SIFT_OVERLAP = 180_000, 24
+"""SIFT needs about 230 bytes a pixel, so it is given a picture in strips, which bounds the memory."""
 CLEAR_MATCH = 0.85
 """Lowe's ratio test, set loosely since a map repeats itself. The anchors catch a false pose."""
 FEWEST_MATCHES = 12
@@ -198,9 +200,26 @@ def _landmarks(grey: Array, method: str, side: int) -> tuple[Array, Array | None
     factor = max(max(grey.shape) / side, 1 / MOST_ENLARGEMENT[method])
     sized = shrink(grey, factor) if factor >= 1 else cv2.resize(grey, None, fx=1 / factor, fy=1 / factor)
     even = cv2.createCLAHE(3, (8, 8)).apply(sized)
-    detector = cv2.ORB.create(3000, fastThreshold=12) if method == "orb" else cv2.SIFT.create(2500)
-    points, descriptions = detector.detectAndCompute(even, None)
-    return (np.array([point.pt for point in points]).reshape(-1, 2) + 0.5) * factor - 0.5, descriptions
+    if method == "orb":
+        points, descriptions = cv2.ORB.create(3000, fastThreshold=12).detectAndCompute(even, None)
+        places = [point.pt for point in points]
+    else:
+        places, descriptions = _sift_in_strips(even)
+    return (np.array(places).reshape(-1, 2) + 0.5) * factor - 0.5, descriptions
+
+
+def _sift_in_strips(grey: Array) -> tuple[list[Sequence[float]], Array | None]:
+    strips = np.array_split(np.arange(len(grey)), -(-grey.size // SIFT_STRIP_PIXELS))
+    detector, places, descriptions = cv2.SIFT.create(2500 // len(strips)), list[Sequence[float]](), []
+    for rows in strips:
+        top = max(rows[0] - SIFT_OVERLAP, 0)
+        strip = grey[top : rows[-1] + 1 + SIFT_OVERLAP]
+        own = np.zeros_like(strip)
+        own[rows - top] = 1
+        points, described = detector.detectAndCompute(strip, own)
+        places += [(point.pt[0], point.pt[1] + top) for point in points]
+        descriptions += [described] if points else []
+    return places, np.vstack(descriptions) if descriptions else None
 
 
 def _match(method: str, bare: tuple[Array, Array | None], seen: tuple[Array, Array | None]) -> Array | None:
