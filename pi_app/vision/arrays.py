@@ -43,10 +43,6 @@ def shrink(picture: Array, factor: float) -> Array:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
-def stretch(picture: Array, like: Array) -> Array:
-    return cv2.resize(picture, (like.shape[1], like.shape[0]))
-
-
 def windows(picture: Array, centres: Array, reach: int) -> Array:
     """The square that reaches this many pixels each way from each centre. The centres are clear of the edges."""
     side = 2 * reach + 1

@@ -39,7 +39,7 @@ class CloseUp(Struct, frozen=True):
     pixels: Annotated[bytes, Meta(min_length=3 * SIDE**2, max_length=3 * SIDE**2)]
 
 
-class Mark(Struct, frozen=True):
+class IndicatorMark(Struct, frozen=True):
     """Where an indicator lies, in the bare map's pixels, and how it looks in each state that it was shown in."""
 
     wonders: Annotated[Wonders, Meta(min_length=1, max_length=2)]
@@ -77,7 +77,7 @@ class Mark(Struct, frozen=True):
 
 
 class _MarksFile(Struct, frozen=True):
-    marks: list[Mark] = []
+    marks: list[IndicatorMark] = []
 
 
 class IndicatorReader:
@@ -85,7 +85,7 @@ class IndicatorReader:
         self.file = CalibrationFile(folder, "indicators", artwork, _MarksFile(), fix="under Dials, and mark them again")
 
     @property
-    def marks(self) -> dict[Wonders, Mark]:
+    def marks(self) -> dict[Wonders, IndicatorMark]:
         return {mark.wonders: mark for mark in self.file.value.marks}
 
     def read(self, frame: Picture, pose: Pose) -> dict[Wonders, str]:
@@ -117,12 +117,12 @@ class IndicatorReader:
             self.file.store(_MarksFile([mark for mark in self.file.value.marks if mark.wonders != wonders]))
 
 
-def _marked(wonders: Wonders, circle: Circle, pose: Pose) -> Mark:
+def _marked(wonders: Wonders, circle: Circle, pose: Pose) -> IndicatorMark:
     if 2 * circle.radius < FEWEST_PIXELS_ACROSS:
         raise Problem(f"The circle is under {FEWEST_PIXELS_ACROSS} pixels wide. Make it larger.")
     middle = pose.to_map(np.array([(circle.x, circle.y)]))
     x, y = middle[0].tolist()
-    return Mark(wonders, Circle(x, y, circle.radius / float(pose.zoom(middle)[0])))
+    return IndicatorMark(wonders, Circle(x, y, circle.radius / float(pose.zoom(middle)[0])))
 
 
 def _detail(close_up: Array) -> Array:

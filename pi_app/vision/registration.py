@@ -200,12 +200,13 @@ def _landmarks(grey: Array, method: str, side: int) -> tuple[Array, Array | None
     factor = max(max(grey.shape) / side, 1 / MOST_ENLARGEMENT[method])
     sized = shrink(grey, factor) if factor >= 1 else cv2.resize(grey, None, fx=1 / factor, fy=1 / factor)
     even = cv2.createCLAHE(3, (8, 8)).apply(sized)
-    if method == "orb":
-        points, descriptions = cv2.ORB.create(3000, fastThreshold=12).detectAndCompute(even, None)
-        places = [point.pt for point in points]
-    else:
-        places, descriptions = _sift_in_strips(even)
+    places, descriptions = _orb(even) if method == "orb" else _sift_in_strips(even)
     return (np.array(places).reshape(-1, 2) + 0.5) * factor - 0.5, descriptions
+
+
+def _orb(grey: Array) -> tuple[list[Sequence[float]], Array | None]:
+    points, descriptions = cv2.ORB.create(3000, fastThreshold=12).detectAndCompute(grey, None)
+    return [point.pt for point in points], descriptions
 
 
 def _sift_in_strips(grey: Array) -> tuple[list[Sequence[float]], Array | None]:
