@@ -258,7 +258,8 @@ class Camera:
         self._close_reader()
         self._board, self._pipeline, self._trouble, self._frame, self._aim = None, None, None, None, None
         try:
-            reader = self._executor.submit(self._open_reader, board, self._game.files(board)).result()
+            # Not on the executor: Python waits for that at its exit, and opening can outlast a stop.
+            reader = self._open_reader(board, self._game.files(board))
         except ReaderStopped:
             raise
         except Problem as problem:
