@@ -93,13 +93,20 @@ def scan(wondertable, folder):
     return f"all {len(there)} cities read as on this machine"
 
 
+def open_heic(wondertable, _):
+    """Tiles are decoded through libheif's C interface, whose structures must be laid out as they are here."""
+    tests = "tests/boards/test_pictures.py", "-k", "heic_that_is_read_tile_by_tile", "--noconftest"
+    output_of(wondertable[0], "-m", "pytest", "-p", "no:cacheprovider", *tests, folder=wheels.LOCK.parent)
+    return "HEIC pictures opened tile by tile"
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         unpack_debian(root)
         python = make_python(root)
         print(install_wheels(python, root))
-        for check in (judge_and_print, scan):
+        for check in (judge_and_print, scan, open_heic):
             began = time.monotonic()
             print(f"{check([python, '-m', 'pi_app'], root)}, in {time.monotonic() - began:.0f} s")
 

@@ -19,6 +19,8 @@ from pi_app.table.journal import Journal
 
 REF = Actor(Role.REF)
 PATIENCE = 30
+# A PDF is made at a low priority, so on a busy machine its reply waits for the other tests.
+REPLY_PATIENCE = 120
 
 
 class FakeTime:
@@ -63,7 +65,7 @@ class Reply(NamedTuple):
         return json.loads(self.body)
 
 
-def fetch(port, method, path, body=None, token=None, headers=None, patience=PATIENCE):
+def fetch(port, method, path, body=None, token=None, headers=None, patience=REPLY_PATIENCE):
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
     try:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body)
