@@ -19,6 +19,8 @@ CRASH_SHOWN_SECONDS = 60.0
 HUNG_SECONDS = 30.0
 # A stop may take 10 s in all, and closing the camera and the journal takes the rest.
 STOP_SECONDS = 7.0
+# Each thread that a change wakes delays that change's reply. Work that is in no hurry looks this often instead.
+UNHURRIED_SECONDS = 0.25
 
 T = TypeVar("T")
 Work = Callable[[threading.Event], None]

@@ -15,6 +15,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from pi_app.base.errors import NotStored, Problem
+from pi_app.base.threads import UNHURRIED_SECONDS
 from pi_app.games.attunement.commands import JoinQueue, LeaveQueue, LeaveSeat, Sit
 from pi_app.games.attunement.game import GAME
 from pi_app.games.attunement.state import State
@@ -121,9 +122,9 @@ class Seating:
             return QueueView(len(waiting), tuple(front), self._free_seats(snapshot))
 
     def run(self, stopping: threading.Event) -> None:
-        changes, issued_for = self._table.changes, None
+        issued_for = None
         while not stopping.is_set():
-            seen, snapshot = changes.count, self._table.snapshot
+            snapshot = self._table.snapshot
             # The table reports a full disk itself, and the store a damaged file. Both are tried again.
             with suppress(NotStored, Problem):
                 if snapshot is not issued_for:
@@ -131,7 +132,7 @@ class Seating:
                     issued_for = snapshot
             with suppress(NotStored):
                 self.apply_timers()
-            changes.wait(seen, timeout=1)
+            stopping.wait(UNHURRIED_SECONDS)
 
     def apply_timers(self) -> None:
         """Pass over whoever was called and has not come, and free the seats that have been idle for too long."""

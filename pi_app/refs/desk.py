@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pi_app.base.errors import NotStored
+from pi_app.base.threads import UNHURRIED_SECONDS
 from pi_app.games.attunement import desk
 from pi_app.games.attunement.commands import Attune, Withdraw
 from pi_app.games.attunement.desk import CameraMemory, Choice, Chore, Moment, Proposal, Reading, Sighting
@@ -162,8 +163,11 @@ class RefDesk:
         changes = self._table.changes
         while not stopping.is_set():
             seen = changes.count
-            self.judge_prepaid()
-            changes.wait(seen, timeout=1)
+            if self._table.snapshot.state(GAME).house_rules.mode == "auto":
+                self.judge_prepaid()
+                changes.wait(seen, timeout=1)
+            else:
+                stopping.wait(UNHURRIED_SECONDS)
 
     def judge_prepaid(self) -> None:
         """In auto mode, judge the first plain proposal that its player has credit for."""

@@ -12,6 +12,7 @@ import logging
 import resource
 import socket
 import threading
+from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
@@ -34,6 +35,9 @@ THREADS = {"staff": 16, "seat": 8, "public": 6}
 MOST_CONNECTIONS = 4000
 # What a stalled phone can hold: one piece in the event loop's buffer, and this much again in the kernel's.
 PIECE = 64 * 1024
+# No route's limit is lower than this many bytes.
+SMALL_BODY = 1024
+STAFF_REMEMBERED = 32
 KEEP_ALIVE_SECONDS = 30
 # A phone that has left the Wi-Fi, or takes nothing for this long, is dropped.
 GONE_SECONDS = 60
@@ -167,6 +171,7 @@ class FlaskAdapter:
         self._connections = connections
         self._pools = {who: ThreadPoolExecutor(count, f"http {who}") for who, count in THREADS.items()}
         self._streaming: set[Address] = set()
+        self._known_staff: deque[object] = deque(maxlen=STAFF_REMEMBERED)
         self._ending = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -200,11 +205,18 @@ class FlaskAdapter:
 
     def _check(self, environ: Any) -> tuple[str, int]:
         """The caller's audience, and how much body may be read: none, if Flask is going to refuse the request."""
+        sender = tuple(environ.get(name) for name in ("REMOTE_ADDR", "HTTP_AUTHORIZATION", "HTTP_COOKIE"))
+        length = environ.get("CONTENT_LENGTH", "")
+        # Flask checks every request itself, so a move from staff who are known need not wait for two checks.
+        if sender in self._known_staff and length.isdecimal() and int(length) <= SMALL_BODY:
+            return "staff", SMALL_BODY
         with self._app.request_context(environ):
             limit = 0
             with suppress(HTTPException):
                 self._access.check()
                 limit = request.max_content_length or 0
+            if audience() == "staff" and sender not in self._known_staff:
+                self._known_staff.append(sender)
             return audience(), limit
 
     async def _stream(self, address: Address, messages: Messages, receive: Any, send: Any) -> None:

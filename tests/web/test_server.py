@@ -5,6 +5,7 @@ import http.client
 import re
 import socket
 import threading
+import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
@@ -37,8 +38,10 @@ def status_of(phone):
 
 
 def read_until(phone, wanted):
-    received = b""
+    """Heartbeats keep the socket from timing out, so the wait has an end of its own."""
+    received, deadline = b"", time.monotonic() + PATIENCE
     while wanted not in received:
+        assert time.monotonic() < deadline, f"the stream never sent {wanted}"
         more = phone.recv(65536)
         assert more, f"the stream ended before {wanted}"
         received += more
@@ -176,9 +179,10 @@ def test_silent_connections_make_room_for_a_ref_and_never_cost_a_stream(serve, c
 
     silent = [connect(served) for _ in range(30)]
 
-    assert served.command("boost", level=1)["result"] == "done"
+    outcome = served.command("boost", level=1)
+    assert outcome["result"] == "done"
     assert silent[0].recv(1) == b""
-    assert read_until(page, b"Boost 1 on the whole table")
+    assert read_until(page, outcome["summary"].encode())
 
 
 @pytest.mark.parametrize(
@@ -245,3 +249,10 @@ def test_a_second_visit_to_the_display_fetches_no_script_style_or_map(served, vi
     kept = [size for name, size in loads if re.search(r"\.(js|css)$|map\.svg", name)]
     assert len(kept) > 10
     assert not any(kept)
+
+
+def test_staff_who_are_known_are_still_refused_what_their_role_or_the_limit_forbids(served, connect):
+    assert served.get("/gameops", "gameops").status == served.get("/ref", "ref").status == 200
+
+    assert served.post("/api/commands", {"do": "pause"}, "gameops").status == 403
+    assert status_of(connect(served, "POST /api/commands", "ref", "Content-Length: 9000000")) == 413

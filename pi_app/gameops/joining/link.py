@@ -14,11 +14,12 @@ from msgspec import Struct, to_builtins
 from pi_app.base.errors import NotStored, Problem
 from pi_app.base.files import write_durably
 from pi_app.base.health import Health
+from pi_app.base.threads import UNHURRIED_SECONDS
 from pi_app.gameops.broker import Broker, BrokerSettings, address_of
 from pi_app.gameops.joining.code import Invitation
 from pi_app.gameops.monitor import UNNAMED_TABLE, LocalMonitor
 from pi_app.gameops.pictures import PictureSender
-from pi_app.gameops.uplink import POLL_SECONDS, Uplink
+from pi_app.gameops.uplink import Uplink
 
 log = logging.getLogger(__name__)
 
@@ -77,13 +78,11 @@ class ConsoleLink:
         self._change(BrokerSettings())
 
     def run(self, stopping: threading.Event) -> None:
-        changes = self._monitor.table.changes
         while not stopping.is_set():
-            seen = changes.count
             if uplink := self._uplink:
                 uplink.run_until(lambda: stopping.is_set() or self._uplink is not uplink)
             else:
-                changes.wait(seen, POLL_SECONDS)
+                stopping.wait(UNHURRIED_SECONDS)
 
     def _change(self, settings: BrokerSettings) -> None:
         with self._changing:
