@@ -16,6 +16,7 @@ from pi_app.service.console import BrokerToRun, running_console
 from pi_app.service.service import Service
 from pi_app.service.settings import Settings
 from pi_app.service.supervisor import Supervisor
+from pi_app.service.system import keep_imports_from_the_collector
 from pi_app.table.data_folder import port_in_use
 from pi_app.web.addresses import base_url
 from pi_app.web.keys import FILE as KEYS_FILE
@@ -36,6 +37,7 @@ LONGEST_STOP_SECONDS = 9.5
 @click.option("--rescue", is_flag=True, help="If the table cannot start, serve a page to mend it from.")
 def serve_command(data: Path, rescue: bool, **flags: Any) -> None:
     """Run the table. Every device is optional, and settings.toml in DATA can stand in for the flags."""
+    keep_imports_from_the_collector()
     Supervisor(data, flags | {"ref_token": ref_token()}, rescue=rescue).run(stop_signal(), _announce)
 
 
@@ -77,6 +79,7 @@ def gameops_command(
     stopping, to_run = stop_signal(), BrokerToRun(broker_hosts, broker_port)
     if not run_broker and to_run != BrokerToRun():
         raise click.UsageError("--broker-address and --broker-port go with --run-broker.")
+    keep_imports_from_the_collector()
     with running_console(Settings(data, host=host, port=port), to_run=to_run if run_broker else None) as running:
         click.echo(f"The GameOps console is serving at {base_url(host, running.port)}")
         pin = running.keys.pins["gameops"]
@@ -90,7 +93,7 @@ def show_keys(keys: Keys, address: str) -> None:
     segno.make(address + keys.sign_in_path("ref")).terminal(compact=True)
     click.echo(f"Refs scan this code, or open {address} and type {keys.pins['ref']}.")
     click.echo(f"GameOps's PIN is {keys.pins['gameops']}.")
-    click.echo("Players scan their seat's code from a ref's phone, under More > Sign-in codes.")
+    click.echo("Players scan their own passes, which a ref prints under More > Print.")
     click.echo(f"The shared screen is at {address}/display")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import logging
 import os
 import socket
@@ -54,6 +55,11 @@ def share_memory_between_threads() -> None:
     """
     with suppress(AttributeError, OSError):
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, ARENAS)
+
+
+def keep_imports_from_the_collector() -> None:
+    """A full collection stops every thread, and most of what it would walk is modules that never go. Call it once."""
+    gc.freeze()
 
 
 def return_free_memory(stopping: threading.Event) -> None:

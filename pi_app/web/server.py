@@ -35,7 +35,7 @@ THREADS = {"staff": 16, "seat": 8, "public": 6}
 MOST_CONNECTIONS = 4000
 # What a stalled phone can hold: one piece in the event loop's buffer, and this much again in the kernel's.
 PIECE = 64 * 1024
-# No route's limit is lower than this many bytes.
+# A body of this many bytes comes in one packet, so refusing it unread would save nothing.
 SMALL_BODY = 1024
 STAFF_REMEMBERED = 32
 KEEP_ALIVE_SECONDS = 30
