@@ -8,8 +8,9 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.run
 	@$(BIN)/wondertable demo $(ARGS)
 
+# Browser tests spend much of their time waiting, so three workers suit two cores.
 test: system-packages lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: $(VENV)/.test node_modules/.installed
 	$(BIN)/ruff check .
