@@ -94,6 +94,7 @@ def show_keys(keys: Keys, address: str) -> None:
     click.echo(f"Refs scan this code, or open {address} and type {keys.pins['ref']}.")
     click.echo(f"GameOps's PIN is {keys.pins['gameops']}.")
     click.echo("Players scan their own passes, which a ref prints under More > Print.")
+    click.echo("For a story game, a ref shows each seat's code under More > Sign-in codes.")
     click.echo(f"The shared screen is at {address}/display")
 
 
