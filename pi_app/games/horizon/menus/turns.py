@@ -161,7 +161,7 @@ def qualify(context: MenuContext) -> Question:
     pass_ = Choice("pass", "Pass", commands.Pass(seat=context.seat))
     subject, narrators_roll, *other_rolls = reports.turn_so_far(context)
     facts = [subject, narrators_roll, *_effects(context, context.turn.narration), *other_rolls]
-    phone = [reports.venture(context), *_effects_in_full(context, context.turn.narration)]
+    phone = [reports.venture(context), *_effects(context, context.turn.narration).values()]
     if not (context.character.pile or context.play.supplies):
         return Question(["No die to Qualify", *facts], [pass_], ["You have no die to add a detail with.", *phone])
     choices = [*_qualifications(context, None), pass_]
@@ -237,31 +237,21 @@ def judge(context: MenuContext) -> Question:
         [
             f"Do you accept {view.name(part.seat)}'s detail?",
             view.quoted(part.label),
-            " ".join([*_effects_in_full(context, part), rolled, *waiting]),
+            " ".join([*_effects(context, part).values(), rolled, *waiting]),
         ],
     )
 
 
-def _effects_in_full(context: MenuContext, part: Narration) -> list[str]:
-    member = context.play.member(part.seat)
-    effects = [f"It brings in a {part.tag}."] if part.tag not in (None, Tag.OTHER) else []
+def _effects(context: MenuContext, part: Narration) -> dict[str, str]:
+    """What a part would bring about, beyond its words. Each is a line for a box, and its sentence for a phone."""
+    member, effects = context.play.member(part.seat), {}
+    if part.tag not in (None, Tag.OTHER):
+        effects[f"Tag: {part.tag}"] = f"It brings in a {part.tag}."
     if part.claim and member:
-        effects.append(f"It would score for the {member.character.role}.")
+        effects[f"Claims as {member.character.role}"] = f"It would score for the {member.character.role}."
     if part.for_colony:
-        effects.append("It would score for the Governor's colony.")
+        effects["For the colony"] = "It would score for the Governor's colony."
     if part.returning:
-        effects.append(f"It would take {listed(map(context.view.name, part.returning))} home.")
+        names = listed(map(context.view.name, part.returning))
+        effects[f"Aboard: {names}"] = f"It would take {names} home."
     return effects
-
-
-def _effects(context: MenuContext, part: Narration) -> list[str]:
-    """What a part would bring about, beyond its words."""
-    member = context.play.member(part.seat)
-    lines = [f"Tag: {part.tag}"] if part.tag not in (None, Tag.OTHER) else []
-    if part.claim and member:
-        lines.append(f"Claims as {member.character.role}")
-    if part.for_colony:
-        lines.append("For the colony")
-    if part.returning:
-        lines.append(f"Aboard: {listed(map(context.view.name, part.returning))}")
-    return lines
