@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 from PIL import Image
 
+from pi_app.table import journal
 from tests.deploy import wheels
 from tests.deploy.container import CHECKOUT, PATIENCE, Container, write_card
 from tests.support.tables import eventually
@@ -129,7 +130,7 @@ def an_upgrade_backs_up_first_and_going_back_keeps_later_moves(pi):
 def a_version_that_wrecks_the_journal_and_crashes_is_undone_by_itself(pi):
     old = pi.version()
     wreck = f"open('{DATA}/journal.sqlite', 'w').write('wrecked' * 999)"
-    pi.pull("pi_app/service/parts/watchdog.py", f"def attach(service):\n    {wreck}\n    os._exit(1)")
+    pi.pull("pi_app/service/system.py", f"def notify_systemd(message):\n    {wreck}\n    os._exit(1)")
     assert "The old one is serving again" in pi.refuses()
     assert (pi.version(), pi.streak()) == (old, 2)
 
@@ -139,7 +140,7 @@ def after_a_change_of_format_only_the_backup_can_go_back(pi):
     pi.pull("pi_app/table/journal.py", "FORMAT += 1")
     pi.run(INSTALL)
     pi.fail_to_attune()
-    migrate = f"import sqlite3; sqlite3.connect('{DATA}/journal.sqlite').execute('PRAGMA user_version = 2')"
+    migrate = f"import sqlite3; sqlite3.connect('{DATA}/journal.sqlite').execute('PRAGMA user_version = {journal.FORMAT + 1}')"
     pi.run(f'runuser --user wondertable -- python3 -c "{migrate}"')
     assert "--go-back-with-backup" in pi.refuses("--go-back")
     assert pi.streak() == 3
