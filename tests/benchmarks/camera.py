@@ -103,7 +103,7 @@ def live_play(scratch, seed, moves, backlight):
 
 @click.command()
 @click.option("--exam", type=click.Path(exists=True, path_type=Path), help="Score this labelled set instead.")
-@click.option("--maps", default=3, show_default=True, help="How many maps to paint, each with nine photos.")
+@click.option("--maps", default=12, show_default=True, help="How many maps to paint, each with nine photos.")
 @click.option("--moves", default=1000, show_default=True, help="Moves of live play, at about a second each.")
 @click.option("--seed", default=2000, show_default=True, help="Another seed paints other maps.")
 @click.option("--backlight", default=1.0, show_default=True, help="The LEDs under the map, where 1 equals the room.")
