@@ -57,10 +57,12 @@ class RefDesk:
         self._handlers: dict[str, Handler] = {}
         self._caught_up = table.snapshot
 
-    def see(self, reading: Reading, between: Mapping[str, str] | None = None) -> list[Sighting]:
+    def see(
+        self, reading: Reading, between: Mapping[str, str] | None = None, guesses: Mapping[str, str] | None = None
+    ) -> list[Sighting]:
         """Take in a settled reading (a concept, None for bare, or "?"), and return what is newly sighted.
 
-        `between` has the other city of each sticker that lies between two.
+        `desk.observe` describes `between` and `guesses`.
         """
         if self._mapping_leds():
             self.forget()
@@ -68,7 +70,7 @@ class RefDesk:
         with self._lock:
             state = self._catch_up()
             known = self._memory.sightings
-            self._remember(desk.observe(self._memory, state, reading, self._moment(), between))
+            self._remember(desk.observe(self._memory, state, reading, self._moment(), between, guesses))
             return [sighting for sighting in self._memory.sightings if sighting not in known]
 
     def see_indicators(self, states: Mapping[Wonders, str]) -> None:

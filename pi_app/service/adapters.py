@@ -60,8 +60,10 @@ class GameForCamera:
         typed = (city for command in commands if command["do"] == "correct" for city in command.get("cities", ()))
         return {city: state.attunements.get(city) for city in map(state.board.city_names.get, typed) if city}
 
-    def see(self, reading: Mapping[str, str | None], between: Mapping[str, str]) -> Mapping[str, str]:
-        return {sighting.city: sighting.id for sighting in self._desk.see(reading, between)}
+    def see(
+        self, reading: Mapping[str, str | None], between: Mapping[str, str], guesses: Mapping[str, str]
+    ) -> Mapping[str, str]:
+        return {sighting.city: sighting.id for sighting in self._desk.see(reading, between, guesses)}
 
     def see_indicators(self, states: Mapping[Wonders, str]) -> None:
         self._desk.see_indicators(states)

@@ -294,7 +294,7 @@ class Camera:
     def _report(self, settled: SettledReading) -> None:
         if settled.fresh:
             self._game.forget()
-        for city, sighting in self._game.see(settled.reading, settled.between).items():
+        for city, sighting in self._game.see(settled.reading, settled.between, settled.guesses).items():
             if city in settled.changes:
                 self._evidence.keep(sighting, *settled.changes[city])
         self._reporting |= any(answer != UNSURE for answer in settled.reading.values())

@@ -84,6 +84,11 @@ class Classification:
         shared = {*self.between, *(rival for rival in self.between.values() if self.nearest[rival] is None)}
         return [UNSURE if city in shared else kind for city, kind in enumerate(self.nearest)]
 
+    def best_guess(self, city: int) -> str | None:
+        """The concept, if any, that is more likely than not to be this city's sticker, and near no other city."""
+        likely = self.chances[city].max() > LIKELY and not self.hidden[city] and self.findings.rivals[city] < 0
+        return self.kinds[int(self.chances[city].argmax())] if likely else None
+
     def chance(self, city: int, kind: str | None) -> float:
         return float(self.chances[city, self.kinds.index(kind)]) if kind in self.kinds else 0
 

@@ -37,10 +37,13 @@ class GamePort(Protocol):
     def corrected(self) -> Mapping[str, str | None]:
         """What refs' corrections have set each city to since this was last asked."""
 
-    def see(self, reading: Mapping[str, str | None], between: Mapping[str, str]) -> Mapping[str, str]:
+    def see(
+        self, reading: Mapping[str, str | None], between: Mapping[str, str], guesses: Mapping[str, str]
+    ) -> Mapping[str, str]:
         """Take a settled reading, and give the id of each new sighting by its city.
 
-        `between` has the other city of each sticker that lies between two.
+        `between` has the other city of each sticker that lies between two, and `guesses` the likely concept of each
+        new sticker that is read as "?".
         """
 
     def see_indicators(self, states: Mapping[Wonders, str]) -> None:

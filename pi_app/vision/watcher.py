@@ -82,12 +82,14 @@ class LedMaskPolicy:
 class SettledReading:
     """A reading of the cities at rest. `changes` has a crop from before and after for each that has changed.
 
-    `between` has the other city of each sticker that lies between two. A `fresh` reading follows from no earlier one.
+    `between` has the other city of each sticker that lies between two. `guesses` has the likely concept where a hand
+    has just left a change that cannot be read for sure. A `fresh` reading follows from no earlier one.
     """
 
     reading: Reading
     changes: dict[str, tuple[Picture, Picture]]
     between: dict[str, str]
+    guesses: dict[str, str]
     fresh: bool
 
 
@@ -246,7 +248,17 @@ class MapWatcher:
             self.accepted[city] = AcceptedAnswer(answer, crops[at].copy(), rival)
             reading[city], self._handled[at] = answer, False
         between = {city: each.rival for city, each in self.accepted.items() if each.rival and reading[city] != UNSURE}
-        return SettledReading(reading, changes, between, fresh)
+        guesses = self._guesses(analysis, trusted & np.array([answer == UNSURE for answer in reading.values()]))
+        changes |= {city: (self.accepted[city].crop, crops[analysis.cities.index(city)]) for city in guesses}
+        return SettledReading(reading, changes, between, guesses, fresh)
+
+    def _guesses(self, analysis: FrameAnalysis, unsure: Array) -> dict[str, str]:
+        guesses = {}
+        for at in np.flatnonzero(unsure & self._motion.touched & self._motion.changed_on).tolist():
+            city, guess = analysis.cities[at], analysis.classification.best_guess(at)
+            if guess and city in self.accepted and guess != self.accepted[city].answer:
+                guesses[city] = guess
+        return guesses
 
     def _has_changed(self, accepted: AcceptedAnswer, at: int, classification: Classification) -> bool:
         if classification.chance(at, accepted.answer) > RULED_OUT:

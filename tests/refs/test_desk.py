@@ -20,9 +20,9 @@ class Tent:
             game.do("seat", seat=seat, character=name)
         self.shows()
 
-    def shows(self, between=None, **changes):
+    def shows(self, between=None, guesses=None, **changes):
         self.stickers |= changes
-        self.desk.see(dict.fromkeys(self.game.state.board.cities) | self.stickers, between)
+        self.desk.see(dict.fromkeys(self.game.state.board.cities) | self.stickers, between, guesses)
 
     def stake(self, seat, concept, city=None):
         self.game.do("stake", seat=seat, concept=concept, city=city)
@@ -317,6 +317,45 @@ def test_a_staked_concept_that_lay_there_before_is_put_to_the_ref(tent):
     tent.shows(Melita="Devotion")
 
     assert tent.offers == [("uncovered", [("Melita", "Devotion", "Geo", 2)])]
+
+
+def test_a_guess_that_matches_a_stake_is_put_to_the_ref_even_in_auto_mode(tent):
+    tent.game.do("house_rules", mode="auto")
+    tent.game.do("prepay", character="Geo", drachma=5)
+    tent.stake(1, "Devotion")
+
+    tent.shows(Melita="?", guesses={"Melita": "Devotion"})
+    tent.desk.judge_prepaid()
+
+    assert tent.offers == [("guessed", [("Melita", "Devotion", "Geo", 1)])]
+    assert tent.confirm()["result"] == "success"
+    assert (tent.offers, tent.chores) == ([], [])
+
+
+def test_a_guess_that_nobody_staked_is_neither_a_proposal_nor_a_chore(tent):
+    tent.stake(1, "Passion")
+
+    tent.shows(Melita="?", guesses={"Melita": "Devotion"})
+
+    assert (tent.offers, tent.chores) == ([], [])
+
+
+def test_a_wrong_guess_goes_once_the_city_is_read_for_sure(tent):
+    tent.stake(1, "Devotion")
+    tent.shows(Melita="?", guesses={"Melita": "Devotion"})
+
+    tent.shows(Melita=None)
+
+    assert (tent.offers, tent.chores) == ([], [])
+
+
+def test_a_guess_at_the_sticker_that_a_chore_asked_for_ends_the_chore(tent):
+    tent.game.attune("Melita", "Devotion")
+    assert tent.chores == [("Melita", None, "Devotion")]
+
+    tent.shows(Melita="?", guesses={"Melita": "Devotion"})
+
+    assert (tent.offers, tent.chores) == ([], [])
 
 
 @pytest.mark.parametrize(("dialled", "concept"), [(None, "Passion"), ("Melita", "Devotion")])

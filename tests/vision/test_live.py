@@ -88,6 +88,20 @@ def test_a_concept_that_was_taught_as_nearly_black_is_proposed(start, tent, citi
     assert film.proposed() == {cities[1]: "Savagery"}
 
 
+def test_a_sticker_that_cannot_be_read_for_sure_is_put_to_the_ref_if_it_was_staked(start, cities, monkeypatch):
+    film = start()
+    command(film.table, "grant", character="Geo", skills=["Delirium"])
+    command(film.table, "seat", seat=1, character="Geo")
+    command(film.table, "stake", seat=1, concept="Delirium")
+    monkeypatch.setattr("pi_app.vision.classifier.SURE_ENOUGH", 2)
+
+    film.place(cities[0], "Delirium")
+
+    [proposal] = film.desk.agenda().proposals
+    assert (proposal.doubt, film.proposed()) == ("guessed", {cities[0]: "Delirium"})
+    assert film.camera.evidence(proposal.sighting.id)
+
+
 def test_an_untouched_map_is_not_read_again_frame_after_frame(start, monkeypatch):
     film, readings = start(), []
     monkeypatch.setattr(Reader, "read", lambda *arguments: readings.append(arguments))

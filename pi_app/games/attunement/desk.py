@@ -25,7 +25,7 @@ class Sighting(Struct, frozen=True):
     """A sticker that the camera saw arrive after entry `seq`.
 
     One that is `stacked` took the place of another. If it is also `uncovered`, it may be an older one.
-    One with a `rival` lies about as near to that city.
+    One with a `rival` lies about as near to that city. One that is `guessed` could not be read for sure.
     """
 
     id: str
@@ -35,10 +35,15 @@ class Sighting(Struct, frozen=True):
     stacked: bool = False
     uncovered: bool = False
     rival: str | None = None
+    guessed: bool = False
 
     @property
     def cities(self) -> tuple[str, ...]:
         return (self.city, self.rival) if self.rival else (self.city,)
+
+    @property
+    def needs_a_stake(self) -> bool:
+        return self.uncovered or self.guessed
 
 
 class CameraMemory(Struct, frozen=True):
@@ -74,7 +79,7 @@ class Proposal(Struct, frozen=True):
 
     id: str
     choices: tuple[Choice, ...]
-    doubt: Literal["two_stakes", "two_stickers", "two_cities", "differs", "uncovered"] | None = None
+    doubt: Literal["two_stakes", "two_stickers", "two_cities", "differs", "uncovered", "guessed"] | None = None
     sighting: Sighting | None = None
     seat: int | None = None
 
@@ -88,14 +93,23 @@ class Chore(Struct, frozen=True):
 
 
 def observe(
-    memory: CameraMemory, state: State, reading: Reading, moment: Moment, between: Mapping[str, str] | None = None
+    memory: CameraMemory,
+    state: State,
+    reading: Reading,
+    moment: Moment,
+    between: Mapping[str, str] | None = None,
+    guesses: Mapping[str, str] | None = None,
 ) -> CameraMemory:
-    """Take in a settled reading. `between` has the other city of each sticker that lies between two."""
-    reading, rivals = _assigned(memory, state, reading, between or {})
+    """Take in a settled reading. `between` has the other city of each sticker that lies between two.
+
+    `guesses` has the likely concept of each new sticker that is read as "?". It counts only if the game expects it.
+    """
+    staked = {stake.concept for stake in state.live_stakes().values()}
+    guessed = {city: each for city, each in (guesses or {}).items() if each in {*staked, state.attunements.get(city)}}
+    reading, rivals = _assigned(memory, state, {**reading, **guessed}, between or {})
     piles = dict(memory.piles)
     sightings = {sighting.city: sighting for sighting in memory.sightings}
     overtaken = {move.cities[0]: move for move in memory.overtaken if moment.now - move.at < LATE_STICKER_SECONDS}
-    staked = {stake.concept for stake in state.live_stakes().values()}
     for number, city in enumerate(state.board.cities):
         seen, pile, truth = reading.get(city, UNSURE), piles.get(city), state.attunements.get(city)
         if (seen is not None and seen not in state.board.concepts) or (pile is not None and seen == _top(pile)):
@@ -108,8 +122,8 @@ def observe(
         # With nothing to peel there and a stake waiting, what looks like an older sticker may well be a new one.
         uncovered = seen in pile
         if not already_judged and (not uncovered or (seen in staked and _top(pile) == truth)):
-            name = f"sighting-{moment.id}-{number}"
-            sightings[city] = Sighting(name, city, seen, moment.seq, bool(pile), uncovered, rivals.get(city))
+            name, rival = f"sighting-{moment.id}-{number}", rivals.get(city)
+            sightings[city] = Sighting(name, city, seen, moment.seq, bool(pile), uncovered, rival, city in guessed)
     return replace(memory, piles=piles, sightings=tuple(sightings.values()), overtaken=tuple(overtaken.values()))
 
 
@@ -222,7 +236,7 @@ def _sightings(memory: CameraMemory, state: State) -> list[Sighting]:
         for each in memory.sightings
         if each.city in state.board.cities
         and each.concept != state.attunements.get(each.city)
-        and (not each.uncovered or any(stake.concept == each.concept for stake in state.stakes.values()))
+        and (not each.needs_a_stake or any(stake.concept == each.concept for stake in state.stakes.values()))
     ]
 
 
@@ -255,8 +269,8 @@ def _for_sighting(state: State, sighting: Sighting, stakes: dict[int, Stake], si
         choices = [_choice(state, city, concept, stake.character) for stake in stakes.values()]
         if len(stakes) > 1:
             return Proposal(sighting.id, tuple(choices), "two_stakes", sighting)
-        if sighting.uncovered:
-            return Proposal(sighting.id, tuple(choices), "uncovered", sighting)
+        if sighting.needs_a_stake:
+            return Proposal(sighting.id, tuple(choices), "guessed" if sighting.guessed else "uncovered", sighting)
         if sum(each.concept == concept for each in sightings) > 1:
             return Proposal(sighting.id, (*choices, unclaimed), "two_stickers", sighting)
         [(seat, stake)] = stakes.items()

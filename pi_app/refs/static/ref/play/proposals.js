@@ -14,6 +14,7 @@ const DOUBTS = {
   two_stickers: "Two stickers match one stake. Is this the one?",
   two_cities: "The sticker lies between two cities. Which did they mean?",
   uncovered: "This concept lay here before. Is it a new sticker, or an old one uncovered?",
+  guessed: "The camera is not sure of this sticker. Is it the one that they staked?",
   differs: "The sticker differs from the stake. Which did they mean?",
 };
 
