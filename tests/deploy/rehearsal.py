@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 from PIL import Image
 
-from pi_app.table import journal
 from tests.deploy import wheels
 from tests.deploy.container import CHECKOUT, PATIENCE, Container, write_card
 from tests.support.tables import eventually
@@ -137,11 +136,9 @@ def a_version_that_wrecks_the_journal_and_crashes_is_undone_by_itself(pi):
 
 def after_a_change_of_format_only_the_backup_can_go_back(pi):
     old = pi.version()
-    pi.pull("pi_app/table/journal.py", "FORMAT += 1")
+    pi.pull("pi_app/table/journal.py", "UPGRADES[FORMAT] = ''\nFORMAT += 1")
     pi.run(INSTALL)
     pi.fail_to_attune()
-    migrate = f"import sqlite3; sqlite3.connect('{DATA}/journal.sqlite').execute('PRAGMA user_version = {journal.FORMAT + 1}')"
-    pi.run(f'runuser --user wondertable -- python3 -c "{migrate}"')
     assert "--go-back-with-backup" in pi.refuses("--go-back")
     assert pi.streak() == 3
     pi.run(f"{INSTALL} --go-back-with-backup")
