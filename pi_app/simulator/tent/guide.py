@@ -91,7 +91,10 @@ def _move(
 ) -> GuideStep:
     if agenda.proposals:
         return GuideStep(first + 2, "The camera saw it. You are the ref too: take the coin, and tap Paid.", "phone")
-    if (stake := state.stakes.get(1)) and (city := _city_for(state, stickers, stake.concept, wanted)):
+    stake, chores = state.stakes.get(1), {chore.city for chore in agenda.chores}
+    if stake and any(each != state.attunements.get(city) for city, each in stickers.items() if city not in chores):
+        return GuideStep(first + 1, "The camera is reading the map.", "map")
+    if stake and (city := _city_for(state, stickers, stake.concept, wanted)):
         text = f"Tap the ringed city, {city}, to put a {stake.concept} sticker on it."
         return GuideStep(first + 1, text, "map", (city,))
     return GuideStep(first, f"{opening} On box 1, press Choose for {CONCEPT}, and Choose again to declare it.", "box")
