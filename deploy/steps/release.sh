@@ -111,6 +111,8 @@ return_to() {
     stop_table
     if [[ -n ${2-} ]]; then
         run_release "$1" restore "$(readlink "$1/backup.zip")" || return
+        # Release 0.1.0 leaves the high-water mark, by which the next upgrade would find commands missing.
+        as_table truncate --no-create --size 0 "$DATA/begun"
     fi
     switch_to "$1" && start_table
 }
