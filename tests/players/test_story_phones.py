@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import ref_phone
 from tests.support.story_phone import SMALL_PHONE, Phone
 
 # Whatever button is first once the next screen has come is touched 250 ms later, as by a finger that bounces.
@@ -40,6 +41,26 @@ def test_a_double_tap_makes_one_move(served, tim):
 
     expect(tim.option("label")).to_be_enabled()
     assert tale(served)["play"]["voyage"]["sheets"]["1"]["globe"] == {}
+
+
+def test_a_double_tap_does_not_answer_the_question_that_it_raises(served, tim):
+    do(served, "skip", seat=1)
+    do(served, "play_page", seat=1, text="Tortuga")
+    do(served, "pass", seat=1)
+    do(served, "pass", seat=2)
+    words, drop = tim.page.get_by_label("What is on the page"), tim.page.get_by_role("button", name="Drop them")
+    words.fill("Tavern")
+    tim.option("conflict").click()
+    answer = drop.bounding_box()
+    x, y = answer["x"] + answer["width"] / 2, answer["y"] + answer["height"] / 2
+    tim.page.get_by_role("button", name="Keep my words").click()
+    tim.option("conflict").click(trial=True)
+    tim.page.evaluate("(down) => scrollBy(0, down)", tim.option("conflict").bounding_box()["y"] - answer["y"])
+
+    ref_phone.Phone(served, tim.page).double_tap_at(x, y)
+
+    expect(drop).to_be_enabled()
+    expect(words).to_have_value("Tavern")
 
 
 def test_typed_words_are_used_or_asked_about_and_never_reach_another_question(served, tim):

@@ -3,7 +3,6 @@ import { post } from "../public/api.js";
 import { useLive } from "../public/live.js";
 import { usePresence } from "../public/presence.js";
 import { StayAwake } from "../public/stay-awake.js";
-import { useSingleTaps } from "../public/taps.js";
 import { html, mount, pageData, useEffect, useMemo, useRef, useState } from "../public/ui.js";
 import { AddTable } from "./add-table.js";
 import { Alarms, useReceipts } from "./alarms.js";
@@ -86,7 +85,6 @@ function Footer() {
 
 function Watch() {
   useTicks(1);
-  useSingleTaps();
   const [signedOut, setSignedOut] = useState(false);
   const onSignedOut = () => setSignedOut(true);
   const { tables, loaded, trouble, now } = useTables(isGameOps ? onSignedOut : undefined);

@@ -1,7 +1,6 @@
 // The ref's page: the streak and undo above, the map in the middle, and one tab's work under the thumb.
 import { StaleBanner, useFetched, useLive } from "../public/live.js";
 import { useStaffChart } from "../public/map.js";
-import { useSingleTaps } from "../public/taps.js";
 import { html, mount, useState } from "../public/ui.js";
 import { useActions } from "./actions.js";
 import { useTellTheTime } from "./clock.js";
@@ -56,7 +55,6 @@ function RefPage() {
   const [mapUse, setMapUse] = useState({});
   const { toast, question, ...actions } = useActions(doc, place);
   const ownName = useOwnName(actions);
-  useSingleTaps();
 
   // Opens a tab at its start, when the job on this one is done.
   function open(name) {

@@ -1,6 +1,5 @@
 // A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
 // Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
-import { useEffect } from "./ui.js";
 
 /** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
 export const DOUBLE_TAP_MS = 450;
@@ -29,17 +28,13 @@ function onClick(event) {
   cover(event).addEventListener("mousedown", (second) => second.preventDefault());
 }
 
-/** For the page's root. */
-export function useSingleTaps() {
-  useEffect(() => {
-    const listening = new AbortController();
-    const options = { capture: true, signal: listening.signal };
-    /** @type {PointerEvent | null} */
-    let down = null;
-    addEventListener("click", onClick, options);
-    // The map moves to show the city that was tapped, so a second tap would pick another.
-    addEventListener("pointerdown", (event) => (down = isWithin(event, ".map > svg") ? event : null), options);
-    addEventListener("pointerup", (event) => down && isTap(down, event) && cover(event), options);
-    return () => listening.abort();
-  }, []);
+/** `mount` calls this for every page. */
+export function ignoreSecondTaps() {
+  const options = { capture: true };
+  /** @type {PointerEvent | null} */
+  let down = null;
+  addEventListener("click", onClick, options);
+  // The map moves to show the city that was tapped, so a second tap would pick another.
+  addEventListener("pointerdown", (event) => (down = isWithin(event, ".map > svg") ? event : null), options);
+  addEventListener("pointerup", (event) => down && isTap(down, event) && cover(event), options);
 }

@@ -1,4 +1,5 @@
 // What every page is built from. Text put into an html`` template always stays text.
+import { ignoreSecondTaps } from "./taps.js";
 import { html, render } from "./vendor/htm-preact.js";
 
 export * from "./vendor/htm-preact.js";
@@ -6,6 +7,7 @@ export * from "./vendor/htm-preact.js";
 export const pageData = JSON.parse(document.getElementById("page-data").textContent);
 
 export function mount(Page) {
+  ignoreSecondTaps();
   document.body.replaceChildren();
   render(html`<${Page} />`, document.body);
 }

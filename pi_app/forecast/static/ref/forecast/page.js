@@ -1,7 +1,6 @@
 // The forecast's page: what to simulate, a trial set of rules, and the results.
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
-import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, pageData, plural, useEffect, useRef, useState } from "../../public/ui.js";
 import { GROUPS, RuleInput, asText, changesTo, commandFor, shown } from "../rule-fields.js";
 import { Results } from "./results.js";
@@ -148,7 +147,6 @@ function Forecaster({ rules, status: { progress, forecasts, error: failure } }) 
 }
 
 function Page() {
-  useSingleTaps();
   const { data, stale } = useLive("/api/forecast/live");
   return html`<${StaleBanner} stale=${stale} />
     <main class="forecast">

@@ -3,7 +3,6 @@ import { post } from "../../public/api.js";
 import { LightsLayer } from "../../public/lights.js";
 import { StaleBanner, useLive } from "../../public/live.js";
 import { MapView, useChart } from "../../public/map.js";
-import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, useEffect, useRef, useState } from "../../public/ui.js";
 import { LayoutMarks, LayoutPanel } from "./layout.js";
 import { WalkPanel, useWalk } from "./walk.js";
@@ -89,7 +88,6 @@ function Lights({ live }) {
 }
 
 function Page() {
-  useSingleTaps();
   const { data, stale } = useLive("/ref/lights/live");
   return html`<${StaleBanner} stale=${stale} />${data && html`<${Lights} live=${data} />`}`;
 }

@@ -1,7 +1,6 @@
 // The seat boxes: each one's health, giving a box its seat, and testing its buttons.
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
-import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, useState } from "../../public/ui.js";
 
 const COUNTS = { presses: "Presses", refused: "Refused", damaged: "Damaged", resent: "Resent", restarts: "Restarts" };
@@ -76,7 +75,6 @@ const PassedOver = ({ ports }) =>
   </section>`;
 
 function BoxesPage() {
-  useSingleTaps();
   const { data: report, stale } = useLive("/api/boxes/live");
   const [error, setError] = useState(null);
   const ask = (what, body) =>

@@ -1,7 +1,6 @@
 // The checklist from an empty table to a ready one.
 import { post } from "../../public/api.js";
 import { StaleBanner, useLive } from "../../public/live.js";
-import { useSingleTaps } from "../../public/taps.js";
 import { html, mount, pageData, useState } from "../../public/ui.js";
 
 /** @typedef {{id: string, title: string, href: string, skip: string, status: "todo" | "done" | "skipped", detail: string}} Step */
@@ -77,7 +76,6 @@ function Outcome({ setup: { event, steps, ready } }) {
 }
 
 function Checklist() {
-  useSingleTaps();
   const { data, stale } = useLive("/api/setup/live");
   const [chosen, setChosen] = useState(/** @type {string | null} */ (null));
   const [error, setError] = useState(/** @type {string | null} */ (null));

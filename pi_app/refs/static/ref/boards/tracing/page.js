@@ -62,7 +62,7 @@ function Tracing({ saver }) {
   return html`<main class="tracing at-${step}">
     <header class="row">
       <a class="button plain" href="/ref/board" aria-label="Back to the board">‹</a>
-      <button class="undo grow" disabled=${!last} onClick=${undo}><span>Undo ${last?.what}</span></button>
+      <button class="undo grow" data-repeats disabled=${!last} onClick=${undo}><span>Undo ${last?.what}</span></button>
       <button aria-pressed=${peeking} onClick=${() => setPeeking(!peeking)}>Photo only</button>
       <span class="saved quiet" role="status">${saver.saved ? "Saved" : "Saving"}</span>
     </header>

@@ -19,7 +19,7 @@ export function Box({ seat, lines, lamp, bot, class: marked }) {
       <button class="bot" aria-pressed=${bot} onClick=${() => send({ bot: !bot })}>Bot</button>
     </div>
     <pre class="lcd" title="Scroll to turn the dial">${lines.join("\n")}</pre>
-    <div class="keys">
+    <div class="keys" data-repeats>
       ${pageData.buttons
         .filter(([button]) => button !== "dial")
         .map(([button, legend]) => html`<button data-button=${button} onClick=${() => send({ button })}>${legend}</button>`)}
@@ -35,7 +35,7 @@ export function Panel({ streak_lamps, ready }) {
     },
     onLostPointerCapture: () => touch("/demo/panel", { button, down: false }),
   });
-  return html`<div class="ref-panel row" role="group" aria-label="The ref's panel">
+  return html`<div class="ref-panel row" role="group" aria-label="The ref's panel" data-repeats>
     <span class="row grow" title="Streak lamps">${streak_lamps.map((lit) => html`<i class="lamp red ${lit ? "lit" : ""}" />`)}</span>
     <button ...${held("confirm")}><i class="lamp ${ready ? "lit" : ""}" /> Confirm</button>
     <button ...${held("undo")}>Hold to undo</button>
