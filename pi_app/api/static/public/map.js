@@ -38,7 +38,8 @@ function nearestCity(chart, point, reach) {
 
 // `onTap(city, point)` gets null for a tap far from any city. `focus` is a city to bring into view.
 // Children are drawn over the map, in its own units. `picture` replaces the drawing of the map.
-export function MapView({ chart, attunements = {}, onTap, focus, centred, picture, controls = true, children }) {
+// `repeats` is for work that takes quick taps close together, which would otherwise count as double taps.
+export function MapView({ chart, attunements = {}, onTap, focus, centred, picture, repeats, controls = true, children }) {
   const svg = useRef();
   const viewport = useRef();
   const latest = useRef();
@@ -59,7 +60,7 @@ export function MapView({ chart, attunements = {}, onTap, focus, centred, pictur
   }, [focus]);
 
   const [x, y, width, height] = chart.box;
-  return html`<div class="map">
+  return html`<div class="map" data-repeats=${repeats}>
     <svg ref=${svg} role="img" aria-label="Map: ${chart.name}">
       <image href=${picture ?? `/public/map.svg?v=${chart.version}`} x=${x} y=${y} width=${width} height=${height} />
       ${Object.entries(attunements).map(

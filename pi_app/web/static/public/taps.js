@@ -1,5 +1,5 @@
 // A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
-// Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
+// Nothing needs to opt in. A button or map that is meant to be tapped quickly goes inside `data-repeats`.
 
 /** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
 export const DOUBLE_TAP_MS = 450;
@@ -35,6 +35,6 @@ export function ignoreSecondTaps() {
   let down = null;
   addEventListener("click", onClick, options);
   // The map moves to show the city that was tapped, so a second tap would pick another.
-  addEventListener("pointerdown", (event) => (down = isWithin(event, ".map > svg") ? event : null), options);
+  addEventListener("pointerdown", (event) => (down = isWithin(event, ".map:not([data-repeats]) > svg") ? event : null), options);
   addEventListener("pointerup", (event) => down && isTap(down, event) && cover(event), options);
 }

@@ -41,7 +41,7 @@ export function Picture({ camera, concepts, shown, onTap, children }) {
   const size = camera.aim.sticker_pixels ?? 1;
   const cities = Object.fromEntries(Object.entries(camera.spots).map(([city, [x, y]]) => [city, { x, y }]));
   const chart = { name: "what the camera sees", box: [0, 0, ...camera.size], sticker_diameter: size, cities };
-  return html`<${MapView} chart=${chart} picture=${preview} onTap=${onTap}>
+  return html`<${MapView} chart=${chart} picture=${preview} onTap=${onTap} repeats>
     ${Object.entries(cities).map(
       ([city, spot]) => html`<${Ring} key=${city} ...${{ city, spot, size }} answer=${shown[city]} look=${concepts[shown[city]]} />`,
     )}

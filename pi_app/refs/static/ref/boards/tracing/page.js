@@ -66,7 +66,7 @@ function Tracing({ saver }) {
       <button aria-pressed=${peeking} onClick=${() => setPeeking(!peeking)}>Photo only</button>
       <span class="saved quiet" role="status">${saver.saved ? "Saved" : "Saving"}</span>
     </header>
-    <${MapView} chart=${chart} picture="/ref/board/tracing/photo?v=${picture}" onTap=${onTap} focus=${focus} centred>
+    <${MapView} chart=${chart} picture="/ref/board/tracing/photo?v=${picture}" onTap=${onTap} focus=${focus} centred repeats>
       ${!peeking && html`<${Overlay} ...${{ draft, step, chosen }} snags=${step === "finish" ? snags : own} />`}
     <//>
     <nav>
