@@ -16,6 +16,11 @@ from pi_app.vision.arrays import shrink
 
 LARGEST_FILE = 30 * 1024 * 1024
 FEWEST_PIXELS_A_SIDE = 64
+ROWS_A_COPY = 128
+"""Pillow holds the interpreter while it copies pixels out, and a whole photo would delay a move by 7 ms.
+
+Other threads run while OpenCV converts each band. With fewer rows, that ends before they have woken.
+"""
 
 Picture = NDArray[np.uint8]
 """Rows, columns, and blue, green and red."""
@@ -31,7 +36,12 @@ def decode(data: bytes, longest_side: int | None = None) -> Picture:
         raise BadPicture(f"The picture is larger than the limit of {LARGEST_FILE // 2**20} MB. Save a smaller one.")
     if min(size := upright_size(data)) < FEWEST_PIXELS_A_SIDE:
         raise BadPicture(f"The picture is only {size[0]} by {size[1]} pixels. Take a larger one.")
-    return np.asarray(cv2.cvtColor(np.asarray(open_upright(data, longest_side)), cv2.COLOR_RGB2BGR), np.uint8)
+    image = open_upright(data, longest_side)
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, ROWS_A_COPY):
+        band = picture[top : top + ROWS_A_COPY]
+        cv2.cvtColor(np.asarray(image.crop((0, top, image.width, top + len(band)))), cv2.COLOR_RGB2BGR, band)
+    return picture
 
 
 def read_picture(path: Path, longest_side: int | None = None) -> Picture:
