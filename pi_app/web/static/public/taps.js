@@ -1,5 +1,6 @@
 // A double tap is one tap, whatever the second would have hit: the same button, or the one that took its place.
-// Nothing needs to opt in. A button or map that is meant to be tapped quickly goes inside `data-repeats`.
+// Nothing needs to opt in. A button that is meant to be tapped quickly goes inside `data-repeats`.
+// A map opts out with the `repeats` of `MapView`.
 
 /** Longer than a double tap, and shorter than it takes to see a new button and aim at it. */
 export const DOUBLE_TAP_MS = 450;
