@@ -2,8 +2,9 @@
 
 import csv
 from collections import deque
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor, wait
 
+import pytest
 from playwright.sync_api import expect
 
 from pi_app.games.attunement.ledger import LedgerLine
@@ -52,11 +53,26 @@ def test_the_audit_counts_a_lost_move_and_the_coin_that_was_taken_for_it():
     assert audit({"Ada": purse}, ledger) == Errors(moves_lost=1, coins_wrong=1, quintessence_wrong=4)
 
 
-def test_the_demo_plays_an_evening_on_a_table_of_its_own(serve, visit, monkeypatch):
-    monkeypatch.setattr(routes, "Evening", partial(Evening, players=6))
-    monkeypatch.setattr(routes, "SPEED", 200)
-    demo = serve(extra=lambda service: register(service.app, routes.StartEveningRoutes(service)))
+@pytest.fixture
+def evenings(monkeypatch):
+    """The evenings that the demo has set up, each short and fast."""
+    made = []
 
+    def short_evening(*args, **kwargs):
+        made.append(Evening(*args, **kwargs, players=6))
+        return made[-1]
+
+    monkeypatch.setattr(routes, "Evening", short_evening)
+    monkeypatch.setattr(routes, "SPEED", 200)
+    return made
+
+
+@pytest.fixture
+def demo(serve, evenings):
+    return serve(extra=lambda service: register(service.app, routes.StartEveningRoutes(service)))
+
+
+def test_the_demo_plays_an_evening_on_a_table_of_its_own(demo, visit):
     first, second = (demo.post("/demo/evening", {}).json for _ in range(2))
     page = visit(f"http://127.0.0.1:{first['port']}{first['path']}", LAPTOP)
 
@@ -64,3 +80,26 @@ def test_the_demo_plays_an_evening_on_a_table_of_its_own(serve, visit, monkeypat
     expect(page.get_by_role("status")).to_contain_text("All over", timeout=120_000)
     expect(page.locator(".counts .right")).to_have_text(["0"] * 5)
     assert demo.table.snapshot.seq == 0
+
+
+def test_the_evening_does_not_begin_until_somebody_watches(demo, evenings):
+    for _ in range(3):
+        demo.post("/demo/evening", {})
+
+    [evening] = evenings
+    assert evening.venue.state.cards == ()
+    assert evening.venue.now == 0
+
+
+def test_a_visitor_who_asks_during_the_power_cut_is_answered_when_it_ends(demo, evenings):
+    before = demo.post("/demo/evening", {}).json
+    venue = evenings[0].venue
+    venue.power_off()
+
+    with ThreadPoolExecutor() as pool:
+        asked = pool.submit(demo.post, "/demo/evening", {})
+        answered_early, _ = wait([asked], timeout=0.2)
+        venue.power_on()
+
+    assert not answered_early
+    assert asked.result().json == before

@@ -57,7 +57,7 @@ def visit(browser):
     def open_page(url, device=PHONE):
         contexts.append(context := browser.new_context(**device))
         page = context.new_page()
-        page.on("pageerror", lambda error: complaints.append(error.stack))
+        page.on("pageerror", lambda error: complaints.append(error.stack or error.message))
         own = ("http://127.0.0.1:", "data:", "blob:")
         page.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
         page.goto(url)

@@ -24,18 +24,25 @@ SECONDS_BETWEEN_REPORTS = 60
 
 
 class WatchEveningRoutes:
-    """One evening, played at a speed that can be watched. These routes are on its own table."""
+    """One evening, played at a speed that can be watched. These routes are on its own table.
 
-    def __init__(self, host: str, tent_port: int, cleanup: ExitStack) -> None:
-        self._tent_port = tent_port
+    It begins when its page first asks for the report, so a slow browser cannot arrive in the middle of the power cut.
+    """
+
+    def __init__(self, tent: Service, cleanup: ExitStack) -> None:
+        self._tent = tent
         data = Path(cleanup.enter_context(TemporaryDirectory(prefix="wondertable-evening-")))
-        self._evening = Evening(Settings(data, host=host), secrets.randbits(32), on_start=self._add_to)
+        self._evening = Evening(Settings(data, host=tent.settings.host), secrets.randbits(32), on_start=self._add_to)
         cleanup.enter_context(self._evening)
         self._actions = self._evening.play()
         self._report = self._evening.report()
+        self._lock = threading.Lock()
+        self._begun = False
         self.over = False
 
     def address(self) -> dict[str, object]:
+        """During the power cut it waits, since nothing would answer at the address."""
+        self._evening.venue.wait_for_power()
         service = self._evening.venue.service
         return {"port": service.port, "path": f"{service.keys.sign_in_path('ref')}&next={PAGE}"}
 
@@ -51,10 +58,14 @@ class WatchEveningRoutes:
 
     @get(PAGE, Role.REF)
     def evening_page(self) -> str:
-        return page("Saturday night", "ref/evening/evening.js", "ref/evening/evening.css", tent_port=self._tent_port)
+        return page("Saturday night", "ref/evening/evening.js", "ref/evening/evening.css", tent_port=self._tent.port)
 
     @get(f"{PAGE}/live", Role.REF)
     def live(self) -> Response:
+        with self._lock:
+            if not self._begun:
+                self._begun = True
+                self._tent.run_in_background("evening", self.run)
         return self._evening.venue.service.streams.live("evening", lambda: self._report)
 
     def _add_to(self, service: Service) -> None:
@@ -80,6 +91,5 @@ class StartEveningRoutes:
         with self._lock:
             if self._playing is None or self._playing.over:
                 self._cleanup.close()
-                self._playing = WatchEveningRoutes(self._service.settings.host, self._service.port, self._cleanup)
-                self._service.run_in_background("evening", self._playing.run)
+                self._playing = WatchEveningRoutes(self._service, self._cleanup)
             return json_reply(self._playing.address())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
@@ -59,21 +60,28 @@ class Venue:
         self.incidents: Counter[Incident] = Counter()
         self.chairs: dict[int, str] = {}
         self.dialling_at: set[int] = set()
-        self.powered = False
         self.cut_power_at_next_move = False
         self._settings = settings
         self._on_start = on_start
         self._running = ExitStack()
+        self._powered = threading.Event()
 
     def power_on(self) -> None:
         clock = Clock(lambda: self.now, ntp=lambda: DOORS_OPEN + self.now)
         self.service = self._running.enter_context(running(self._settings, clock=clock, extra=self._on_start))
         self._settings = replace(self._settings, port=self.service.port)
-        self.powered = True
+        self._powered.set()
 
     def power_off(self) -> None:
-        self.powered = False
+        self._powered.clear()
         self._running.close()
+
+    @property
+    def powered(self) -> bool:
+        return self._powered.is_set()
+
+    def wait_for_power(self) -> None:
+        self._powered.wait(PATIENCE_SECONDS)
 
     def advance_to(self, time: float) -> None:
         self.now = time
