@@ -4,7 +4,11 @@ import { useEffect, useLayoutEffect, useState, versioned } from "./ui.js";
 export function useGameModule(game, urlOf) {
   const [views, setViews] = useState({});
   useEffect(() => {
-    if (game) import(versioned(urlOf(game))).then((module) => setViews((known) => ({ ...known, [game]: module.default })));
+    if (!game || views[game]) return;
+    const src = versioned(urlOf(game));
+    const onload = () => import(src).then((module) => setViews((known) => ({ ...known, [game]: module.default })));
+    // An element fetches it, so that reload.js hears if the request is lost.
+    document.head.append(Object.assign(document.createElement("script"), { type: "module", src, onload }));
   }, [game]);
   // A module cannot be unloaded, and two games may give one class name different looks.
   useLayoutEffect(() => {
