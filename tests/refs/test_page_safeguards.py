@@ -192,7 +192,7 @@ def test_half_entered_moves_survive_other_tabs_a_reload_and_back(served, phone):
     phone.page.evaluate("history.go(-4)")
 
     expect(phone.dock.locator(".draft")).to_contain_text("GeoMelita")
-    phone.page.wait_for_function("history.state?.place")
+    phone.page.wait_for_function("() => history.state?.place")
     phone.tap("Passion", "Paid")
     expect(phone.card).to_contain_text("Geo: Melita to Passion")
 

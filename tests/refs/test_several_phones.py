@@ -165,7 +165,7 @@ def test_notes_show_at_the_move_on_the_paper_sheet_and_in_the_handover(served, a
     ben.tab("More", "Handover", "Remove the note: Low on beads")
     ben.answer("Remove")
     expect(ben.dock.locator(".note")).to_have_count(3)
-    ben.page.wait_for_function("localStorage.getItem('paper-sheet')?.includes('Faces the wall')")
+    ben.page.wait_for_function("() => localStorage.getItem('paper-sheet')?.includes('Faces the wall')")
 
 
 def test_the_handover_has_all_that_is_running(served, ana):
