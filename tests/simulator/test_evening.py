@@ -82,13 +82,16 @@ def test_the_demo_plays_an_evening_on_a_table_of_its_own(demo, visit):
     assert demo.table.snapshot.seq == 0
 
 
-def test_the_evening_does_not_begin_until_somebody_watches(demo, evenings):
-    for _ in range(3):
-        demo.post("/demo/evening", {})
+def test_the_evening_begins_once_and_only_when_somebody_watches(demo, evenings, monkeypatch):
+    begun = []
+    monkeypatch.setattr(demo.service.workers, "start", lambda name, _: begun.append(name))
 
-    [evening] = evenings
-    assert evening.venue.state.cards == ()
-    assert evening.venue.now == 0
+    port = demo.post("/demo/evening", {}).json["port"]
+    assert begun == []
+
+    for _ in range(2):
+        fetch(port, "HEAD", "/demo/evening/live", token=evenings[0].venue.service.keys.tokens["ref"])
+    assert begun == ["evening"]
 
 
 def test_a_visitor_who_asks_during_the_power_cut_is_answered_when_it_ends(demo, evenings):
