@@ -17,6 +17,8 @@ FLAGS = [
     "--disable-sync",
 ]
 PATIENCE_MS = 30_000
+# From the closest view to the whole map.
+ZOOM_STEPS = 4
 
 
 def launch(playwright):
@@ -30,11 +32,22 @@ def on_screen(svg, city):
     return svg.evaluate(locate, [city.x, city.y])
 
 
+def in_view(svg, city):
+    where, box = on_screen(svg, city), svg.bounding_box()
+    return 0 < where["x"] - box["x"] < box["width"] and 0 < where["y"] - box["y"] < box["height"]
+
+
 def tap_city(svg, city):
     """Tap a city on a map's <svg>, with a finger on a phone and else with the mouse."""
     page = svg.page
     # The map may still be bringing a city into view.
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 120)))")
+    # A card that showed for a moment leaves the map zoomed in on its own city.
+    for _ in range(ZOOM_STEPS):
+        if in_view(svg, city):
+            break
+        svg.locator("..").get_by_role("button", name="Zoom out").click()
+    assert in_view(svg, city), city
     where = on_screen(svg, city)
     uncovered = "({x, y}) => !document.elementFromPoint(x, y)?.matches('.just-tapped')"
     page.wait_for_function(uncovered, arg=where)
