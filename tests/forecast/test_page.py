@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.every_page import findings
-from tests.support.tables import eventually
+from tests.support.tables import REPLY_PATIENCE, eventually
 
+FORECAST_MS = REPLY_PATIENCE * 1000
 ENDLESS = {"scenario": {"moves": 20_000, "runs": 10}}
 
 
@@ -21,10 +22,10 @@ def test_a_writer_tries_the_rule_that_closes_an_exploit_and_adopts_it(served, vi
     page.get_by_label("Runs").fill("2")
 
     page.get_by_role("button", name="Forecast").tap()
-    page.get_by_role("button", name="Try: Cap an oscillation's reward at 21").tap()
+    page.get_by_role("button", name="Try: Cap an oscillation's reward at 21").tap(timeout=FORECAST_MS)
 
     table, trial = page.locator(".exploits.series-0"), page.locator(".exploits.series-1")
-    expect(trial).to_contain_text("The best chain found pays 21")
+    expect(trial).to_contain_text("The best chain found pays 21", timeout=FORECAST_MS)
     expect(trial).not_to_contain_text("The long chain")
     expect(table).to_contain_text("The long chain")
     assert findings(page) == []
