@@ -6,7 +6,8 @@ import pytest
 from pi_app.base.health import HealthChecks
 from pi_app.gameops.monitor import LocalMonitor
 from pi_app.service.console import BrokerToRun
-from tests.gameops.rig import Mosquitto, ServedConsole, free_port
+from tests.gameops.rig import Mosquitto, ServedConsole
+from tests.support.ports import free_port
 from tests.support.tables import FakeTime, command, table_in_memory
 
 

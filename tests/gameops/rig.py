@@ -16,6 +16,7 @@ from pi_app.games.attunement import hints
 from pi_app.games.attunement.game import GAME
 from pi_app.service.console import running_console
 from pi_app.service.settings import Settings
+from tests.support.ports import free_port
 from tests.support.tables import eventually, fetch
 
 DEPLOY = Path(__file__).parents[2] / "deploy" / "mosquitto"
@@ -44,11 +45,6 @@ def thread_of(served, query=""):
 
 def texts_of(served, query=""):
     return [message["text"] for message in thread_of(served, query)]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Mosquitto:

@@ -11,7 +11,8 @@ from pi_app.gameops.joining.code import read_code, write_code
 from pi_app.gameops.joining.mosquitto import ACL, OwnBroker
 from pi_app.games.interface import Refusal
 from pi_app.service.console import BrokerToRun
-from tests.gameops.rig import DEPLOY, Process, ServedConsole, fail, free_port, texts_of
+from tests.gameops.rig import DEPLOY, Process, ServedConsole, fail, texts_of
+from tests.support.ports import free_port
 from tests.support.tables import eventually
 
 

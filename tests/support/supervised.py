@@ -1,6 +1,5 @@
 """A table as `wondertable serve` runs it, restarts and rescue included, on a thread of this process."""
 
-import socket
 import threading
 from contextlib import suppress
 from http.client import HTTPException
@@ -8,6 +7,7 @@ from http.client import HTTPException
 import pytest
 
 from pi_app.service.supervisor import Supervisor
+from tests.support.ports import free_port
 from tests.support.tables import eventually, fetch
 
 TOKEN = "ref-token"
@@ -15,8 +15,7 @@ TOKEN = "ref-token"
 
 class Supervised:
     def __init__(self, data, hardware=None, extra=None, **flags):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.data, self.port, self.service = data, flags.get("port") or probe.getsockname()[1], None
+        self.data, self.port, self.service = data, flags.get("port") or free_port(), None
         self.flags = {"host": "127.0.0.1", "port": self.port, "ref_token": TOKEN} | flags
         supervisor = Supervisor(data, self.flags, rescue=True, hardware=hardware, extra=extra)
         self._stopping = threading.Event()

@@ -16,10 +16,11 @@ from pi_app.service.service import running
 from pi_app.service.settings import Settings
 from pi_app.table.clock import Clock
 from pi_app.table.journal import Journal
+from tests.support.ports import free_port
 
 REF = Actor(Role.REF)
 PATIENCE = 30
-# A PDF is made at a low priority, so on a busy machine its reply waits for the other tests.
+# PDFs and forecasts are made at a low priority, so on a busy machine they wait for the other tests.
 REPLY_PATIENCE = 120
 
 
@@ -86,7 +87,7 @@ class Served:
             Settings(data, port=port, **settings), hardware, clock, extra, supervision=supervision
         )
         self._stack = ExitStack()
-        self.port = 0
+        self.port = free_port()
         self.start()
 
     def start(self):

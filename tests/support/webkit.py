@@ -13,6 +13,7 @@ import threading
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from tests.support.ports import free_port
 from tests.support.tables import eventually, fetch
 
 ORIGIN = "http://table.test"
@@ -101,7 +102,7 @@ def webkit(table_port, home):
             stack.callback(os.killpg, process.pid, signal.SIGTERM)
             eventually(lambda: _is_listening(port))
 
-        inspector, driver = _free_ports(2)
+        inspector, driver = free_port(), free_port()
         start(
             inspector,
             *("xvfb-run", "--auto-servernum", browser, "--automation"),
@@ -111,11 +112,6 @@ def webkit(table_port, home):
         )
         start(driver, "WebKitWebDriver", f"--port={driver}", f"--target=127.0.0.1:{inspector}")
         yield WebKit(driver)
-
-
-def _free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def _is_listening(port):
